@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from storyboarder.board import edits
+from storyboarder.board import edits, retelling
 from storyboarder.board.model import Board
 from storyboarder.board.stills import Stills
 from storyboarder.drafting import Drafter
@@ -29,7 +29,7 @@ def main(path: str = str(SENTENCES)) -> None:
     family()
 
     def sketched(lines: list[str]) -> Board:
-        board = edits.retell(Board(Story(split="lines"), source="sketch"), "\n".join(lines))
+        board = retelling.retell(Board(Story(split="lines"), source="sketch"), "\n".join(lines))
         return edits.take_offers(board, drafter.draft(board).offers)
 
     # Timed first, while these sentences and their settings are in no cache.

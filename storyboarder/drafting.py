@@ -59,19 +59,19 @@ class Drafter:
         self._cnsi.propose([Brief(Beat("", 0, 0, "A dog runs."))], 1)
         return self.texts.device
 
-    def draft(self, board: Board, sources: Collection[str] = SOURCES) -> Draft:
-        """Offers for the stale panels that take their frames from `sources`, where those have something to offer."""
+    def draft(self, board: Board, sources: Collection[str] = SOURCES, panels: Collection[str] | None = None) -> Draft:
+        """Offers for the stale panels that take their frames from `sources`; with `panels`, only for those ids."""
         offers: dict[str, Offer] = {}
         notices: list[str] = []
         outdated = 0
         for source in sources:
-            briefs = _briefs(board, source)
+            briefs = _briefs(board, source, panels)
             if any(brief.wanted for brief in briefs):
                 proposal = (self._retrieve if source == "library" else self._sketch)(briefs, board)
                 notices += proposal.notices
                 outdated += sum(not board.panels[place].locked for place in proposal.outdated)
                 for place, found in proposal.alternatives.items():
-                    offer = Offer(briefs[place].beat.caption, found, source, place in proposal.weak)
+                    offer = Offer(board.shots[place].request, found, source, place in proposal.weak)
                     offers[board.panels[place].id] = offer
         return Draft(offers, tuple(notices), outdated)
 
@@ -104,13 +104,17 @@ class Drafter:
         return replace(proposal, notices=tuple(notices))
 
 
-def _briefs(board: Board, source: str) -> list[Brief]:
+def _briefs(board: Board, source: str, panels: Collection[str] | None) -> list[Brief]:
     return [
         Brief(
             shot.beat,
-            wanted=shot.is_stale and board.source_of(shot.panel) == source,
+            wanted=shot.is_stale
+            and board.source_of(shot.panel) == source
+            and (panels is None or shot.panel.id in panels),
             held=shot.panel.frame if shot.panel.locked or not shot.is_stale else None,
-            heading="" if shot.beat.scene is None else board.story.scenes[shot.beat.scene],
+            heading=board.heading_of(shot.beat),
+            search=shot.panel.search,
+            like=shot.panel.like,
         )
         for shot in board.shots
     ]

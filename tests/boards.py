@@ -4,14 +4,14 @@ import io
 
 from PIL import Image
 
-from storyboarder.board import edits
+from storyboarder.board import edits, retelling
 from storyboarder.board.model import Alternative, Board, Picture
 from storyboarder.library.copies import import_picture
 
 
 def drafted(text):
     """Each panel's frame is named after its words."""
-    return filled(edits.retell(Board(), text))
+    return filled(retelling.retell(Board(), text))
 
 
 def filled(board):
@@ -23,7 +23,7 @@ def filled(board):
 
 
 def coloured(text, colours, stills):
-    board = edits.retell(Board(), text)
+    board = retelling.retell(Board(), text)
     for panel, colour in zip(board.panels, colours, strict=False):
         png = io.BytesIO()
         Image.new("RGB", (400, 300), colour).save(png, "PNG")

@@ -23,9 +23,10 @@ SHORTEST, LONGEST = 0.1, 3600.0  # a panel's seconds
 class Picture:
     """A picture known by its content. The board keeps a copy, so `path` only says where it came from."""
 
-    source: str  # "library", or "import" for one that was dropped or pasted
+    source: str  # "library", "storygan", or "import" for one that was dropped or pasted
     digest: str
     path: str | None = None
+    timecode: float | None = None  # seconds into `path`, if that is a clip
 
     @property
     def key(self) -> str:
@@ -60,11 +61,19 @@ class Panel:
     frame: Frame | None = None
     locked: bool = False  # the user chose the frame, so only the user replaces it
     alternatives: tuple[Alternative, ...] = ()
-    sought: str | None = None  # the words that the alternatives were found for
+    sought: str | None = None  # the request that the alternatives were found for
     duration: Annotated[float, Field(ge=SHORTEST, le=LONGEST)] | None = None  # None: guessed from the text
     notes: str = ""
     source: str | None = None  # None: the board's
     weak: bool = False  # even the best alternative fits the words badly
+    search: str = ""  # sought in place of the beat's words
+    like: Frame | None = None  # the alternatives should resemble this
+    changed: bool = False  # a new draft brought or reworded its beat
+
+    @property
+    def is_worked_on(self) -> bool:
+        """Whether losing it would lose something that the user did."""
+        return bool(self.locked or self.notes or self.duration or self.search)
 
 
 @dataclass(frozen=True)
@@ -88,8 +97,14 @@ class Shot:
         return self.panel.duration or _guessed_duration(self.beat.caption)
 
     @property
+    def request(self) -> str:
+        """All that a source is asked for this panel, as one text to compare."""
+        words = self.panel.search or self.beat.caption
+        return f"{words}\n{self.panel.like.key}" if self.panel.like else words
+
+    @property
     def is_stale(self) -> bool:
-        return self.panel.sought != self.beat.caption
+        return self.panel.sought != self.request
 
 
 @dataclass(frozen=True)
@@ -103,6 +118,9 @@ class Board:
     grey: bool = False
     looks: dict[str, dict[str, JsonValue]] = field(default_factory=dict)  # that the user chose, by character
     aspect: Annotated[float, Field(ge=0.25, le=4)] = 16 / 9
+    continuity: Annotated[float, Field(ge=0, le=1)] = 0.5  # from each sentence alone to same place, same people
+    folders: dict[str, str] = field(default_factory=dict)  # to search, by scene heading; "" is the whole board
+    generator: str | None = None  # a StoryGAN model's path; None is the bundled one
 
     @cached_property
     def shots(self) -> tuple[Shot, ...]:
@@ -115,6 +133,12 @@ class Board:
 
     def source_of(self, panel: Panel) -> str:
         return panel.source or self.source
+
+    def heading_of(self, beat: Beat) -> str:
+        return "" if beat.scene is None else self.story.scenes[beat.scene]
+
+    def folder_of(self, beat: Beat) -> str | None:
+        return self.folders.get(self.heading_of(beat)) or self.folders.get("")
 
     def pictures(self) -> Iterator[Picture]:
         """Those that the board must hold a copy of."""

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from storyboarder import export
-from storyboarder.board.edits import fill_weak, retell, take_offers, weak_panels
+from storyboarder.board.edits import fill_weak, take_offers, weak_panels
 from storyboarder.board.model import Board
+from storyboarder.board.retelling import retell
 from storyboarder.board.stills import Stills
 from storyboarder.cli.console import Meter, say
 from storyboarder.cli.outputs import deliver

@@ -1,6 +1,5 @@
 """Makes the copies that let a board open and export without its library."""
 
-import hashlib
 import io
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from storyboarder.board.model import Board, Picture
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.files import sha256
+from storyboarder.library import loose
 from storyboarder.library.catalogue import open_catalogue
 from storyboarder.library.decode import UnreadablePicture, decode
 
@@ -22,7 +22,7 @@ def import_picture(source: Path | bytes, stills: Stills) -> Picture:
     name = source.name if isinstance(source, Path) else "the pasted picture"
     try:
         jpeg = _jpeg(decode(source, _LONGEST))
-        digest = sha256(source) if isinstance(source, Path) else hashlib.sha256(source).hexdigest()
+        digest = sha256(source) if isinstance(source, Path) else loose.put(source)
     except (UnreadablePicture, OSError) as error:
         raise StoryboarderError(
             f"Cannot use {name} ({reason(error)}); choose a JPEG, PNG, HEIC or other ordinary picture."
@@ -46,6 +46,9 @@ def original(picture: Picture) -> Path | None:
 
     if picture.path and holds(picture.path):
         return Path(picture.path)
+    with suppress(StoryboarderError):
+        if holds(str(path := loose.path_of(picture.digest))):
+            return path
     with suppress(StoryboarderError), open_catalogue() as catalogue:
         return next((Path(name) for name in catalogue.paths_of(picture.digest) if holds(name)), None)
     return None

@@ -48,9 +48,11 @@ class Library:
         """Look again at which files are there."""
         self._cached = None
 
-    def index(self) -> PictureIndex:
+    def index(self, within: str | None = None) -> PictureIndex:
+        """With `within`, only the pictures under that folder."""
         with open_catalogue() as catalogue:
             folders = [path for path in self._folders or catalogue.folder_paths() if os.path.isdir(path)]
+            folders = [Path(within)] if within else folders
             state = (catalogue.revision(), folders)
             if self._cached is None or self._cached[0] != state:
                 pictures: dict[str, Picture] = {}  # by digest: copies of a file are one picture

@@ -17,6 +17,8 @@ class Brief:
     wanted: bool = True
     held: Frame | None = None  # the frame that it keeps whatever is proposed
     heading: str = ""  # its scene's
+    search: str = ""  # the user's words for it, in place of the beat's
+    like: Frame | None = None  # a frame that it should resemble
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from storyboarder.board import edits
+from storyboarder.board import edits, retelling
 from storyboarder.board.history import History
 from storyboarder.board.model import Board, Frame, Shot
 from storyboarder.board.stills import Stills
@@ -28,7 +28,7 @@ def blank_board() -> Board:
 
 @dataclass
 class _Typing:
-    earlier: Board  # see `edits.retell`
+    earlier: Board  # see `retelling.retell`
     run: int
     most_panels: int
 
@@ -114,7 +114,7 @@ class Document(QObject):
         panels = self.board.panels
         before = panels[max(gap, 0)].id if gap < len(panels) else None
         try:
-            self.edit("Move Panel", edits.move(self.board, panel_id, before))
+            self.edit("Move Panel", retelling.move(self.board, panel_id, before))
         except StoryboarderError as error:
             self.refused.emit(error)
 
@@ -124,7 +124,7 @@ class Document(QObject):
         if self._typing is None or self._typing.run != run:
             merged = self._typing and has_swallowed(before.story, self._typing.earlier.story)
             self._typing = _Typing(self._typing.earlier if self._typing and merged else before, run, len(before.panels))
-        board = edits.retell(before, text, self._typing.earlier)
+        board = retelling.retell(before, text, self._typing.earlier)
         self._typing.most_panels = max(self._typing.most_panels, len(board.panels))
         self.history.push("Typing", board, (run, self._typing.most_panels))  # a step for each new sentence
         self._moved_on(before)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QStandardPaths, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from storyboarder.board import edits, file
+from storyboarder.board import file, retelling
 from storyboarder.board.model import Board
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
@@ -49,7 +49,7 @@ class Filing(QObject):
             self._folder = path.absolute().parent
 
         def read() -> tuple[Board, Stills]:
-            return file.load(path) if is_board else (edits.retell(blank_board(), read_file(path)), Stills())
+            return file.load(path) if is_board else (retelling.retell(blank_board(), read_file(path)), Stills())
 
         def start() -> None:
             given_up = self._document.board

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from boards import captions, coloured
-from storyboarder.board import edits, file
+from storyboarder.board import edits, file, retelling
 from storyboarder.board.model import Panel, Recipe
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
@@ -45,7 +45,7 @@ def test_a_board_comes_back_whole_with_each_picture_stored_once(saved):
 
 def test_recipes_extra_shots_and_parked_panels_are_saved(saved):
     board, stills, path = saved
-    board = edits.retell(board, "One 👋. Three.")
+    board = retelling.retell(board, "One 👋. Three.")
     second_shot = Panel("extra", board.panels[1].beat, Recipe("other", {"figures": [{"x": 0.5}]}), notes="Low")
     board = replace(board, panels=(*board.panels, second_shot))
     file.save(board, stills, path)
@@ -67,7 +67,7 @@ def test_dying_in_the_middle_of_a_save_leaves_the_last_board(saved, save):
     board, _, path = saved
     script = f"""
 import os, pathlib
-from storyboarder.board import edits, file, model
+from storyboarder.board import edits, retelling, file, model
 path = pathlib.Path({str(path)!r})
 board, stills = file.load(path)
 for number, panel in enumerate(board.panels):

@@ -6,7 +6,7 @@ from PIL import Image
 
 from boards import coloured
 from pictures import is_near
-from storyboarder.board import edits
+from storyboarder.board import edits, retelling
 from storyboarder.board.model import Board, Picture
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
@@ -109,7 +109,7 @@ def test_a_portrait_keeps_more_of_its_top(tmp_path):
     portrait = Image.new("RGB", (300, 450), "blue")
     portrait.paste("red", (0, 60, 300, 110))  # where a face would be
     portrait.save(tmp_path / "portrait.png")
-    stills, board = Stills(), edits.retell(Board(), "A face.")
+    stills, board = Stills(), retelling.retell(Board(), "A face.")
     board = edits.choose(board, board.panels[0].id, import_picture(tmp_path / "portrait.png", stills))
     export(board, stills, f"{tmp_path}/frames/", "")
     assert is_near(Image.open(tmp_path / "frames/001.png").getpixel((900, 150)), (255, 0, 0))
