@@ -54,6 +54,14 @@ def original(picture: Picture) -> Path | None:
     return None
 
 
+def pixels(picture: Picture, stills: Stills, longest: int) -> Image.Image | None:
+    """From the board's copy or else the original; None if neither can be read."""
+    source = stills.get(picture.digest) or original(picture)
+    with suppress(UnreadablePicture):
+        return decode(source, longest) if source else None
+    return None
+
+
 def keep(picture: Picture, stills: Stills) -> bool:
     """Copy the picture from where it was found, unless that is done; False if it is no longer there."""
     if picture.digest not in stills and (path := original(picture)):

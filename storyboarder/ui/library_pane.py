@@ -13,8 +13,9 @@ _REASONS_SHOWN = 12
 
 
 class LibraryPane(QWidget):
-    def __init__(self, librarian: Librarian, add: QAction, rescan: QAction):
+    def __init__(self, librarian: Librarian, add: QAction, rescan: QAction, *board_parts: object):
         super().__init__()
+        self.scrub = QAction("Choose Another Frame of the Shot…", self, enabled=False)
         self._librarian = librarian
         self._shown: list[Folder] = []
         self.list = QListWidget()
