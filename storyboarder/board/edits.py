@@ -1,6 +1,6 @@
 """Changes to panels, each as a function from the board to the next one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -25,19 +25,19 @@ class Draft:
 
 
 def choose(board: Board, panel_id: str, frame: Frame | None) -> Board:
-    return _change(board, panel_id, frame=frame, locked=True)
+    return change(board, [panel_id], frame=frame, locked=True)
 
 
 def set_locked(board: Board, panel_id: str, locked: bool) -> Board:
-    return _change(board, panel_id, locked=locked)
+    return change(board, [panel_id], locked=locked)
 
 
 def set_duration(board: Board, panel_id: str, seconds: float) -> Board:
-    return _change(board, panel_id, duration=seconds)
+    return change(board, [panel_id], duration=seconds)
 
 
 def set_notes(board: Board, panel_id: str, notes: str) -> Board:
-    return _change(board, panel_id, notes=notes)
+    return change(board, [panel_id], notes=notes)
 
 
 def redraft(board: Board) -> Board:
@@ -52,7 +52,7 @@ def set_source(board: Board, source: str) -> Board:
 
 def take_from(board: Board, panel_id: str, source: str) -> Board:
     """Have one panel's frame found in `source`, in place of whatever it has."""
-    return _change(board, panel_id, source=source, sought=None, locked=False, weak=False)
+    return change(board, [panel_id], source=source, sought=None, locked=False, weak=False)
 
 
 def weak_panels(board: Board) -> list[Panel]:
@@ -77,6 +77,6 @@ def take_offers(board: Board, offers: Mapping[str, Offer]) -> Board:
     return replace(board, panels=tuple(panels))
 
 
-def _change(board: Board, panel_id: str, **changes: Any) -> Board:
-    panels = (replace(panel, **changes) if panel.id == panel_id else panel for panel in board.panels)
-    return replace(board, panels=tuple(panels))
+def change(board: Board, panel_ids: Collection[str], **changes: Any) -> Board:
+    wanted = set(panel_ids)
+    return replace(board, panels=tuple([replace(p, **changes) if p.id in wanted else p for p in board.panels]))

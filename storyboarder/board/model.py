@@ -73,7 +73,7 @@ class Panel:
     @property
     def is_worked_on(self) -> bool:
         """Whether losing it would lose something that the user did."""
-        return bool(self.locked or self.notes or self.duration or self.search)
+        return bool(self.locked or self.notes or self.duration or self.search or self.like)
 
 
 @dataclass(frozen=True)
@@ -130,6 +130,9 @@ class Board:
     @property
     def duration(self) -> float:
         return sum(shot.duration for shot in self.shots)
+
+    def place_of(self, panel_id: str) -> int:
+        return [panel.id for panel in self.panels].index(panel_id)
 
     def source_of(self, panel: Panel) -> str:
         return panel.source or self.source

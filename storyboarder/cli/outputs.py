@@ -44,5 +44,6 @@ def _described(board: Board) -> dict[str, object]:
     return {"title": board.story.title, "scenes": scenes, "panels": panels}
 
 
-def _frame(frame: Frame) -> dict[str, str | None]:
-    return {"source": frame.source, "path": frame.path if isinstance(frame, Picture) else None}
+def _frame(frame: Frame) -> dict[str, str | float | None]:
+    path, timecode = (frame.path, frame.timecode) if isinstance(frame, Picture) else (None, None)
+    return {"source": frame.source, "path": path, **({} if timecode is None else {"timecode": timecode})}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from storyboarder.board import edits, retelling
+from storyboarder.board import edits, retelling, seeking
 from storyboarder.board.history import History
 from storyboarder.board.model import Board, Frame, Shot
 from storyboarder.board.stills import Stills
@@ -105,6 +105,15 @@ class Document(QObject):
     def take_from(self, source: str) -> None:
         if self.shot:
             self.edit("Source", edits.take_from(self.board, self.shot.panel.id, source))
+
+    def more_like(self, frame: Frame | None = None) -> None:
+        """Like `frame`, or else the one in the viewer."""
+        if self.shot and (frame := frame or self.preview or self.shot.panel.frame):
+            self.edit("More Like This", seeking.more_like(self.board, self.shot.panel.id, frame))
+
+    def back_to_words(self) -> None:
+        if self.shot:
+            self.edit("Back to the Words", seeking.back_to_words(self.board, self.shot.panel.id))
 
     def sketch_weak(self) -> None:
         self.edit("Sketch Weak Matches", edits.fill_weak(self.board, "sketch"))

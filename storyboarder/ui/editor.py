@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit
 
 from storyboarder.errors import StoryboarderError
 from storyboarder.story.reading import tidied
@@ -81,6 +81,28 @@ class TextField(QPlainTextEdit):
         old, self._before = self._before, self.text()
         if not self.is_being_set and old != self._before:
             self.typed.emit(self._before, self._keystrokes.run_of(old, self._before, self.caret()))
+
+
+class LineField(QLineEdit):
+    """One line of the board's text."""
+
+    typed = Signal(str, int)  # with its run of keystrokes
+
+    def __init__(self, name: str, placeholder: str, longest: int):
+        super().__init__(placeholderText=placeholder, maxLength=longest)
+        self.setAccessibleName(name)
+        self.installEventFilter(BoardUndoKeys(self))
+        self._keystrokes, self._before = Keystrokes(), ""
+        self.textEdited.connect(self._edited)
+
+    def show_text(self, text: str) -> None:
+        self._before = text
+        if text != self.text():
+            self.setText(text)
+
+    def _edited(self, text: str) -> None:
+        old, self._before = self._before, text
+        self.typed.emit(text, self._keystrokes.run_of(old, text, self.cursorPosition()))
 
 
 class StoryEditor(TextField):

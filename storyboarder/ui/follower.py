@@ -1,11 +1,15 @@
 """Makes the frames follow the story: asks the drafting worker for whatever the board is waiting for."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from storyboarder.board import seeking
 from storyboarder.board.edits import Draft, redraft, set_source
+from storyboarder.board.model import Board
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.copies import keep
 from storyboarder.ui import jobs
@@ -15,6 +19,7 @@ from storyboarder.ui.tasks import Tasks
 from storyboarder.ui.worker import Worker
 
 _PAUSE_MS = 300  # in the typing, before frames are sought
+_ALWAYS_READY = {"sketch", "storygan"}
 
 
 class Follower(QObject):
@@ -32,6 +37,8 @@ class Follower(QObject):
         self._librarian = librarian
         self._is_warm = False
         self._asked: object = None  # so that a fruitless request is not repeated
+        self._errand: Callable[[], None] | None = None
+        self._failed_with: object = None
         self._copying: set[str] = set()
         self._worker = Worker(self)
         self._worker.failed.connect(self._failed)
@@ -50,14 +57,26 @@ class Follower(QObject):
         return bool(self._ready_sources()) and self.error is None and (self._worker.is_busy or self._pause.isActive())
 
     def redraft(self) -> None:
-        self.drafted_from = self.outdated = 0
-        self._document.edit("Redraft", redraft(self._document.board))
-        self.retry()
+        self._start_over("Redraft", redraft(self._document.board))
+
+    def new_takes(self) -> None:
+        self._start_over("New Takes", seeking.new_takes(self._document.board))
+
+    def set_generator(self, path: str | None) -> None:
+        self._start_over("StoryGAN Model", seeking.set_generator(self._document.board, path))
 
     def set_source(self, source: str) -> None:
-        self.drafted_from = self.outdated = 0
-        self._document.edit("Source", set_source(self._document.board, source))
-        self.retry()
+        self._start_over("Source", set_source(self._document.board, source))
+
+    def consult(self, job: Callable[..., object], *arguments: object, done: Callable[[Any], object]) -> None:
+        """Run a job that needs the warm models, ahead of any drafting. Only the newest one waiting is kept."""
+
+        def answered(result: object) -> None:
+            done(result)
+            self._ask()
+
+        self._errand = partial(self._worker.run, job, *arguments, done=answered)
+        self._ask()
 
     def retry(self) -> None:
         self.error = self._asked = None
@@ -68,11 +87,16 @@ class Follower(QObject):
         self._worker.stop()
         self._copies.close()
 
+    def _start_over(self, name: str, board: Board) -> None:
+        self.drafted_from = self.outdated = 0
+        self._document.edit(name, board)
+        self.retry()
+
     def _ready_sources(self) -> list[str]:
         """Those that some panel is waiting for, and that can answer."""
         board = self._document.board
         wanted = {board.source_of(shot.panel) for shot in board.shots if shot.is_stale}
-        return sorted(wanted & ({"sketch", "library"} if self._librarian.is_searchable else {"sketch"}))
+        return sorted(wanted & (_ALWAYS_READY | ({"library"} if self._librarian.is_searchable else set())))
 
     def _use_library(self) -> None:
         """New frames come from the first folder. Those on the board hold still until a redraft."""
@@ -87,6 +111,9 @@ class Follower(QObject):
 
     def _board_changed(self) -> None:
         self._pause.start()
+        if self.error and self._failed_with != (self._document.board.generator, self._ready_sources()):
+            self.error = self._asked = None  # its cause may have been undone
+            self.changed.emit()
         # Copied at once, while the library is certainly there.
         stills, copying = self._document.stills, self._copying
         for picture in self._document.board.pictures():
@@ -99,6 +126,9 @@ class Follower(QObject):
             self._ask()
 
     def _ask(self) -> None:
+        if self._errand and not self._worker.is_busy:
+            errand, self._errand = self._errand, None
+            errand()
         if self._worker.is_busy or self.error or self._librarian.folders is None:
             return
         warm, sources = self._librarian.has_model, self._ready_sources()
@@ -108,15 +138,17 @@ class Follower(QObject):
             self._worker.run(jobs.prepare, warm, done=self._prepared)
         elif sources and request != self._asked:
             self._asked = request
-            self._worker.run(jobs.draft, request[0], sources, done=partial(self._drafted, request[1]))
+            self._worker.run(jobs.draft, request[0], sources, done=partial(self._drafted, request[0], request[1]))
         self.changed.emit()
 
     def _prepared(self, device: tuple[str, str]) -> None:
         self.device, self.fallback = device
         self._ask()
 
-    def _drafted(self, pictures: int, draft: Draft) -> None:
-        if draft.offers:
+    def _drafted(self, asked: Board, pictures: int, draft: Draft) -> None:
+        if seeking.terms_of(asked) != seeking.terms_of(self._document.board):
+            self._asked = None
+        elif draft.offers:
             self._asked, self.notices, self.outdated = None, draft.notices, draft.outdated
             if any(offer.source == "library" for offer in draft.offers.values()):
                 self.drafted_from = min(self.drafted_from or pictures, pictures)
@@ -127,6 +159,7 @@ class Follower(QObject):
 
     def _failed(self, error: StoryboarderError) -> None:
         self.error, self._is_warm = error, False
+        self._failed_with = (self._document.board.generator, self._ready_sources())
         self.changed.emit()
 
 

@@ -1,20 +1,13 @@
 """The selected panel's details."""
 
-from pathlib import PurePath
-
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from storyboarder.board import edits
-from storyboarder.board.model import LONGEST, SHORTEST, Picture
-from storyboarder.stage.sketch import sketch_in
-from storyboarder.ui.card import LOCK_HINT
-from storyboarder.ui.choice import Choice
+from storyboarder.board.model import LONGEST, SHORTEST
 from storyboarder.ui.document import Document
 from storyboarder.ui.editor import BoardUndoKeys, TextField
-from storyboarder.ui.theme import label, tooltip
-
-SOURCE_NAMES = {"sketch": "Sketches", "library": "Library"}
+from storyboarder.ui.theme import label
 
 
 class Inspector(QWidget):
@@ -22,11 +15,6 @@ class Inspector(QWidget):
         super().__init__()
         self._document = document
         self._heading = label(role="heading")
-        self._origin = label(role="soft")
-        self._origin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.source = Choice("This frame from", SOURCE_NAMES, document.take_from)
-        self.lock = QCheckBox("Lock this frame")
-        self.lock.setToolTip(LOCK_HINT)
         self.duration = QDoubleSpinBox(suffix=" s", decimals=1, minimum=SHORTEST, maximum=LONGEST, singleStep=0.5)
         self.duration.setAccessibleName("Duration")
         self.duration.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
@@ -40,12 +28,10 @@ class Inspector(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 10, 12, 12)
         column.setSpacing(6)
-        for widget in (self._heading, self._origin, self.source, self.lock):
-            column.addWidget(widget)
+        column.addWidget(self._heading)
         column.addLayout(timing)
         column.addWidget(self.notes, 1)
 
-        self.lock.clicked.connect(document.toggle_lock)
         self.duration.valueChanged.connect(self._set_duration)
         self.notes.typed.connect(self._set_notes)
         document.changed.connect(self._refresh)
@@ -54,17 +40,8 @@ class Inspector(QWidget):
 
     def _refresh(self) -> None:
         shot = self._document.shot
-        frame = shot.panel.frame if shot else None
-        path = frame.path if isinstance(frame, Picture) else None
         self.setEnabled(shot is not None)
         self._heading.setText(f"PANEL {shot.number} OF {len(self._document.board.panels)}" if shot else "PANEL")
-        if sketch := sketch_in(frame):
-            self._origin.setText(f"{sketch.camera.size.capitalize()} shot".replace("up shot", "up"))
-        else:
-            self._origin.setText(PurePath(path).name if path else "Pasted picture" if frame else "No frame")
-        self.source.show_value(shot and self._document.board.source_of(shot.panel))
-        self._origin.setToolTip(tooltip(path or ""))
-        self.lock.setChecked(bool(shot and shot.panel.locked))
         self.notes.show_text(shot.panel.notes if shot else "")
         with QSignalBlocker(self.duration):
             if shot is None:

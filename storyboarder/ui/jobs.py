@@ -52,7 +52,7 @@ def _die_with_parent() -> None:
 
 
 @functools.cache
-def _drafter(report: Report) -> "Drafter":
+def drafter(report: Report) -> "Drafter":
     from storyboarder.drafting import Drafter
 
     return Drafter(report, may_download=False)
@@ -62,12 +62,12 @@ def prepare(report: Report, warm: bool) -> tuple[str, str]:
     """The device's name and why it is not a GPU; with `warm`, after loading the models onto it."""
     from storyboarder.inference.devices import choose_device
 
-    device = _drafter(report).warm_up() if warm else choose_device()
+    device = drafter(report).warm_up() if warm else choose_device()
     return device.name, device.fallback
 
 
 def draft(report: Report, board: Board, sources: Sequence[str]) -> Draft:
-    return _drafter(report).draft(board, sources)
+    return drafter(report).draft(board, sources)
 
 
 def index(report: Report, folders: Sequence[Path]) -> None:

@@ -20,7 +20,6 @@ class SketchPane(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(232)
         self._document, self._hand = document, hand
         self._cast: list[str] | None = None
         kinds: dict[str | None, str] = {name: name.capitalize() for name in sorted(world.props())}
@@ -53,11 +52,10 @@ class SketchPane(QScrollArea):
 
         self.setWidget(QWidget())
         grid = QGridLayout(self.widget())
-        grid.setContentsMargins(12, 10, 6, 6)
+        grid.setContentsMargins(12, 6, 6, 6)
         grid.setSpacing(5)
         rows: list[list[QWidget]] = [
-            [label("SKETCH", "heading"), self.crowd],
-            [self.setting],
+            [self.setting, self.crowd],
             [self.time, self.weather],
             [self.person, self.prop],
             [self._who],
@@ -71,11 +69,9 @@ class SketchPane(QScrollArea):
                 grid.addWidget(widget, row, column, 1, 2 // len(widgets))
         grid.setRowStretch(len(rows), 1)
         hand.changed.connect(self._refresh)
-        self.hide()
 
     def _refresh(self) -> None:
         sketch, actor = self._hand.sketch, self._hand.actor
-        self.setVisible(sketch is not None)
         if sketch is None:
             return
         if (cast := list(cast_of(self._document.board))) != self._cast:

@@ -85,6 +85,8 @@ class Status(QObject):
         choices: dict[str, Callable[[], object]] = {"Try Again": librarian.retry if librarian.error else follower.retry}
         if isinstance(error, ModelUnavailable):
             choices["Use a Model Folder…"] = self._filing.ask_model_folder
+        if not librarian.error and self._document.board.generator:
+            choices["Use the Bundled Model"] = lambda: follower.set_generator(None)
         if librarian.error:
             choices["Dismiss"] = librarian.dismiss_error
         return Advice(str(error), choices, is_error=True)
@@ -128,7 +130,7 @@ class Status(QObject):
         suggestions.update({notice: {} for notice in follower.notices})
         if board.source == "none":
             suggestions["This board is text only. Choose where its frames come from, under the story."] = {}
-        elif self._librarian.folders == [] and not self._librarian.is_busy:
+        elif board.source != "storygan" and self._librarian.folders == [] and not self._librarian.is_busy:
             found = "These frames are sketches" if board.source == "sketch" else "This is the starter library"
             suggestions[f"{found}. Add a folder to board from your own pictures."] = {
                 "Add Folder…": self._filing.ask_library_folder

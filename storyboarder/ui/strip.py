@@ -31,7 +31,7 @@ _EDGE = 40  # a drag this near the end scrolls
 
 
 class Strip(QAbstractScrollArea):
-    menu_requested = Signal(QPoint)
+    menu_requested = Signal(QPoint, object)  # with the alternative under the pointer, if any
 
     def __init__(self, document: Document, frames: FrameCache, placer: transfer.Placer):
         super().__init__()
@@ -162,7 +162,8 @@ class Strip(QAbstractScrollArea):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._document.shot:
-            self.menu_requested.emit(event.globalPos())
+            found = self.card(self._document.place).alternative_at(event.pos())
+            self.menu_requested.emit(event.globalPos(), found and found.frame)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._document.show_preview(None)

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QDropEvent, QImage
 
-from storyboarder.board import edits
-from storyboarder.board.model import Frame
+from storyboarder.board import edits, seeking
+from storyboarder.board.model import Frame, Picture
 from storyboarder.export.png import encoded
 from storyboarder.library.copies import import_picture
 from storyboarder.progress import counted
@@ -60,7 +60,7 @@ def _picture_files(data: QMimeData) -> list[Path]:
 
 
 class Placer(QObject):
-    """Puts the user's own choice on a panel, which locks it."""
+    """Puts the user's own choice on a panel, which locks it and pulls its neighbours towards it."""
 
     told = Signal(str)
 
@@ -70,9 +70,12 @@ class Placer(QObject):
         self._tasks = tasks
 
     def choose(self, place: int, frame: Frame | None) -> None:
-        board = self._document.board
+        panel = self._document.board.panels[place]
+        board = edits.choose(self._document.board, panel.id, frame)
+        if isinstance(frame, Picture):
+            board = seeking.pull_neighbours(board, [panel.id])
         self._document.select(place)
-        self._document.edit("Choose Frame", edits.choose(board, board.panels[place].id, frame))
+        self._document.edit("Choose Frame", board)
 
     def drop(self, place: int, data: QMimeData) -> None:
         if not has_pictures(data):
@@ -100,7 +103,7 @@ class Placer(QObject):
             board = document.board
             for panel, frame in zip(panels, frames, strict=True):
                 board = edits.choose(board, panel.id, frame)
-            document.edit("Place Picture", board)
+            document.edit("Place Picture", seeking.pull_neighbours(board, [panel.id for panel in panels]))
             if spare := len(pictures) - len(panels):
                 self.told.emit(f"{counted(spare, 'picture')} had no panel to go on; write more sentences for them.")
 

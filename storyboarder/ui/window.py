@@ -6,17 +6,18 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QTabWidget, Q
 
 from storyboarder.ui import transfer
 from storyboarder.ui.cast_pane import CastPane
-from storyboarder.ui.choice import Choice
 from storyboarder.ui.commands import Commands
 from storyboarder.ui.document import Document
 from storyboarder.ui.editor import StoryEditor
 from storyboarder.ui.filing import Filing
 from storyboarder.ui.follower import Follower
 from storyboarder.ui.frame_cache import FrameCache
-from storyboarder.ui.inspector import SOURCE_NAMES, Inspector
+from storyboarder.ui.frame_pane import FramePane
+from storyboarder.ui.inspector import Inspector
 from storyboarder.ui.librarian import Librarian
 from storyboarder.ui.library_pane import LibraryPane
 from storyboarder.ui.sketch_pane import SketchPane
+from storyboarder.ui.source_pane import SourcePane
 from storyboarder.ui.stage_hand import StageHand
 from storyboarder.ui.status import Status
 from storyboarder.ui.strip import Strip
@@ -41,8 +42,12 @@ class Window(QMainWindow):
         self.commands = Commands(self)
 
         self.editor = StoryEditor(self.document)
-        self.library = LibraryPane(self.librarian, self.commands.add_folder, self.commands.rescan)
-        self.source = Choice("Frames from", {**SOURCE_NAMES, "none": "Nowhere (text only)"}, self.follower.set_source)
+        self.library = LibraryPane(
+            self.librarian, self.commands.add_folder, self.commands.rescan, self.document, self.placer, self.follower
+        )
+        self.commands.panel_menu.addAction(self.library.scrub)
+        self.sources = SourcePane(self.document, self.follower, self.commands.new_takes)
+        self.frame_pane = FramePane(self.document, self.commands.more_like, self.commands.back_to_words)
         self.cast = CastPane(self.document)
         self.hand = StageHand(self.document, self)
         self.sketch_pane = SketchPane(self.document, self.hand)
@@ -55,14 +60,16 @@ class Window(QMainWindow):
         self.follower.changed.connect(lambda: self.strip.set_seeking(self.follower.is_seeking))
         self.librarian.changed.connect(self.frames.forget_missing)
         self.librarian.founded.connect(lambda: self.tabs.setCurrentWidget(self.library))
-        self.strip.menu_requested.connect(self.commands.panel_menu.popup)
+        self.strip.menu_requested.connect(self.commands.pop_up)
         self.editor.brought.connect(self._take_in)
         self.document.refused.connect(self.status.fail)
         self.tasks.failed.connect(self.status.fail)
         self.placer.told.connect(self.status.tell)
         self.filing.told.connect(self.status.tell)
+        self.hand.changed.connect(self._show_sketch_pane)
         self._may_close = False
         self._refresh()
+        self._show_sketch_pane()
         self.setAcceptDrops(True)
         self.editor.setFocus()
 
@@ -70,14 +77,19 @@ class Window(QMainWindow):
         (self.strip if self.editor.hasFocus() else self.editor).setFocus()
 
     def _lay_out(self) -> None:
-        story = _stacked(label("STORY", "heading"), self.editor, _beside(label("Frames from"), self.source), margin=12)
+        story = _stacked(label("STORY", "heading"), self.editor, self.sources, margin=12)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.addTab(self.cast, "CAST")
         self.tabs.addTab(self.library, "LIBRARY")
         self.tabs.setCurrentWidget(self.library if self.document.board.source == "library" else self.cast)
         left = _split(Qt.Orientation.Vertical, story, self.tabs, sizes=(470, 190), stretching=0)
-        stage = _beside(self.viewer, self.sketch_pane)
+        self.details = QTabWidget(documentMode=True)
+        self.details.tabBar().setDrawBase(False)
+        self.details.setFixedWidth(232)
+        self.details.addTab(self.frame_pane, "FRAME")
+        self.details.addTab(self.sketch_pane, "SKETCH")
+        stage = _beside(self.viewer, self.details)
         above = _split(Qt.Orientation.Horizontal, stage, self.inspector, sizes=(870, 200), stretching=0)
         pictures = _split(
             Qt.Orientation.Vertical, _stacked(self.status.banner, above), self.strip, sizes=(310, 356), stretching=None
@@ -89,7 +101,11 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         self.setWindowTitle(f"{self.document.title}[*] – Storyboarder")
         self.setWindowModified(self.document.is_modified)
-        self.source.show_value(self.document.board.source)
+
+    def _show_sketch_pane(self) -> None:
+        self.details.setTabVisible(1, self.hand.sketch is not None)
+        if self.hand.actor:
+            self.details.setCurrentWidget(self.sketch_pane)
 
     def _take_in(self, data: QMimeData) -> None:
         """Pictures go on the selected panel, folders into the library, and any other file is opened."""
@@ -123,7 +139,7 @@ class Window(QMainWindow):
         self.close()
 
     def stop_work(self) -> None:
-        for part in (self.follower, self.librarian, self.frames, self.tasks):
+        for part in (self.library, self.follower, self.librarian, self.frames, self.tasks):
             part.close()
 
 

@@ -54,6 +54,8 @@ def test_only_the_edited_frame_follows_the_typing_and_never_a_chosen_one(directo
 
 
 def test_alternatives_are_chosen_by_drag_click_and_keyboard(director):
+    director.window.sources.continuity.setValue(0)  # so that a choice leaves its neighbours alone
+    director.wait_for_frames()
     before, strip = director.board, director.window.strip
     offered = [[found.frame for found in panel.alternatives] for panel in before.panels]
     director.drop(transfer.frame_data(offered[0][1]), director.card(4).frame.center())

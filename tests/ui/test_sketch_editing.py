@@ -112,9 +112,9 @@ def test_any_panel_takes_its_frame_from_any_source(director):
     director.click_banner("Sketch It")
     director.wait_for_frames()
     assert (sketch(director, 5).setting, director.board.panels[:5]) == ("harbour", before.panels[:5])
-    director.pick(director.window.inspector.source, "Library")
+    director.pick(director.window.frame_pane.source, "Library")
     director.wait_for_frames()
     assert director.board.panels[5].frame == before.panels[5].frame
-    director.pick(director.window.source, "Sketches")
+    director.pick(director.window.sources.source, "Sketches")
     director.wait_for_frames()
     assert all(sketch(director, place) for place in range(6))

@@ -1,0 +1,24 @@
+"""A slider whose drag is one undo step."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider
+
+
+class Slider(QSlider):
+    def __init__(self, name: str, least: int, most: int, slid: Callable[[int, object], object]):
+        """`slid` hears only the user: the value, and a run that is the same throughout one drag."""
+        super().__init__(Qt.Orientation.Horizontal, minimum=least, maximum=most, pageStep=max(1, (most - least) // 5))
+        self.setAccessibleName(name)
+        self._run = object()
+        self.valueChanged.connect(lambda value: slid(value, self._run))
+        self.sliderPressed.connect(self._new_run)
+        self.sliderReleased.connect(self._new_run)
+
+    def show_value(self, value: int) -> None:
+        with QSignalBlocker(self):
+            self.setValue(value)
+
+    def _new_run(self) -> None:
+        self._run = object()

@@ -1,0 +1,67 @@
+"""Where the whole board's frames come from, and the settings of that source."""
+
+from pathlib import PurePath
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from storyboarder.board import seeking
+from storyboarder.ui.choice import Choice
+from storyboarder.ui.document import Document
+from storyboarder.ui.follower import Follower
+from storyboarder.ui.slider import Slider
+from storyboarder.ui.theme import label
+
+SOURCE_NAMES = {"sketch": "Sketches", "library": "Library", "storygan": "StoryGAN"}
+_STEPS = 10
+
+
+class SourcePane(QWidget):
+    def __init__(self, document: Document, follower: Follower, new_takes: QAction):
+        super().__init__()
+        self._document = document
+        self.source = Choice("Frames from", {**SOURCE_NAMES, "none": "Nowhere (text only)"}, follower.set_source)
+        self.continuity = Slider("Continuity", 0, _STEPS, self._set_continuity)
+        self.continuity.setToolTip("How strongly the frames are drawn to one another")
+        self.caveat = label(role="hint")
+        self.caveat.setWordWrap(True)
+        self._takes = QPushButton(new_takes.iconText())
+        self._takes.clicked.connect(new_takes.trigger)
+
+        self._library = QWidget()
+        rows = QVBoxLayout(self._library)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(0)
+        rows.addLayout(_pair(label("Continuity"), self.continuity))
+        ends = QHBoxLayout()
+        ends.addWidget(label("Each sentence alone", "hint"), 1)
+        ends.addWidget(label("Same place, same people", "hint"))
+        rows.addLayout(ends)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(_pair(label("Frames from"), self.source))
+        for widget in (self._library, self.caveat, self._takes):
+            column.addWidget(widget)
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _set_continuity(self, step: int, run: object) -> None:
+        self._document.edit("Continuity", seeking.set_continuity(self._document.board, step / _STEPS), run)
+
+    def _refresh(self) -> None:
+        board = self._document.board
+        sources = {board.source, *(panel.source for panel in board.panels)}
+        self.source.show_value(board.source)
+        self.continuity.show_value(round(board.continuity * _STEPS))
+        self._library.setVisible("library" in sources)
+        model = PurePath(board.generator).name[:40] if board.generator else "the model"
+        self.caveat.setText(f"StoryGAN frames are small, soft thumbnails of the world {model} was trained on.")
+        for widget in (self.caveat, self._takes):
+            widget.setVisible("storygan" in sources)
+
+
+def _pair(name: QWidget, control: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.addWidget(name, 2)
+    row.addWidget(control, 3)
+    return row
