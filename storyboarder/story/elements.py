@@ -56,8 +56,16 @@ class Element(NamedTuple):
 def elements(text: str) -> list[Element]:
     lines = list(_lines(text))
     page = _title_page(lines)
-    found = [page] if page else []
-    body = lines[len(page.lines) if page else 0 :]
+    return [page, *_body(lines[len(page.lines) :])] if page else _body(lines)
+
+
+def body_elements(text: str) -> list[Element]:
+    """Those of a stretch from below the title page."""
+    return _body(list(_lines(text)))
+
+
+def _body(body: Sequence[Line]) -> list[Element]:
+    found: list[Element] = []
     tight = False  # under a heading with no blank line, as text copied out of a PDF is
     for place, line in enumerate(body):
         last = found[-1] if found else None

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from storyboarder.story.elements import Element, Kind
+from storyboarder.story.elements import Element, Kind, body_elements
 from storyboarder.story.markup import ASIDE, MARK, visible, without_marks
 from storyboarder.story.model import Beat, Speech, Story, new_id
 from storyboarder.story.prose import says_something, sentences
 
+SAME_PANEL = "[[same panel]]"  # a note, which other Fountain apps pass over
 _SHOT = 30  # words of action
 _LONGEST_SENTENCE = 36  # a little over a shot is better than a cut in mid-sentence
 _IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
@@ -36,7 +37,24 @@ def story_of(text: str, elements: Sequence[Element]) -> Story:
             beats += (
                 Beat(new_id(), start, end, words, (), scene) for start, end, words in shots if says_something(words)
             )
-    return Story(text, "auto", title, tuple(scenes), tuple(beats))
+    return Story(text, "auto", title, tuple(scenes), _joined(text, beats))
+
+
+def beats_of(stretch: str) -> tuple[Beat, ...]:
+    """As they would be read in the middle of a script."""
+    return story_of(stretch, body_elements(stretch)).beats
+
+
+def _joined(text: str, beats: Sequence[Beat]) -> tuple[Beat, ...]:
+    joined = list(beats[:1])
+    for beat in beats[1:]:
+        above = joined[-1]
+        if above.scene == beat.scene and SAME_PANEL in text[above.end : beat.start].lower():
+            action = f"{above.action} {beat.action}".strip()
+            joined[-1] = Beat(above.id, above.start, beat.end, action, above.dialogue + beat.dialogue, beat.scene)
+        else:
+            joined.append(beat)
+    return tuple(joined)
 
 
 def _shots(action: Element) -> Iterator[tuple[int, int, str]]:

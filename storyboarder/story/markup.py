@@ -39,7 +39,11 @@ def visible(masked: str) -> str:
 
 def as_action(words: str) -> str:
     """Fountain that reads as exactly this action."""
-    return "!" + re.sub(r"[*_\\]", r"\\\g<0>", words)
+    return "!" + escaped(words)
+
+
+def escaped(words: str) -> str:
+    return re.sub(r"[*_\\]", r"\\\g<0>", words)
 
 
 def _unforced(found: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from storyboarder.story.model import Beat, Split, Story, new_id
 
 _END = r"[.!?…。！？؟।][\"'”’»」』)\]*_]*"
 _ENDED = re.compile(_END + r"\s*$")
-_MARKER = re.compile(r"(?:[-*+•◦▪‣–]|\(?\d{1,3}[.)])(?:\s+|$)")
+MARKER = re.compile(r"(?:[-*+•◦▪‣–]|\(?\d{1,3}[.)])(?:\s+|$)")
 _HEADING = re.compile(r"#{1,6}(?:\s+|$)")
 _NAMED_TITLE = re.compile(r"(?:#{1,6}\s+|title:\s*)", re.IGNORECASE)
 _WRAP_BETWEEN_CJK = re.compile(r"(?<=[\u3000-\u9fff])\n(?=[\u3000-\u9fff])")
@@ -37,6 +37,13 @@ def is_finished(sentence: str) -> bool:
     return bool(_ENDED.search(sentence[-20:]))
 
 
+def closed(sentence: str) -> str:
+    """With a full stop, unless it has an ending."""
+    if is_finished(sentence) or not (bare := sentence.rstrip(" ,;:—，、；")):
+        return sentence
+    return bare + ("。" if "\u3040" <= bare[-1] <= "\u9fff" else ".")
+
+
 def parse(text: str, split: Split = "auto") -> Story:
     """The story in `text`, its beats with fresh ids."""
     paragraphs = _paragraphs(text)
@@ -57,7 +64,7 @@ def parse(text: str, split: Split = "auto") -> Story:
             spans += _beats(text, lines_of)
         else:
             spans += sentences(text, lines_of[0].start, lines_of[-1].end)
-    beats = (Beat(new_id(), s.start, s.end, _unwrapped(s.text)) for s in spans if says_something(s.text))
+    beats = (Beat(new_id(), s.start, s.end, unwrapped(s.text)) for s in spans if says_something(s.text))
     return Story(text, split, title, beats=tuple(beats))
 
 
@@ -80,13 +87,13 @@ def _title(paragraphs: list[list[Span]]) -> str:
     first, rest = lines[0], lines[1:]
     if named := _NAMED_TITLE.match(first):
         return first[named.end() :]
-    if not rest or is_finished(first) or _MARKER.match(first) or len(first.split()) > _LONGEST_TITLE:
+    if not rest or is_finished(first) or MARKER.match(first) or len(first.split()) > _LONGEST_TITLE:
         return ""
     set_apart = len(paragraphs[0]) == 1
     underlined = not says_something(rest[0])
     in_title_case = not any(word[0].islower() for word in first.split() if len(word) > 4)
     # Among other bare lines, a bare first line is only the first beat.
-    unlike_the_rest = is_finished(rest[-1]) or is_finished(rest[0]) or bool(_MARKER.match(rest[0]))
+    unlike_the_rest = is_finished(rest[-1]) or is_finished(rest[0]) or bool(MARKER.match(rest[0]))
     if set_apart:
         is_title = unlike_the_rest or len(paragraphs[1]) > 1
     else:
@@ -103,7 +110,7 @@ def _beats(text: str, lines: list[Span]) -> Iterator[Span]:
     wrapped = width >= _NARROWEST_WRAP or (capitalised and any(line.text[0].islower() for line in lines))
 
     def runs_on(line: Span, following: Span) -> bool:
-        if _MARKER.match(following.text) or _HEADING.match(following.text) or _HEADING.match(line.text):
+        if MARKER.match(following.text) or _HEADING.match(following.text) or _HEADING.match(line.text):
             return False
         if is_finished(line.text) or line.text.endswith(","):
             return True  # the sentence splitter knows "Dr." from a full stop
@@ -114,8 +121,8 @@ def _beats(text: str, lines: list[Span]) -> Iterator[Span]:
 
     runs = [[lines[0]]]
     for line, following in pairwise(lines):
-        indented = text[following.start - 1] != "\n" and not _MARKER.match(following.text)
-        if _MARKER.match(runs[-1][0].text):
+        indented = text[following.start - 1] != "\n" and not MARKER.match(following.text)
+        if MARKER.match(runs[-1][0].text):
             joined = indented or (not is_finished(line.text) and runs_on(line, following))
         else:
             joined = runs_on(line, following)
@@ -126,7 +133,7 @@ def _beats(text: str, lines: list[Span]) -> Iterator[Span]:
 
     for run in runs:
         start, end = run[0].start, run[-1].end
-        if marker := _MARKER.match(run[0].text):
+        if marker := MARKER.match(run[0].text):
             yield Span(start + marker.end(), text[start + marker.end() : end]).stripped()
         elif not _HEADING.match(run[0].text):
             yield from sentences(text, start, end)
@@ -141,7 +148,7 @@ def sentences(text: str, start: int, end: int) -> Iterator[Span]:
         yield Span(start + left, text[start + left : start + right]).stripped()
 
 
-def _unwrapped(text: str) -> str:
+def unwrapped(text: str) -> str:
     return " ".join(_WRAP_BETWEEN_CJK.sub("", text).split())
 
 

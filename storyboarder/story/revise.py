@@ -1,17 +1,17 @@
-"""Keeps beats' identities as their text changes, and the text in step as beats move."""
+"""Keeps beats' identities as their text changes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
-from storyboarder.errors import StoryboarderError
 from storyboarder.story.model import Beat, Story
-from storyboarder.story.parsing import is_script, parse
-from storyboarder.story.prose import is_finished
-from storyboarder.story.script_order import reordered_script
+from storyboarder.story.parsing import parse
 
 _REWORDED = 0.5  # less alike than this, a sentence is another sentence
+_TOUCHED_UP = 0.7  # far from its old place, it takes more
+_COMMON = 20  # a pair of words in more beats than this points to none of them
 
 
 def revised(story: Story, text: str, earlier: Story | None = None) -> Story:
@@ -20,7 +20,19 @@ def revised(story: Story, text: str, earlier: Story | None = None) -> Story:
     `earlier` is the story before this run of typing. Its beats come back when their words do, since
     typing in front of a sentence, or deleting a full stop, merges sentences for a moment.
     """
-    fresh = parse(text, story.split)
+    return _identified(parse(text, story.split), story, earlier, typing=True)
+
+
+def redrafted(story: Story, draft: Story) -> Story:
+    """Like `revised`, for a whole new draft: an id is kept only where the words are alike, but at any distance."""
+    draft = _identified(draft, story, None, typing=False)
+    old, new = ({beat.id for beat in version.beats} for version in (story, draft))
+    arrived = {place: beat for place, beat in enumerate(draft.beats) if beat.id not in old}
+    ids = {place: beat.id for beat, place in _strayed([b for b in story.beats if b.id not in new], arrived)}
+    return _with_ids(draft, ids)
+
+
+def _identified(fresh: Story, story: Story, earlier: Story | None, typing: bool) -> Story:
     ids: dict[int, str] = {}  # by place in the fresh story
     known: set[str] = set()
     pairs = [
@@ -33,31 +45,16 @@ def revised(story: Story, text: str, earlier: Story | None = None) -> Story:
             known.add(beat.id)
     for version in filter(None, (story, earlier)):
         for gone, places in _gaps(version.beats, fresh.beats, ids):
-            for beat, place in _reworded(gone, {place: fresh.beats[place] for place in places}):
-                ids[place] = beat.id
+            if typing and len(gone) == len(places) == 1:  # typed over
+                ids[places[0]] = gone[0].id
+            else:
+                ids |= {place: beat.id for beat, place in _reworded(gone, {p: fresh.beats[p] for p in places})}
+    return _with_ids(fresh, ids)
+
+
+def _with_ids(fresh: Story, ids: dict[int, str]) -> Story:
     beats = (replace(beat, id=ids.get(place, beat.id)) for place, beat in enumerate(fresh.beats))
     return replace(fresh, beats=tuple(beats))
-
-
-def reordered(story: Story, beats: Sequence[Beat], moved: Beat | None = None) -> Story:
-    """The story with its beats in this order, the writer's layout kept where it still reads the same.
-
-    `moved` is the one beat that moved, if known. When two swap across a scene heading, it says which changes scene.
-    """
-    if is_script(story):
-        return reordered_script(story, beats, moved)
-    written = [story.text[beat.start : beat.end] for beat in beats]
-    closed = [words if is_finished(words) else f"{words}." for words in written]
-    # A sentence that would run into the next one, such as "So do I.", ends its paragraph.
-    apart = [len(parse(f"{one} {following}").beats) != 2 for one, following in pairwise(closed)]
-    for sentences, breaks in ((written, []), (closed, []), (closed, apart)):
-        fresh = parse(_in_place(story, sentences, breaks), story.split)
-        if [fresh.text[beat.start : beat.end] for beat in fresh.beats] == sentences and not is_script(fresh):
-            break
-    else:
-        raise StoryboarderError("The sentence would read differently there; cut and paste it in the story instead.")
-    known = (replace(found, id=beat.id) for found, beat in zip(fresh.beats, beats, strict=True))
-    return replace(fresh, beats=tuple(known))
 
 
 def has_swallowed(story: Story, earlier: Story) -> bool:
@@ -67,20 +64,10 @@ def has_swallowed(story: Story, earlier: Story) -> bool:
     return any(words.rstrip(".!?") in changed for words in old - new)
 
 
-def _in_place(story: Story, sentences: Sequence[str], breaks: Sequence[bool]) -> str:
-    pieces, position = [], 0
-    for slot, sentence, is_break in zip_longest(story.beats, sentences, [False, *breaks]):
-        gap = story.text[position : slot.start]
-        pieces += ["\n\n" if is_break and not gap.strip() else gap, sentence]
-        position = slot.end
-    return "".join(pieces) + story.text[position:]
-
-
 def _same_words(old: Sequence[Beat], new: Sequence[Beat]) -> Iterator[tuple[Beat, int]]:
     """Pairs of an old beat and a new place: first those still in order, then those that moved."""
-    matcher = SequenceMatcher(None, [b.caption for b in old], [b.caption for b in new])
     left, open_places = dict(enumerate(old)), dict(enumerate(new))
-    for i, j, size in matcher.get_matching_blocks():
+    for i, j, size in _matching_blocks([b.caption for b in old], [b.caption for b in new]):
         for step in range(size):
             del open_places[j + step]
             yield left.pop(i + step), j + step
@@ -90,6 +77,17 @@ def _same_words(old: Sequence[Beat], new: Sequence[Beat]) -> Iterator[tuple[Beat
     for place, beat in open_places.items():
         if waiting.get(beat.caption):
             yield waiting[beat.caption].pop(), place
+
+
+def _matching_blocks(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+    """The two ends are matched first, so that of two twins the one that is being typed in is the one that changed."""
+    most = min(len(old), len(new))
+    head = next((step for step in range(most) if old[step] != new[step]), most)
+    tail = next((step for step in range(most - head) if old[~step] != new[~step]), most - head)
+    yield 0, 0, head
+    yield len(old) - tail, len(new) - tail, tail
+    middles = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
+    yield from ((head + i, head + j, size) for i, j, size in middles.get_matching_blocks())
 
 
 def _gaps(old: Sequence[Beat], new: Sequence[Beat], ids: dict[int, str]) -> Iterator[tuple[list[Beat], list[int]]]:
@@ -102,9 +100,6 @@ def _gaps(old: Sequence[Beat], new: Sequence[Beat], ids: dict[int, str]) -> Iter
 
 
 def _reworded(gone: list[Beat], arrived: dict[int, Beat]) -> Iterator[tuple[Beat, int]]:
-    if len(gone) == len(arrived) == 1:  # typed over
-        yield gone[0], next(iter(arrived))
-        return
     places = list(arrived)
     for position, beat in enumerate(gone):
         # Only nearby places are compared, so that pasting a whole new draft stays quick.
@@ -114,6 +109,21 @@ def _reworded(gone: list[Beat], arrived: dict[int, Beat]) -> Iterator[tuple[Beat
         if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] >= _REWORDED:
             del arrived[best]
             yield beat, best
+
+
+def _strayed(gone: Sequence[Beat], arrived: dict[int, Beat]) -> Iterator[tuple[Beat, int]]:
+    """Beats that were both moved and touched up, found by the pairs of words that they share."""
+    holders: dict[tuple[str, str], list[int]] = {}
+    for place, beat in arrived.items():
+        for pair in dict.fromkeys(pairwise(beat.caption.split())):
+            holders.setdefault(pair, []).append(place)
+    for beat in gone:
+        shared = (holders.get(pair, []) for pair in pairwise(beat.caption.split()))
+        votes = Counter(place for places in shared if len(places) <= _COMMON for place in places if place in arrived)
+        for place, _ in votes.most_common(1):
+            if _likeness(beat.caption, arrived[place].caption) >= _TOUCHED_UP:
+                del arrived[place]
+                yield beat, place
 
 
 def _likeness(one: str, other: str) -> float:

@@ -88,12 +88,12 @@ def test_an_offer_for_words_since_changed_is_dropped():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Title\n\nOne here. Two here.\n\nThree here.", "Title\n\nThree here. One here.\n\nTwo here."),
+        ("Title\n\nOne here. Two here.\n\nThree here.", "Title\n\nThree here. One here. Two here."),
         ("1. one\n2. two\n3. three", "1. three\n2. one\n3. two"),
         ("One here. Two here. Three here", "Three here. One here. Two here."),
         (
             "# Film\n\n## One\nAnna waits. Ben runs.\n\n## Two\nSo do I.",
-            "# Film\n\n## One\nSo do I.\n\nAnna waits.\n\n## Two\nBen runs.",
+            "# Film\n\n## One\nSo do I.\n\nAnna waits. Ben runs.\n\n## Two",
         ),
     ],
 )

@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from storyboarder.errors import StoryboarderError
-from storyboarder.story import prose
+from storyboarder.story import prose, rewriting
 from storyboarder.story.parsing import is_script, parse
-from storyboarder.story.revise import reordered
 
 SCRIPT = """\
 Title:
@@ -176,9 +175,7 @@ def test_long_action_is_cut_into_even_shots(paragraph, lengths):
 
 
 def moved(story, origin, place):
-    beats = list(story.beats)
-    beats.insert(place, beats.pop(origin))
-    return reordered(story, beats, beats[place])
+    return rewriting.moved(story, [story.beats[origin].id], place + (place > origin))
 
 
 @pytest.mark.parametrize(
@@ -195,8 +192,8 @@ def test_a_move_leaves_headings_and_transitions_in_place(origin, place, expected
 
 
 def test_a_move_that_would_change_the_reading_is_refused():
-    with pytest.raises(StoryboarderError, match="move its lines in the text"):
-        moved(parse("Mara looks up.\n\nMARA\nIt was cold."), 1, 0)
+    with pytest.raises(StoryboarderError, match="make the change in the text"):
+        moved(parse("INT. A\n\nSun */ sets.\n\nRain /* falls.\n\nWind."), 0, 2)
 
 
 BLOCKS = st.sampled_from([*SCRIPT.split("\n\n")[3:7], "INT. VAN\nRain.", "CUT TO:", "[[x]]", LONG, f"_{LONG}_", "TOM"])
@@ -207,8 +204,8 @@ BLOCKS = st.sampled_from([*SCRIPT.split("\n\n")[3:7], "INT. VAN\nRain.", "CUT TO
 def test_any_move_keeps_every_beat_and_only_one_changes_scene(blocks, origin, place):
     story = parse("\n\n".join(["INT. SHED", "Dust.", *blocks]))
     beats = list(story.beats)
-    beats.insert(place % len(beats), mover := beats.pop(origin % len(beats)))
-    after = reordered(story, beats, mover)
+    beats.insert(place % len(story.beats), mover := beats.pop(origin % len(beats)))
+    after = moved(story, origin % len(beats), beats.index(mover))
     assert after.scenes == story.scenes
     assert [(b.id, b.caption) for b in after.beats] == [(b.id, b.caption) for b in beats]
     assert [b.scene for b in after.beats if b.id != mover.id] == [b.scene for b in beats if b != mover]

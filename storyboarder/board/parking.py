@@ -1,0 +1,59 @@
+"""Keeps a board's panels in step with its story, and the panels of beats that were cut in case they come back."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from storyboarder.board.model import MAX_PANELS, Board, Panel, Parked
+from storyboarder.errors import StoryboarderError
+from storyboarder.story.model import Story, new_id
+
+
+def restage(board: Board, story: Story, earlier: Board | None = None, added: Iterable[Panel] = ()) -> Board:
+    """Give every beat of `story` its panels, and park the worked-on panels of beats that are gone."""
+    if len(story.beats) > MAX_PANELS:
+        raise StoryboarderError(f"The story has over {MAX_PANELS:,} beats; split it into several boards.")
+    earlier = earlier or board
+    now, then = by_beat([*board.panels, *added]), by_beat(earlier.panels)
+    words_then = {beat.id: beat.caption for beat in earlier.story.beats}
+    words_now = {beat.id: beat.caption for beat in board.story.beats}
+    waiting: dict[str, list[Panel]] = {}
+    for spot in board.parked:
+        waiting.setdefault(spot.caption, []).append(spot.panel)
+    staged: dict[str, Panel] = {}
+    for beat in story.beats:
+        came_back = words_then.get(beat.id) == beat.caption != words_now.get(beat.id)
+        own = then[beat.id] if came_back else now.get(beat.id) or then.get(beat.id)
+        if own is None:  # cut and pasted, perhaps
+            found = [panel for panel in waiting.get(beat.caption, []) if panel.id not in staged]
+            own = [replace(panel, beat=beat.id) for panel in found if panel.beat == found[-1].beat]
+        own = [panel for panel in own if panel.id not in staged] or [Panel(new_id(), beat.id)]
+        staged |= {panel.id: panel for panel in own}
+
+    parked = [spot for spot in board.parked if spot.panel.id not in staged]
+    for panel in board.panels:
+        if panel.id not in staged and panel.is_worked_on:
+            captions = dict.fromkeys([words_then.get(panel.beat, words_now[panel.beat]), words_now[panel.beat]])
+            parked += [Parked(caption, panel) for caption in captions]
+    return with_panels(replace(board, story=story, parked=tuple(parked)), staged.values())
+
+
+def with_panels(board: Board, panels: Collection[Panel]) -> Board:
+    if len(panels) > MAX_PANELS:
+        raise StoryboarderError(f"A board holds {MAX_PANELS:,} panels; split the story into several boards.")
+    return replace(board, panels=tuple(panels))
+
+
+def parked(board: Board) -> list[Parked]:
+    """Each parked panel once, under its last words; the latest first."""
+    return list({spot.panel.id: spot for spot in board.parked}.values())[::-1]
+
+
+def discard(board: Board, panel_ids: Collection[str]) -> Board:
+    return replace(board, parked=tuple(spot for spot in board.parked if spot.panel.id not in panel_ids))
+
+
+def by_beat(panels: Iterable[Panel]) -> dict[str, list[Panel]]:
+    grouped: dict[str, list[Panel]] = {}
+    for panel in panels:
+        grouped.setdefault(panel.beat, []).append(panel)
+    return grouped

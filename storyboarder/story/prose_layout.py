@@ -1,0 +1,152 @@
+"""Writes passages into prose, a list or plain lines, in the manner of the text around them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from storyboarder.story import prose
+from storyboarder.story.model import Beat, Story
+from storyboarder.story.passages import Passage, Slots, kept
+
+_MARKER_AT_END = re.compile(rf"^[ \t]*{prose.MARKER.pattern}\Z", re.MULTILINE)
+_NUMBER = re.compile(r"\d+")
+_BULLET = "- "
+
+
+@dataclass(frozen=True)
+class _Row:
+    lead: str  # all since the beat above: space, a title, headings
+    marker: str  # of a list item
+    words: str
+    is_new: bool = False  # in its words, or as the neighbour of the beat above
+
+
+def layouts(story: Story, slots: Slots) -> Iterator[str]:
+    """Texts that should read as these passages, the one that changes least first."""
+    rows, tail = _rows(story, slots)
+    yield _text(rows, tail)
+    near = [row.is_new or any(below.is_new for below in rows[place + 1 : place + 2]) for place, row in enumerate(rows)]
+    closed = [replace(r, words=prose.closed(r.words)) if n else r for r, n in zip(rows, near, strict=True)]
+    yield _text(closed, tail)
+    # A sentence that would run into the next one, such as "So do I.", ends its paragraph.
+    closed[1:] = [_apart(r) if r.is_new and _count(f"{a.words} {r.words}") != 2 else r for a, r in pairwise(closed)]
+    yield _text(closed, tail)
+    if story.split != "auto":
+        yield _text([*rows[:1], *map(_apart, rows[1:])], tail)
+        return
+    for listed in (near, [True] * len(rows)):
+        items = [replace(r, marker=r.marker or _BULLET) if n else r for r, n in zip(rows, listed, strict=True)]
+        items[1:] = [_apart(row) if above.marker or row.marker else row for above, row in pairwise(items)]
+        text = _text(items, tail)
+        yield text
+        if story.title:  # with little or nothing under it, a bare title reads as a beat
+            yield f"# {text.lstrip()}"
+
+
+def joined(story: Story, beats: Sequence[Beat]) -> str:
+    """Text with the words of them all, which `layouts` can keep as one beat."""
+    parts = [beat.action for beat in beats]
+    if story.split == "sentences":  # it knows no list items
+        return "; ".join([*(part.rstrip(".!?…。！？") for part in parts[:-1]), parts[-1]])
+    return "".join(part + _space_after(part) for part in parts).rstrip()
+
+
+def _rows(story: Story, slots: Slots) -> tuple[list[_Row], str]:
+    """The new text as its beats, and what follows the last."""
+    old = _as_written(story)
+    follows = {beat.id: above.id for above, beat in pairwise(story.beats)}
+    rows: list[_Row] = []
+    lead, above = "", None
+    for place, (beat, host) in enumerate(zip(story.beats, old, strict=True)):
+        lead = _fused(lead, host.lead, at_top=not rows) if place else host.lead
+        in_list = any(row.marker for row in (*old[max(0, place - 1) : place], *old[place + 1 : place + 2]))
+        for guest in slots.get(beat.id, []):
+            is_own = guest == kept(beat)
+            words = host.words if is_own else _on_one_line(guest)
+            if is_own or (host.marker and in_list):
+                marker = host.marker
+            else:
+                marker = _BULLET if story.split == "auto" and _count(words) != 1 else ""
+            row = _Row(lead, marker, words, not is_own or follows.get(beat.id) != above)
+            if rows and row.is_new and (marker or rows[-1].marker) and not (marker and "\n" in lead):
+                row = _apart(row)
+            rows.append(row)
+            lead, above = _separator(story, old, place), guest.id if isinstance(guest.words, Beat) else ""
+        lead = "" if slots.get(beat.id) else lead
+    tail = story.text[story.beats[-1].end :]
+    return _renumbered(rows), _fused(lead, tail, at_top=not rows) if tail.strip() else lead.rstrip() + tail
+
+
+def _as_written(story: Story) -> list[_Row]:
+    rows, position = [], 0
+    for beat in story.beats:
+        lead = story.text[position : beat.start]
+        found = _MARKER_AT_END.search(lead) if story.split == "auto" else None
+        marker = found[0] if found and (found.start() or not position) else ""
+        rows.append(_Row(lead.removesuffix(marker), marker, story.text[beat.start : beat.end]))
+        position = beat.end
+    return rows
+
+
+def _on_one_line(passage: Passage) -> str:
+    """Lines that were wrapped to fit one place might read as several beats in another."""
+    return passage.words.action if isinstance(passage.words, Beat) else prose.unwrapped(passage.words)
+
+
+def _separator(story: Story, rows: Sequence[_Row], place: int) -> str:
+    """What the writer puts between beats hereabouts."""
+    gaps = [row.lead for row in rows[max(1, place) : place + 2] if not row.lead.strip()]
+    breaks = min((gap.count("\n") for gap in gaps), default=int(not prose.is_finished(rows[place].words)))
+    if breaks or rows[place].marker or story.split == "lines":
+        return "\n" * min(2, max(1, breaks))
+    return _space_after(rows[place].words)
+
+
+def _space_after(words: str) -> str:
+    return "" if words[-1:] in "。！？」" else " "
+
+
+def _fused(above: str, below: str, at_top: bool) -> str:
+    """What stood on either side of a beat that has gone, with the wider of their two breaks."""
+    if at_top and not above.strip():
+        return below.lstrip()
+    spaces = above[len(above.rstrip()) :], below[: len(below) - len(below.lstrip())]
+    return above.rstrip() + max(spaces, key=lambda space: (space.count("\n"), len(space))) + below.lstrip()
+
+
+def _apart(row: _Row) -> _Row:
+    return replace(row, lead=row.lead.rstrip() + "\n\n")
+
+
+def _renumbered(rows: Sequence[_Row]) -> list[_Row]:
+    """Each numbered list that changed counts up again, from 1 or from where the list above it stopped."""
+    runs: list[list[_Row]] = []
+    for row in rows:
+        is_item = _NUMBER.search(row.marker) and not row.lead.strip()
+        if runs and is_item and _NUMBER.sub("", row.marker) == _NUMBER.sub("", runs[-1][-1].marker):
+            runs[-1].append(row)
+        else:
+            runs.append([row])
+    counted: list[_Row] = []
+    last, stale = 0, False
+    for run in runs:
+        if first := _NUMBER.search(run[0].marker):
+            carries_on = last > 0 and int(first[0]) > 1
+            stale = (stale and carries_on) or any(row.is_new for row in run)
+            start = last + 1 if carries_on else 1
+            last = start + len(run) - 1
+            if stale:
+                run = [replace(r, marker=_NUMBER.sub(str(n % 1000), r.marker)) for n, r in enumerate(run, start)]
+        counted += run
+    return counted
+
+
+def _count(words: str) -> int:
+    """Of the beats in them, when they do not open the story."""
+    beats = prose.parse(f"Once.\n\n{words}").beats[1:]
+    return len(beats) if beats and words.startswith(beats[0].action[:1]) else 0
+
+
+def _text(rows: Sequence[_Row], tail: str) -> str:
+    return "".join(row.lead + row.marker + row.words for row in rows) + tail
