@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from storyboarder.board.model import Alternative, Board, Frame, Panel
+from storyboarder.board.model import MAX_NUMBER, Alternative, Board, Finish, Frame, Panel
+from storyboarder.errors import StoryboarderError
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,14 @@ class Draft:
 
 
 def choose(board: Board, panel_id: str, frame: Frame | None) -> Board:
-    return change(board, [panel_id], frame=frame, locked=True)
+    panels = (replace(_showing(p, frame), locked=True) if p.id == panel_id else p for p in board.panels)
+    return replace(board, panels=tuple(panels))
+
+
+def work_on(board: Board, panel_id: str, **changes: Any) -> Board:
+    """Crop, flip, mark or redraw a panel's frame. That locks it, or the next draft would replace it."""
+    panel = board.panels[board.place_of(panel_id)]
+    return change(board, [panel_id], locked=panel.locked or panel.frame is not None, **changes)
 
 
 def set_locked(board: Board, panel_id: str, locked: bool) -> Board:
@@ -38,6 +46,31 @@ def set_duration(board: Board, panel_id: str, seconds: float) -> Board:
 
 def set_notes(board: Board, panel_id: str, notes: str) -> Board:
     return change(board, [panel_id], notes=notes)
+
+
+def set_number(board: Board, panel_id: str, number: str) -> Board:
+    """With no number, the panel is counted again."""
+    number = " ".join(number.split()).upper()[:MAX_NUMBER]
+    if number and any(panel.number == number and panel.id != panel_id for panel in board.panels):
+        raise StoryboarderError(
+            f"Another shot is already {number}; give this one another number, or renumber that one."
+        )
+    return change(board, [panel_id], number=number)
+
+
+def freeze_numbers(board: Board) -> Board:
+    panels = (
+        s.panel if s.panel.number == s.number else replace(s.panel, number=s.number[:MAX_NUMBER]) for s in board.shots
+    )
+    return replace(board, panels=tuple(panels))
+
+
+def renumber(board: Board) -> Board:
+    return change(board, [panel.id for panel in board.panels if panel.number], number="")
+
+
+def set_finish(board: Board, finish: Finish) -> Board:
+    return replace(board, grey=finish != "original", pencil=finish == "pencil")
 
 
 def redraft(board: Board) -> Board:
@@ -71,8 +104,8 @@ def take_offers(board: Board, offers: Mapping[str, Offer]) -> Board:
     for shot in board.shots:
         panel, offer = shot.panel, offers.get(shot.panel.id)
         if offer and shot.is_stale and (offer.sought, offer.source) == (shot.request, board.source_of(panel)):
-            frame = panel.frame if panel.locked else offer.alternatives[0].frame
-            panel = replace(panel, frame=frame, alternatives=offer.alternatives, sought=offer.sought, weak=offer.weak)
+            panel = panel if panel.locked else _showing(panel, offer.alternatives[0].frame)
+            panel = replace(panel, alternatives=offer.alternatives, sought=offer.sought, weak=offer.weak)
         panels.append(panel)
     return replace(board, panels=tuple(panels))
 
@@ -80,3 +113,10 @@ def take_offers(board: Board, offers: Mapping[str, Offer]) -> Board:
 def change(board: Board, panel_ids: Collection[str], **changes: Any) -> Board:
     wanted = set(panel_ids)
     return replace(board, panels=tuple([replace(p, **changes) if p.id in wanted else p for p in board.panels]))
+
+
+def _showing(panel: Panel, frame: Frame | None) -> Panel:
+    """A crop belongs to the picture that it was made on. A camera move and the marks belong to the shot."""
+    if frame == panel.frame or panel.move or panel.marks:
+        return replace(panel, frame=frame)
+    return replace(panel, frame=frame, framing=None, flipped=False)

@@ -5,18 +5,24 @@ Field names are the board file's keys: changing one needs a migration.
 
 import json
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Annotated
+from functools import cached_property, lru_cache
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, JsonValue
 
+from storyboarder.board.direction import MAX_MARKS, Details, Framing, Mark
+from storyboarder.board.numbering import numbered
 from storyboarder.story.model import Beat, Story
 
 MAX_PANELS = 10_000
 MAX_ALTERNATIVES = 1_000
 SHORTEST, LONGEST = 0.1, 3600.0  # a panel's seconds
+MAX_NUMBER = 12  # letters in a shot's number
+
+Finish = Literal["original", "grey", "pencil"]
 
 
 @dataclass(frozen=True)
@@ -69,11 +75,19 @@ class Panel:
     search: str = ""  # sought in place of the beat's words
     like: Frame | None = None  # the alternatives should resemble this
     changed: bool = False  # a new draft brought or reworded its beat
+    framing: Framing | None = None  # None: the default crop
+    move: Framing | None = None  # where the camera ends; it starts at `framing`
+    flipped: bool = False
+    marks: Annotated[tuple[Mark, ...], Field(max_length=MAX_MARKS)] = ()
+    details: Details = Details()  # noqa: RUF009 (frozen)
+    number: Annotated[str, Field(max_length=MAX_NUMBER)] = ""  # fixed by the user; otherwise it is counted
 
     @property
     def is_worked_on(self) -> bool:
         """Whether losing it would lose something that the user did."""
-        return bool(self.locked or self.notes or self.duration or self.search or self.like)
+        sought = self.locked or self.search or self.like
+        drawn = self.framing or self.move or self.flipped or self.marks
+        return bool(sought or drawn or self.notes or self.duration or self.number or self.details != Details())
 
 
 @dataclass(frozen=True)
@@ -84,17 +98,17 @@ class Parked:
     panel: Panel
 
 
-@dataclass(frozen=True)
-class Shot:
+class Shot(NamedTuple):
     """A panel in its place on the board: what views and exports show."""
 
     number: str
     panel: Panel
     beat: Beat
+    coverage: int = 1  # the shots that share its beat
 
     @property
     def duration(self) -> float:
-        return self.panel.duration or _guessed_duration(self.beat.caption)
+        return self.panel.duration or _guessed_duration(self.beat.caption, self.coverage)
 
     @property
     def request(self) -> str:
@@ -116,6 +130,7 @@ class Board:
     k: Annotated[int, Field(ge=1, le=MAX_ALTERNATIVES)] = 4
     seed: int = 0
     grey: bool = False
+    pencil: bool = False  # outranks `grey`
     looks: dict[str, dict[str, JsonValue]] = field(default_factory=dict)  # that the user chose, by character
     aspect: Annotated[float, Field(ge=0.25, le=4)] = 16 / 9
     continuity: Annotated[float, Field(ge=0, le=1)] = 0.5  # from each sentence alone to same place, same people
@@ -125,9 +140,16 @@ class Board:
     @cached_property
     def shots(self) -> tuple[Shot, ...]:
         beats = {beat.id: beat for beat in self.story.beats}
-        return tuple(Shot(str(n), panel, beats[panel.beat]) for n, panel in enumerate(self.panels, 1))
+        covered = [panel.beat for panel in self.panels]
+        numbers = numbered([panel.number for panel in self.panels])
+        parts = zip(numbers, self.panels, map(beats.get, covered), map(Counter(covered).get, covered), strict=True)
+        return tuple(map(Shot._make, parts))
 
     @property
+    def finish(self) -> Finish:
+        return "pencil" if self.pencil else "grey" if self.grey else "original"
+
+    @cached_property
     def duration(self) -> float:
         return sum(shot.duration for shot in self.shots)
 
@@ -154,8 +176,9 @@ def running_time(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
-def _guessed_duration(caption: str) -> float:
-    """A second to see the frame, then four words a second, to the nearest half."""
+@lru_cache(maxsize=2 * MAX_PANELS)
+def _guessed_duration(caption: str, shots: int) -> float:
+    """A second to see the frame, then its share of the words at four a second, to the nearest half."""
     ideographs = sum(unicodedata.east_asian_width(character) == "W" for character in caption)
     words = len(caption.split()) + ideographs / 2
-    return max(2.0, round(2 * (1 + words / 4)) / 2)
+    return max(2.0, round(2 * (1 + words / shots / 4)) / 2)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from storyboarder.board.model import Board, Frame, Picture
 from storyboarder.board.stills import Stills
@@ -38,6 +39,7 @@ def _described(board: Board) -> dict[str, object]:
             "alternatives": [{**_frame(other.frame), "score": other.score} for other in shot.panel.alternatives],
             "locked": shot.panel.locked,
             "notes": shot.panel.notes,
+            "details": asdict(shot.panel.details),
         }
         for shot in board.shots
     ]

@@ -13,7 +13,7 @@ from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.export.png import encoded
 from storyboarder.files import cannot_write
-from storyboarder.render.frames import render_frame
+from storyboarder.render.panels import render_panel
 
 _WIDTH = 1920
 _SIGNATURE_KEY = "Storyboarder"
@@ -33,7 +33,7 @@ def write(board: Board, stills: Stills, folder: Path) -> None:
             )
         with tempfile.TemporaryDirectory(dir=folder, prefix=".storyboarder-") as staging:
             for name, panel in zip(names, board.panels, strict=True):
-                image = render_frame(panel.frame, stills, _WIDTH, board.aspect, board.grey) or _blank(board.aspect)
+                image = render_panel(board, panel, stills, _WIDTH)
                 image.setText(_SIGNATURE_KEY, _signature(name, image))
                 Path(staging, name).write_bytes(encoded(image))
             for name in names:
@@ -46,12 +46,6 @@ def write(board: Board, stills: Stills, folder: Path) -> None:
         if created:
             with suppress(OSError):
                 folder.rmdir()  # succeeds only if the export failed and left it empty
-
-
-def _blank(aspect: float) -> QImage:
-    image = QImage(_WIDTH, round(_WIDTH / aspect), QImage.Format.Format_RGB32)
-    image.fill("white")
-    return image
 
 
 def _signature(name: str, image: QImage) -> str:

@@ -10,7 +10,7 @@ from storyboarder.board.model import Board, Shot, running_time
 from storyboarder.board.stills import Stills
 from storyboarder.progress import counted
 from storyboarder.render.fonts import font
-from storyboarder.render.frames import render_frame
+from storyboarder.render.panels import render_panel
 from storyboarder.render.text import Line, wrap
 
 MARGIN = 400
@@ -97,6 +97,7 @@ class Sheet:
 
     def _lines(self, shot: Shot, scene_heading: str) -> list[Line]:
         lines = wrap(scene_heading, font(_TEXT, bold=True), _INK, self._cell)
+        lines += wrap(str(shot.panel.details), font(_SPEAKER, bold=True), _SOFT, self._cell)
         lines += wrap(shot.beat.action if shot.beat.caption else " ", font(_TEXT), _INK, self._cell)
         for speech in shot.beat.dialogue:
             lines += wrap(speech.speaker, font(_SPEAKER, bold=True), _SOFT, self._cell)
@@ -104,12 +105,10 @@ class Sheet:
         return lines + wrap(shot.panel.notes.strip(), font(_TEXT, italic=True), _SOFT, self._cell)
 
     def _paint_frame(self, painter: QPainter, shot: Shot, box: QRectF, pixels_a_unit: float) -> None:
-        image = render_frame(
-            shot.panel.frame, self._stills, round(box.width() * pixels_a_unit), self._board.aspect, self._board.grey
-        )
-        if image is not None:
-            painter.drawImage(box, image)
-        painter.setPen(QPen(_RULE if image is None else _INK, 6, j=Qt.PenJoinStyle.MiterJoin))
+        if shot.panel.frame or shot.panel.marks or shot.panel.move:
+            width = round(box.width() * pixels_a_unit)
+            painter.drawImage(box, render_panel(self._board, shot.panel, self._stills, width))
+        painter.setPen(QPen(_INK if shot.panel.frame else _RULE, 6, j=Qt.PenJoinStyle.MiterJoin))
         painter.drawRect(box)
 
 

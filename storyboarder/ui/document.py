@@ -75,8 +75,10 @@ class Document(QObject):
         return self.board != self._saved
 
     def mark_saved(self, board: Board, path: Path) -> None:
-        self._saved, self.path, self.name = board, path, path.stem
-        self.changed.emit()
+        self._saved = board
+        if path != self.path:
+            self.path, self.name = path, path.stem
+            self.changed.emit()
 
     def select(self, place: int) -> None:
         if place != self.place and 0 <= place < len(self.board.panels):

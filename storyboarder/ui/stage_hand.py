@@ -54,7 +54,9 @@ class StageHand(QObject):
         """An edited sketch is the user's own, so it is locked."""
         if (shot := self._document.shot) and sketch != self.sketch:
             self._document.edit(
-                name, edits.choose(self._document.board, shot.panel.id, as_frame(sketch)), run and (shot.panel.id, run)
+                name,
+                edits.work_on(self._document.board, shot.panel.id, frame=as_frame(sketch)),
+                run and (shot.panel.id, run),
             )
 
     def change(self, name: str, actor: Actor | None, run: Hashable = None) -> None:

@@ -1,0 +1,69 @@
+"""Arrows and pen strokes, as outlines in the picture's own space."""
+
+import functools
+import math
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from storyboarder.board.direction import Ink, Mark
+
+INKS: dict[Ink, str] = {
+    "white": "#ffffff",
+    "black": "#17181a",
+    "red": "#e8392f",
+    "yellow": "#ffd23c",
+    "blue": "#2f8cf0",
+}
+_ARROW_STEPS = 24
+
+
+def paint_mark(painter: QPainter, mark: Mark) -> None:
+    ink = QColor(INKS[mark.ink])
+    if mark.kind == "arrow":
+        edge = QColor(INKS["white" if mark.ink == "black" else "black"])  # so that it reads on any ground
+        painter.setPen(round_pen(edge, mark.width * 0.55))
+        painter.setBrush(ink)
+        painter.drawPolygon(_arrow(mark))
+    else:
+        painter.strokePath(spine_of(mark), round_pen(ink, mark.width))
+
+
+def spine_of(mark: Mark) -> QPainterPath:
+    points = [QPointF(*point) for point in mark.points]
+    path = QPainterPath(points[0])
+    if mark.kind == "arrow":
+        path.quadTo(2 * points[len(points) // 2] - (points[0] + points[-1]) / 2, points[-1])
+        return path
+    for point, following in pairwise(points[1:]):
+        path.quadTo(point, (point + following) / 2)
+    path.lineTo(points[-1] + QPointF(mark.width / 20, 0))  # a dot needs some length to be drawn
+    return path
+
+
+def round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+
+
+@functools.lru_cache(maxsize=1_000)
+def _arrow(mark: Mark) -> QPolygonF:
+    """A shaft that widens towards its head, as storyboard artists draw it."""
+    spine = spine_of(mark)
+    along = [spine.pointAtPercent(step / _ARROW_STEPS) for step in range(_ARROW_STEPS + 1)]
+    tip = along[-1]
+    head = min(11 * mark.width, 0.5 * QLineF(along[0], tip).length())
+    shaft = [point for point in along if QLineF(point, tip).length() > head]
+    if not shaft:
+        return QPolygonF()
+    neck = QLineF(tip, shaft[-1])
+    neck.setLength(head)
+    shaft.append(neck.p2())
+    left, right = [], []
+    for place, (point, following) in enumerate(pairwise([*shaft, tip])):
+        angle = math.atan2(following.y() - point.y(), following.x() - point.x())
+        side = QPointF(-math.sin(angle), math.cos(angle)) * head
+        for spread in [0.11 + 0.11 * place / len(shaft), *([0.55] if following is tip else [])]:
+            left.append(point + side * spread)
+            right.append(point - side * spread)
+    return QPolygonF([*left, tip, *reversed(right)])

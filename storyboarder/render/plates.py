@@ -1,0 +1,101 @@
+"""A frame made ready for the camera: the whole picture, in the board's finish. Slow, so views keep them."""
+
+import math
+from dataclasses import dataclass, field
+
+from PIL import Image
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
+
+from storyboarder.board.direction import Framing
+from storyboarder.board.model import Finish, Frame, Picture
+from storyboarder.board.stills import Stills
+from storyboarder.library.copies import pixels
+from storyboarder.render.finishes import finished
+from storyboarder.render.sketch import render_sketch
+from storyboarder.render.subject import subject_of
+from storyboarder.stage.sketch import Sketch, sketch_in
+
+_MAX_PIXELS = 17_000_000  # a square 4K picture
+_MAX_SIDE = 8192
+
+
+@dataclass(frozen=True)
+class Plate:
+    """Lengths are in picture widths, as in `board.direction`."""
+
+    image: QImage | None  # None: there is nothing to show but the marks
+    aspect: float  # the panel's
+    width: float
+    height: float
+    home: Framing = field(default_factory=Framing)  # the default crop, which keeps the subject
+
+    @classmethod
+    def blank(cls, aspect: float) -> "Plate":
+        return cls(None, aspect, 1, 1 / aspect)
+
+    @property
+    def bounds(self) -> QRectF:
+        return QRectF(-self.width / 2, -self.height / 2, self.width, self.height)
+
+    @property
+    def least_zoom(self) -> float:
+        """At which the whole picture shows."""
+        ratio = self.width / self.height / self.aspect
+        return max(0.01, min(ratio, 1 / ratio))
+
+    def view(self, framing: Framing | None) -> QRectF:
+        framing = framing or self.home
+        width = min(self.width, self.height * self.aspect) / max(framing.zoom, self.least_zoom)
+        height = width / self.aspect
+        across, down = max(0, self.width - width) / 2, max(0, self.height - height) / 2
+        x, y = max(-across, min(across, framing.x)), max(-down, min(down, framing.y))
+        return QRectF(x - width / 2, y - height / 2, width, height)
+
+
+def load_plate(frame: Frame | None, stills: Stills, width: int, aspect: float, finish: Finish) -> Plate:
+    """Sharp enough to fill a panel `width` pixels wide without zooming. Blank if the frame cannot be had."""
+    if isinstance(frame, Picture):
+        return _photographed(frame, stills, width, aspect, finish)
+    if sketch := sketch_in(frame):
+        return _sketched(sketch, width, aspect, finish)
+    return Plate.blank(aspect)
+
+
+def _photographed(frame: Picture, stills: Stills, width: int, aspect: float, finish: Finish) -> Plate:
+    picture = pixels(frame, stills, max(2 * width, 2 * round(width / aspect), 256))
+    if picture is None:
+        return Plate.blank(aspect)
+    shape = picture.width / picture.height
+    across = width * max(1, shape / aspect)
+    size = _within_limits(across, across / shape)
+    if max(size) > 2 * max(width, width / aspect):  # a panorama, of which that was too coarse a copy
+        picture = pixels(frame, stills, max(size)) or picture
+    x, y = subject_of(frame.digest, picture, aspect)
+    picture = picture.resize(size, Image.Resampling.BICUBIC if size[0] > picture.width else Image.Resampling.LANCZOS)
+    picture = finished(picture, finish, width * size[0] / across, is_photograph=True)
+    return Plate(_as_qt(picture), aspect, 1, 1 / shape, Framing(x, y))
+
+
+def _sketched(sketch: Sketch, width: int, aspect: float, finish: Finish) -> Plate:
+    image = render_sketch(sketch, *_within_limits(width, width / aspect))
+    if image is None:
+        return Plate.blank(aspect)
+    if finish != "original":
+        picture = Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
+        image = _as_qt(finished(picture, finish, image.width(), is_photograph=False))
+    # A sketch has no edges of its own. Its width is taken at 16:9, so marks stay on the actors at any ratio.
+    camera = sketch.camera
+    across = max(camera.width, camera.height * aspect) / max(camera.width, camera.height * 16 / 9)
+    return Plate(image, aspect, across, across / aspect)
+
+
+def _within_limits(width: float, height: float) -> tuple[int, int]:
+    scale = min(1, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE / max(width, height))
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def _as_qt(picture: Image.Image) -> QImage:
+    data = picture.convert("RGB").tobytes()
+    image = QImage(data, picture.width, picture.height, 3 * picture.width, QImage.Format.Format_RGB888)
+    return image.convertToFormat(QImage.Format.Format_RGB32)
