@@ -29,7 +29,11 @@ def parse(text: str, split: Split = "auto") -> Story:
 
 
 def is_script(story: Story) -> bool:
-    return story.split == "auto" and _is_evident(elements(story.text))
+    return story.split == "auto" and is_screenplay(story.text)
+
+
+def is_screenplay(text: str) -> bool:
+    return _is_evident(elements(text))
 
 
 def _is_evident(found: Sequence[Element]) -> bool:

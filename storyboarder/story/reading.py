@@ -1,19 +1,19 @@
-"""A story's text from a file, however it was saved."""
+"""A story's text from a file, however it was saved. The content decides the format, not the name."""
 
 import re
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
-
 from storyboarder.errors import StoryboarderError, reason
+from storyboarder.story.formats.limits import MAX_BYTES, MAX_DOCUMENT, Unreadable, too_big, too_long
+from storyboarder.story.tidying import tidied
 
-MAX_BYTES = 5_000_000
-_DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
-_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufdd0\ufdd1\ufeff]")
-_LINE_ENDS = re.compile(r"\r\n|[\r\v\f\x85\u2028\u2029]")
+__all__ = ["SUFFIXES", "read_file", "read_stream", "tidied"]
+
+SUFFIXES = (".txt", ".md", ".markdown", ".fountain", ".spmd", ".fdx", ".docx", ".pdf")
+_OTHER_DOCUMENTS = (b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
+_XML = re.compile(r"\s*<(?:\?xml|FinalDraft|!DOCTYPE FinalDraft)")
 
 
 def read_file(path: Path) -> str:
@@ -25,18 +25,38 @@ def read_file(path: Path) -> str:
 
 
 def read_stream(stream: BinaryIO, name: str) -> str:
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise StoryboarderError(f"{name} is over {MAX_BYTES // 1_000_000} MB; split it into smaller stories.")
-    text = None if data.startswith(_DOCUMENTS) else _decoded(data)
-    if text is None or "\0" in text or text.lstrip("\ufeff").startswith("<?xml"):
-        raise StoryboarderError(f"{name} is not plain text; save the story as a .txt file and open that.")
+    try:
+        text = _text(stream.read(MAX_DOCUMENT + 1))
+        if len(text.encode()) > MAX_BYTES:
+            raise too_long()
+    except Unreadable as error:
+        raise StoryboarderError(f"{name} {error}") from error
+    return text
+
+
+def _text(data: bytes) -> str:
+    """Each format's reader is imported when it is needed, so that the window opens without them."""
+    if len(data) > MAX_DOCUMENT:
+        raise too_big()
+    if data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"%PDF"):
+        from storyboarder.story.formats import pdf
+
+        return pdf.text_of(data)
+    if data.startswith(b"PK\x03\x04"):
+        from storyboarder.story.formats import docx
+
+        return docx.text_of(data)
+    is_xml = _XML.match(data[:200].replace(b"\0", b"").decode("ascii", "ignore"))
+    if len(data) > 2 * MAX_BYTES and not is_xml:  # even as UTF-16
+        raise too_long()
+    text = None if data.startswith(_OTHER_DOCUMENTS) else _decoded(data)
+    if text is None or "\0" in text or (is_xml and "<FinalDraft" not in text):
+        raise Unreadable("is in a format that cannot be read; save it as text, Fountain, .fdx, .docx or PDF.")
+    if is_xml:
+        from storyboarder.story.formats import fdx
+
+        return fdx.text_of(tidied(text))
     return tidied(text)
-
-
-def tidied(text: str) -> str:
-    """With one kind of line ending, composed accents and no control characters."""
-    return unicodedata.normalize("NFC", _CONTROLS.sub("", _LINE_ENDS.sub("\n", text)))
 
 
 def _decoded(data: bytes) -> str | None:
@@ -46,6 +66,8 @@ def _decoded(data: bytes) -> str | None:
         if sum(byte > 127 for byte in data) < 8:  # too few odd bytes to tell an encoding by
             with suppress(UnicodeDecodeError):
                 return data.decode("cp1252")
+    import charset_normalizer
+
     matches = list(charset_normalizer.from_bytes(data))
     if not matches:
         return None

@@ -3,7 +3,8 @@ import unicodedata
 import pytest
 
 from storyboarder.errors import StoryboarderError
-from storyboarder.story.reading import MAX_BYTES, read_file
+from storyboarder.story.formats.limits import MAX_BYTES
+from storyboarder.story.reading import read_file
 
 TEXT = "Élodie’s café is shut.\n“Déjà?” she asks — twice.\n"
 
@@ -39,12 +40,10 @@ def test_decomposed_accents_are_composed(tmp_path):
     assert read_file(tmp_path / "story.txt") == TEXT
 
 
-@pytest.mark.parametrize(
-    "data", [b"%PDF-1.7 a", b"PK\x03\x04word", b"{\\rtf1 hi}", b"<?xml version='1.0'?>", bytes(range(256)) * 4]
-)
+@pytest.mark.parametrize("data", [b"{\\rtf1 hi}", b"<?xml version='1.0'?>", bytes(range(256)) * 4])
 def test_other_documents_are_refused(tmp_path, data):
     (tmp_path / "story.txt").write_bytes(data)
-    with pytest.raises(StoryboarderError, match="is not plain text"):
+    with pytest.raises(StoryboarderError, match="is in a format that cannot be read"):
         read_file(tmp_path / "story.txt")
 
 

@@ -1,0 +1,1 @@
+"""Documents from other apps, turned into the plain text or Fountain that a board holds."""

@@ -1,0 +1,97 @@
+"""Prints where each word of the PDF on standard input stands, as JSON.
+
+It runs as a program of its own, because PDFium is not thread-safe, and a crafted file can crash it or fill the memory.
+"""
+
+import ctypes
+import json
+import math
+import sys
+from collections.abc import Iterator
+from statistics import mode
+from typing import Any, NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+_MEMORY = 1 << 30
+_MOST_PAGES = 3_000
+_SOFT_HYPHENS = "\x02\ufffe"  # PDFium's marks for a hyphen that ends a line
+
+
+class _Word(NamedTuple):
+    text: str
+    angle: int
+    corners: tuple[tuple[float, float], tuple[float, float]]  # of a box around its last letter
+    origin: tuple[float, float]
+    size: float
+    is_bold: bool
+
+
+def pages_of(data: bytes, most_characters: int) -> list[list[Any]] | str:
+    """Each page's words as (text, left, right, depth, size, is_bold), in points; or why there are none."""
+    try:
+        document = pypdfium2.PdfDocument(data)
+        if len(document) > _MOST_PAGES:
+            return "long"
+        pages = []
+        for page in document:
+            layer = page.get_textpage()
+            if (most_characters := most_characters - layer.count_chars()) < 0:
+                return "long"
+            pages.append(_upright(list(_words(layer))))
+            page.close()
+    except pypdfium2.PdfiumError as error:
+        return "locked" if error.err_code == raw.FPDF_ERR_PASSWORD else "damaged"
+    return pages
+
+
+def _words(layer: pypdfium2.PdfTextPage) -> Iterator[_Word]:
+    letters: list[str] = []
+    for place in range(layer.count_chars() + 1):
+        letter = chr(min(raw.FPDFText_GetUnicode(layer.raw, place), sys.maxunicode) or 32)  # 0 past the end
+        if not letter.isspace():
+            letters.append("-" if letter in _SOFT_HYPHENS else letter)
+        if letters and (letter.isspace() or letter in _SOFT_HYPHENS):
+            last = place - letter.isspace()
+            yield _word(layer.raw, "".join(letters), last + 1 - len(letters), last)
+            letters = []
+
+
+def _word(layer: Any, text: str, first: int, last: int) -> _Word:
+    matrix, box, x, y = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    font = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetMatrix(layer, first, matrix)
+    raw.FPDFText_GetCharOrigin(layer, first, x, y)
+    raw.FPDFText_GetLooseCharBox(layer, last, box)
+    raw.FPDFText_GetFontInfo(layer, first, font, len(font), None)
+    return _Word(
+        text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"),  # an emoji comes in two halves
+        round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 % 360,
+        ((box.left, box.bottom), (box.right, box.top)),
+        (x.value, y.value),
+        raw.FPDFText_GetFontSize(layer, first) * math.hypot(matrix.a, matrix.b),
+        b"bold" in font.value.lower(),
+    )
+
+
+def _upright(words: list[_Word]) -> list[Any]:
+    """Those that run the way most do, which leaves out a slanted watermark, as seen with the page turned that way."""
+    angle = mode(word.angle for word in words) if words else 0
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    placed = []
+    for word in words:
+        x, y = word.origin
+        right = max(corner[0] * cos + corner[1] * sin for corner in word.corners)
+        measures = (x * cos + y * sin, right, x * sin - y * cos, abs(word.size))
+        if word.angle == angle and word.text and all(map(math.isfinite, measures)):
+            placed.append((word.text, *(round(measure, 1) for measure in measures), word.is_bold))
+    return placed
+
+
+if __name__ == "__main__":
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
+    print(json.dumps(pages_of(sys.stdin.buffer.read(), int(sys.argv[1]))))

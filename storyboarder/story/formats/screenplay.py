@@ -1,0 +1,144 @@
+"""Writes a screenplay's paragraphs as Fountain that reads back as the same scenes, action and speeches."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from storyboarder.story.elements import Kind, body_elements
+from storyboarder.story.formats.limits import MAX_BYTES, too_long
+from storyboarder.story.markup import escaped
+from storyboarder.story.parsing import is_screenplay
+
+_BYLINE = re.compile(r"(?:\w+ ){0,3}by\b|an? (?:original|screenplay|short|film)\b", re.IGNORECASE)
+_STAR = re.compile(r"(?<!\S)\*(?=\w)|(?<=[^\s*/\\])\*(?!\S)")
+
+
+class Role(Enum):
+    HEADING = auto()
+    ACTION = auto()
+    CENTRED = auto()
+    CUE = auto()
+    SECOND_CUE = auto()  # of dual dialogue
+    PARENTHETICAL = auto()
+    DIALOGUE = auto()
+    TRANSITION = auto()
+    OUTLINE = auto()
+
+
+_NAMED = {
+    Role.HEADING: r"scene ?head(?:ing|er)|slug ?(?:line)?|scene$",
+    Role.OUTLINE: r"new act|end of act|outline|summary|sequence|cast list|^note$",
+    Role.CUE: r"character|speaker",
+    Role.PARENTHETICAL: r"parenthe|wryly",
+    Role.DIALOGUE: r"dialog|lyric|singing",
+    Role.TRANSITION: r"transition",
+}
+
+
+class Paragraph(NamedTuple):
+    role: Role
+    text: str
+    number: str = ""  # a scene's
+
+
+def role_named(style: str) -> Role:
+    """By the names that screenwriting apps and Word templates give their styles. Shot and General are action."""
+    return next((role for role, name in _NAMED.items() if re.search(name, style, re.IGNORECASE)), Role.ACTION)
+
+
+def is_heading(line: str) -> bool:
+    return line[:1].isalpha() and _kinds(line) == [Kind.HEADING]
+
+
+def is_cue(line: str) -> bool:
+    return "\n" not in line and _kinds(f"{line}\nHello.") == [Kind.SPEECH]
+
+
+def fountain(paragraphs: Sequence[Paragraph], title_page: Sequence[str] = ()) -> str:
+    """`title_page` holds its lines, with an empty one for each gap."""
+    if sum(len(paragraph.text) for paragraph in paragraphs) > MAX_BYTES:
+        raise too_long()
+    front, body = title_block(title_page), "\n\n".join(_blocks([p for p in paragraphs if p.text.strip()]))
+    for text in (f"{front}{body}\n", f"{front}FADE IN:\n\n{body}\n"):  # with no heading, it takes a sign
+        if is_screenplay(text):
+            return text
+    return "\n\n".join(filter(None, [*title_page, *(paragraph.text.strip() for paragraph in paragraphs)])) + "\n"
+
+
+def title_block(page: Sequence[str]) -> str:
+    lines = _lines("\n".join(page))
+    if not lines:
+        return ""
+    together = len(_lines(re.split(r"\n\s*\n", "\n".join(page).strip())[0]))
+    size = next((place for place in range(1, together) if _BYLINE.match(lines[place])), together)
+    credits = "".join(f"    {_forced(line, '!')}\n" for line in lines[size:])
+    return f"Title: {_literal(' '.join(lines[:size]))}\n" + (credits and f"Credit:\n{credits}") + "\n"
+
+
+def _blocks(paragraphs: Sequence[Paragraph]) -> Iterator[str]:
+    place = 0
+    while place < len(paragraphs):
+        paragraph, spoken = paragraphs[place], []
+        place += 1
+        if paragraph.role in (Role.CUE, Role.SECOND_CUE):
+            while place < len(paragraphs) and paragraphs[place].role in (Role.PARENTHETICAL, Role.DIALOGUE):
+                spoken.append(paragraphs[place])
+                place += 1
+        yield _speech(paragraph, spoken) if spoken else _block(paragraph)
+
+
+def _block(paragraph: Paragraph) -> str:
+    line = _literal(" ".join(paragraph.text.split()))
+    match paragraph.role:
+        case Role.HEADING if line.upper().strip(".") in ("OMITTED", "OMIT"):
+            return f"= {paragraph.number} {line}".replace("  ", " ")
+        case Role.HEADING:
+            number = re.sub(r"[#\s]", "", paragraph.number)
+            forms = (line.upper(), f".{line.upper()}", "." + re.sub(r"^[\W_]+|\W+$", "", line.upper()))
+            heading = next((form for form in forms if _kinds(form) == [Kind.HEADING]), f"!{line}")
+            return f"{heading} #{number}#" if number and heading[0] != "!" else heading
+        case Role.TRANSITION:
+            return line.upper() if _kinds(line.upper()) == [Kind.TRANSITION] else f"> {line.rstrip('<')}"
+        case Role.OUTLINE:
+            return f"= {line}"
+        case Role.CENTRED:
+            return "\n".join(f"> {_literal(part)} <" for part in _lines(paragraph.text))
+    return "\n\n".join(_action(lines) for part in re.split(r"\n\s*\n", paragraph.text) if (lines := _lines(part)))
+
+
+def _action(lines: Sequence[str]) -> str:
+    """Writers type headings and FADE IN: as action too, so a line that reads as one of those is left to."""
+    if len(lines) == 1 and lines[0][0].isalpha():
+        return _literal(lines[0])
+    return "\n".join(f"!{_literal(line)}" if is_cue(line) else _forced(line, "!") for line in lines)
+
+
+def _speech(cue: Paragraph, spoken: Sequence[Paragraph]) -> str:
+    name = _literal(" ".join(cue.text.upper().split()))  # apps show it in capitals, however it was typed
+    lines = [name if is_cue(name) and name[0] != "@" else f"@{name}"]
+    lines[0] += " ^" * (cue.role is Role.SECOND_CUE)
+    for role, text, _ in spoken:
+        is_bare = role is Role.PARENTHETICAL and "(" not in text
+        lines += (_forced(line, "~") for line in _lines(f"({text.strip()})" if is_bare else text))
+    speech = "\n".join(lines)
+    return speech if _kinds(speech) == [Kind.SPEECH] else _action(_lines("\n".join(p.text for p in (cue, *spoken))))
+
+
+def _forced(line: str, mark: str) -> str:
+    """The line behind `mark`, if it would not otherwise be read as plain words."""
+    literal = _literal(line)
+    return literal if line[0] not in "!~>@" and _kinds(literal) == [Kind.ACTION] else mark + literal
+
+
+def _literal(line: str) -> str:
+    """With nothing in it taken for markup, except *starred words*, which mean emphasis in any app."""
+    return "*".join(map(escaped, _STAR.split(re.sub(r"\[(?=\[)", "[ ", line))))
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def _kinds(text: str) -> list[Kind]:
+    return [element.kind for element in body_elements(text)]
