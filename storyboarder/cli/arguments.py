@@ -1,6 +1,6 @@
 """The command line's grammar."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -49,19 +49,8 @@ def parse(argv: Sequence[str]) -> Namespace:
     export.add_argument("board", metavar="BOARD", type=_path)
     _add_outputs(export)
 
-    evaluate = command("evaluate", "measure how often stories find their own pictures")
-    evaluate.add_argument("stories", metavar="STORIES.jsonl", type=_path)
-    evaluate.add_argument(
-        "--pictures", metavar="FOLDER", action="append", type=_path, required=True, help="part of the pool"
-    )
-    evaluate.add_argument("--models", metavar="FOLDER", type=_path, help="in place of the bundled models")
-
-    train = command("train", "train a model and export it to ONNX")
-    train.add_argument("model", choices=["cnsi", "stage"])
-    train.add_argument("--data", metavar="FOLDER", type=_path, help="for cnsi; see docs/method.md")
-    train.add_argument("-o", dest="out", metavar="FOLDER", type=_path, required=True, help="for the models")
-    train.add_argument("--stories", metavar="N", type=_between(1, 10**9), help="use only this many")
-    train.add_argument("--seed", metavar="N", type=_between(0, 2**32 - 1), default=0)
+    _add_evaluation(command("evaluate", "measure how often stories find their own pictures"))
+    _add_training(command("train", "train a model and export it to ONNX"))
 
     setup = command("setup", "fetch the models now, so that the app works offline")
     setup.add_argument("--siglip", metavar="FOLDER", type=_path, help="take SigLIP 2 from here, not the hub")
@@ -72,10 +61,59 @@ def parse(argv: Sequence[str]) -> Namespace:
         return Namespace(command="window", file=None)
     if len(argv) == 1 and argv[0] not in commands.choices and not argv[0].startswith("-"):
         return Namespace(command="window", file=Path(argv[0]))
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(_model_first(argv))
     if arguments.command is None:
         parser.error("a command is needed")
     return arguments
+
+
+def _add_evaluation(parser: ArgumentParser) -> None:
+    parser.add_argument("stories", metavar="STORIES", type=_path, help="JSON Lines, or a VIST SIS file")
+    pool = parser.add_mutually_exclusive_group(required=True)
+    pool.add_argument("--pictures", metavar="FOLDER", action="append", type=_path, default=[], help="part of the pool")
+    pool.add_argument("--text-only", action="store_true", help="let each picture's first caption stand in for it")
+    parser.add_argument(
+        "--captions", metavar="FILE", action="append", type=_path, default=[], help="JSON Lines, VIST DII or COCO"
+    )
+    parser.add_argument("--captioned", action="store_true", help="only fully captioned stories and their pictures")
+    parser.add_argument("--models", metavar="FOLDER", type=_path, help="in place of the bundled models")
+    parser.add_argument("--paper", metavar="FOLDER", type=_path, help="also measure what `train cnsi --paper` wrote")
+
+
+def _add_training(train: ArgumentParser) -> None:
+    models = train.add_subparsers(dest="model", metavar="MODEL", required=True)
+
+    def model(name: str, summary: str) -> ArgumentParser:
+        parser = models.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        parser.add_argument("-o", dest="out", metavar="FOLDER", type=_path, required=True, help="for the models")
+        return parser
+
+    cnsi = model("cnsi", "the library source's story encoder, or the paper's networks; see docs/method.md")
+    cnsi.add_argument("--data", metavar="FOLDER", type=_path, help="the stories and photos")
+    cnsi.add_argument("--stories", metavar="N", type=_between(1, 10**9), help="use only this many")
+    cnsi.add_argument("--seed", metavar="N", type=_between(0, 2**32 - 1), default=0)
+    cnsi.add_argument("--paper", action="store_true", help="train the paper's BL, NSI and CNSI instead")
+    paper = cnsi.add_argument_group("with --paper")
+    for flag, kind, summary in (
+        ("--captions", "FILE", "for stage 1: JSON Lines, COCO or VIST DII"),
+        ("--story-file", "FILE", "for BL and stage 2: JSON Lines or VIST SIS"),
+        ("--pictures", "FOLDER", "where their pictures are"),
+    ):
+        paper.add_argument(flag, metavar=kind, action="append", type=_path, default=[], help=summary)
+    paper.add_argument("--cnn", choices=["vgg16", "resnet50"], help="by default the first that can be downloaded")
+    paper.add_argument("--glove", metavar="FILE", type=_path, help="frozen word vectors, in place of learned ones")
+    paper.add_argument("--test", metavar=("STORIES", "CAPTIONS"), nargs=2, type=_path, help="then evaluate on these")
+
+    stage = model("stage", "the vectors of the stage's words and of the starter library")
+    stage.add_argument("--data", "--stories", "--seed", help=SUPPRESS)  # scripts may pass them to every model
+
+
+def _model_first(argv: Sequence[str]) -> list[str]:
+    """`train`'s options may come before its model, where a sub-parser would not see them."""
+    place = 1
+    while argv[0] == "train" and place < len(argv) and argv[place].startswith("-"):
+        place += 2 if argv[place] in {"-o", "--data", "--stories", "--seed"} else 1
+    return [argv[0], *argv[place : place + 1], *argv[1:place], *argv[place + 1 :]]
 
 
 def _add_outputs(parser: ArgumentParser) -> None:

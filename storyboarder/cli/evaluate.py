@@ -1,18 +1,67 @@
 """storyboarder evaluate"""
 
+import functools
+import math
 from argparse import Namespace
 
 from storyboarder.cli.console import Meter, say, show
 from storyboarder.paths import TRAINED_MODELS
-from storyboarder.training.evaluation import DEPTHS, evaluate
+from storyboarder.progress import counted
+from storyboarder.training.evaluation.methods import BASELINE, SOURCE_DEPTH
+from storyboarder.training.evaluation.metrics import Estimate
+from storyboarder.training.evaluation.pool import Dataset
+from storyboarder.training.evaluation.report import DEPTHS, SALIENCY_DEPTHS, Evaluation, evaluate
 
 
 def run(arguments: Namespace) -> None:
-    result = evaluate(arguments.stories, arguments.pictures, arguments.models or TRAINED_MODELS, Meter())
-    for notice in result.notices:
-        say(notice)
-    show(f"Recall of the true picture, %: {result.sentences:,} sentences, a pool of {result.pool:,}")
-    show(" " * 36 + "".join(f"{f'@{depth}':>7}" for depth in DEPTHS))
-    for method, recalls in result.recalls.items():
-        show(f"{method:<36}" + "".join(f"{recall:7.1f}" for recall in recalls))
-    show(f"Marked weak: {result.weak[0]:.1f}%, and {result.weak[1]:.1f}% once the stories' own pictures are removed")
+    dataset = Dataset(arguments.stories, arguments.pictures, arguments.captions, arguments.captioned)
+    say_once = functools.cache(say)
+    result = evaluate(dataset, arguments.models or TRAINED_MODELS, arguments.paper, Meter(), say_once)
+    sentences = counted(sum(len(story.sentences) for story in result.stories), "sentence")
+    albums = counted(len({story.album for story in result.stories}), "album")
+    kind = "pictures" if result.pool.files else "captions, standing in for pictures"
+    show(
+        f"{sentences} from {albums}, a pool of {len(result.pool.index):,} {kind}. In brackets, 95% intervals by album."
+    )
+    _show_retrieval(result)
+    _show_strips(result)
+    if result.weak:
+        present, removed = map(_percent, result.weak)
+        show(f"\nMarked weak, %: {present} with their own pictures present, and {removed} with their album's removed")
+
+
+def _show_retrieval(result: Evaluation) -> None:
+    size, depths = len(result.pool.index), [f"@{depth}" for depth in DEPTHS]
+    chance = [*(f"{100 * min(depth / size, 1):.1f}" for depth in DEPTHS), f"{(size + 1) / 2:g}"]
+    recalls = {name: [*map(_percent, r.recalls), _rank(r.median_rank)] for name, r in result.retrieval.items()}
+    _show_table("Recall of the true picture, %", [*depths, "Median rank"], {"Chance": chance, **recalls})
+    gains = {name: [*map(_percent, r.gains)] for name, r in result.retrieval.items() if name != BASELINE}
+    _show_table(f"Points above {BASELINE.lower()}", depths, gains)
+
+
+def _show_strips(result: Evaluation) -> None:
+    saliency = {name: [*map(_percent, strip.saliency)] for name, strip in result.strips.items()}
+    _show_table("Saliency recall, % of stories", [f"@{depth}" for depth in SALIENCY_DEPTHS], saliency)
+    consistency = {
+        name: [_percent(strip.likeness), _percent(strip.same_album), _percent(strip.repeats)]
+        for name, strip in result.strips.items()
+    }
+    _show_table("Neighbouring frames, %", ["Likeness", "Same album", "Repeats"], consistency)
+    captioned = counted(sum(map(bool, result.pool.captions)), "picture")
+    show(f"\nSaliency and likeness are judged by {result.judge}; saliency also by the captions of {captioned}.")
+
+
+def _show_table(title: str, headings: list[str], rows: dict[str, list[str]]) -> None:
+    lines = [[title, *headings], *([name, *cells] for name, cells in rows.items())]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    show("")
+    for line in lines:
+        show("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def _percent(share: Estimate | None) -> str:
+    return "{:.1f} [{:.1f}, {:.1f}]".format(*(100 * number for number in share)) if share else "-"
+
+
+def _rank(rank: Estimate) -> str:
+    return "{} [{}, {}]".format(*(f">{SOURCE_DEPTH}" if math.isinf(number) else f"{number:g}" for number in rank))

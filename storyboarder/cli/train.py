@@ -1,24 +1,75 @@
 """storyboarder train"""
 
 import importlib.util
+import subprocess
+import sys
 from argparse import Namespace
 
 from storyboarder.cli.console import Meter, say
 from storyboarder.errors import StoryboarderError
 
+_PAPER_OPTIONS = ("captions", "story_file", "pictures", "cnn", "glove", "test")
+
 
 def run(arguments: Namespace) -> None:
     if arguments.model == "stage":
-        from storyboarder.training.stage_data import write_starter, write_words
+        _stage(arguments)
+    elif arguments.paper:
+        _paper(arguments)
+    else:
+        _cnsi(arguments)
 
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        write_words(arguments.out, Meter())
-        write_starter(arguments.out, Meter())
-        return
+
+def _stage(arguments: Namespace) -> None:
+    from storyboarder.training.stage_data import write_starter, write_words
+
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    write_words(arguments.out, Meter())
+    write_starter(arguments.out, Meter())
+
+
+def _cnsi(arguments: Namespace) -> None:
+    if stray := next((option for option in _PAPER_OPTIONS if getattr(arguments, option)), None):
+        raise StoryboarderError(f"--{stray.replace('_', '-')} is only for the paper's networks; add --paper.")
     if arguments.data is None:
         raise StoryboarderError("Training CNSI needs stories and photos; give their folder with --data.")
-    if importlib.util.find_spec("torch") is None:
-        raise StoryboarderError('Training needs torch; in the checkout, run `pip install ".[train]"`.')
-    from storyboarder.training.cnsi import train
+    _require_torch()
+    from storyboarder.training.cnsi.shipped import train
 
     train(arguments.data, arguments.out, arguments.stories, arguments.seed, Meter(), say)
+
+
+def _paper(arguments: Namespace) -> None:
+    captions, stories, pictures = arguments.captions, arguments.story_file, list(arguments.pictures)
+    if arguments.data and not captions:
+        captions = [arguments.data / "photos/train.jsonl"]
+        pictures.append(arguments.data / "photos/train")
+    if arguments.data and not stories:
+        stories = [arguments.data / "books/train.jsonl"]
+        pictures.append(arguments.data / "books/train-pictures")
+    if not (captions and stories and pictures):
+        raise StoryboarderError(
+            "The paper's networks need data; give --data, or --captions, --story-file and --pictures."
+        )
+    if missing := next((path for path in arguments.test or () if not path.is_file()), None):
+        raise StoryboarderError(f"There is no file {missing} to test on; check the path.")
+    _require_torch()
+    from storyboarder.training.cnsi.cnn import load_cnn
+    from storyboarder.training.cnsi.experiment import Experiment, train
+
+    experiment = Experiment(captions, stories, pictures, arguments.glove, arguments.stories, arguments.seed)
+    train(experiment, lambda: load_cnn(arguments.cnn, Meter(), say), arguments.out, Meter(), say)
+    if arguments.test:
+        test_stories, test_captions = arguments.test
+        options = [f"--captions={test_captions}", f"--paper={arguments.out}", *(f"--pictures={p}" for p in pictures)]
+        # In a process of its own: evaluation loads FAISS, whose OpenMP clashes with torch's.
+        command = [sys.executable, "-m", "storyboarder", "evaluate", "--captioned", *options, "--", test_stories]
+        if subprocess.run(command).returncode:
+            raise StoryboarderError(
+                "The models are trained but not measured; mend that and run `storyboarder evaluate`."
+            )
+
+
+def _require_torch() -> None:
+    if importlib.util.find_spec("torch") is None:
+        raise StoryboarderError('Training needs torch; in the checkout, run `pip install ".[train]"`.')

@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -31,17 +33,25 @@ class CaptionedPicture(BaseModel):
     picture: str
     captions: list[str]
 
+    @property
+    def pictures(self) -> list[str]:
+        return [self.picture]
+
 
 Row = TypeVar("Row", bound=BaseModel)
 
 
-def read_rows(path: Path, kind: type[Row]) -> list[Row]:
+def read_bytes(path: Path) -> bytes:
+    """Without the byte-order mark that some editors add."""
     try:
-        lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
+        return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
     except OSError as error:
         raise StoryboarderError(f"Cannot read {path} ({reason(error)}); check the data folder.") from error
+
+
+def read_rows(path: Path, kind: type[Row]) -> list[Row]:
     rows = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(read_bytes(path).splitlines(), 1):
         try:
             if line.strip():
                 rows.append(kind.model_validate_json(line))
@@ -65,14 +75,32 @@ def pictures_in(*folders: Path) -> dict[str, Path]:
     return {path.stem: path for path in paths if path.suffix.lower() in SUFFIXES}
 
 
-def require_pictures(stems: list[str], pictures: dict[str, Path], source: Path) -> None:
-    if missing := next((stem for stem in stems if stem not in pictures), None):
+def require_pictures(stems: Iterable[str], pictures: Container[str], source: Path) -> None:
+    if (missing := next((stem for stem in stems if stem not in pictures), None)) is not None:
         raise StoryboarderError(f"{source} names the picture {missing}, which is missing; add its folder.")
 
 
 def is_held_out(album: str) -> bool:
     """A fixed tenth of the training albums, for choosing when to stop."""
     return hashlib.sha256(album.encode()).digest()[0] < 26
+
+
+def hold_out(albums: Sequence[str], source: Path) -> list[bool]:
+    held_out = [is_held_out(album) for album in albums]
+    if all(held_out) or not any(held_out):
+        raise StoryboarderError(f"{source} has too few usable records to hold a tenth out; use more.")
+    return held_out
+
+
+def across_albums(stories: Iterable[IllustratedStory]) -> list[IllustratedStory]:
+    """Every album's first story, then every second: a limit then costs the least variety."""
+    tellings: Counter[str] = Counter()
+
+    def telling(story: IllustratedStory) -> int:
+        tellings[story.album] += 1
+        return tellings[story.album]
+
+    return sorted(stories, key=telling)
 
 
 def as_typed(story: IllustratedStory) -> list[str] | None:

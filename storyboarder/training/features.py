@@ -1,7 +1,6 @@
 """SigLIP vectors of training and evaluation data, cached so that a stopped run carries on."""
 
 import functools
-import sqlite3
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -14,18 +13,14 @@ from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.inference.vectors import Vectors
 from storyboarder.library.decode import UnreadablePicture, decode
 from storyboarder.library.indexing import INDEXING_SIZE
-from storyboarder.paths import home
 from storyboarder.progress import Progress, Report
+from storyboarder.training.cache import VectorCache
 
 
 class Features:
     def __init__(self, report: Report):
         self._report = report
-        self._db = sqlite3.connect(home("features") / f"{checkpoint.REVISION[:8]}.db", timeout=60)
-        self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-            "CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)"
-        )
+        self._cache = VectorCache(checkpoint.REVISION[:8])
 
     @functools.cached_property
     def _text_tower(self) -> TextTower:
@@ -54,12 +49,11 @@ class Features:
     def _cached(self, task: str, keys: Sequence[str], encode: Callable[[int], Vectors]) -> Vectors:
         vectors = np.empty((len(keys), checkpoint.WIDTH), np.float32)
         for i, key in enumerate(keys):
-            if row := self._db.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone():
-                vectors[i] = np.frombuffer(row[0], np.float32)
+            if (cached := self._cache.get(key)) is not None:
+                vectors[i] = cached
                 continue
             vectors[i] = encode(i)
-            with self._db:
-                self._db.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (key, vectors[i].tobytes()))
+            self._cache.put(key, vectors[i])
             if len(keys) > 100:
                 self._report(Progress(task, i + 1, len(keys)))
         return vectors

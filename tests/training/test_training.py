@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -7,42 +6,94 @@ import numpy as np
 import pytest
 
 import pictures
-from storyboarder.errors import StoryboarderError
+from corpora import HELD_OUT, SENTENCES, STORY, figures, write_coco, write_dii, write_rows, write_sis
+from storyboarder.cli import main
+from storyboarder.cli.arguments import parse
 from storyboarder.inference.vectors import unit
 from storyboarder.sources.cnsi.encoder import STORY_WEIGHT, StoryEncoder
-from storyboarder.training.data import IllustratedStory, as_typed, is_held_out, read_rows
+
+HERE = Path(__file__).parent
 
 
-def write_rows(path, rows):
-    path.parent.mkdir(exist_ok=True)
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+def python(*arguments, **options):
+    return subprocess.run([sys.executable, *arguments], capture_output=True, encoding="utf-8", **options)
 
 
 def test_the_networks_in_torch():
-    tests = Path(__file__).with_name("with_torch.py")
-    result = subprocess.run(
-        [sys.executable, "-m", "pytest", "--noconftest", "-q", tests], capture_output=True, text=True
-    )
+    result = python("-m", "pytest", "--noconftest", "-q", HERE / "with_torch.py")
     assert result.returncode == 0, result.stdout
 
 
+def test_the_cnns_in_torchvision():
+    if python("-c", "import torchvision").returncode:
+        pytest.skip("TORCHVISION IS NOT INSTALLED, SO THE PAPER'S CNNS WERE NOT TESTED")
+    result = python("-m", "pytest", "--noconftest", "-q", HERE / "with_torchvision.py")
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize(("module", "clash"), [("cli.evaluate", "torch")])
+def test_torch_and_faiss_never_meet(module, clash):
+    result = python("-c", f"import sys, storyboarder.{module}; print({clash!r} in sys.modules)")
+    assert result.stdout.strip() == "False", result.stderr
+
+
 def test_the_commands_train_models_and_evaluate_them(siglip, pipeline, command, tmp_path):
-    held_out = next(name for name in map(str, range(99)) if is_held_out(name))
     folder = pictures.draw_all(tmp_path / "photos/train", pictures.STORY_FRAMES)
-    pictures.shape("pink-arrow").save(folder / f"{held_out}.png")
+    pictures.shape("pink-arrow").save(folder / f"{HELD_OUT}.png")
     write_rows(tmp_path / "photos/train.jsonl", [{"picture": p.stem, "captions": [p.stem]} for p in folder.iterdir()])
-    story = {
-        "sentences": [f"{sentence.rstrip('.')}." for sentence in pictures.STORY.split(". ")],
-        "pictures": pictures.STORY_FRAMES,
-        "captions": [[name] for name in pictures.STORY_FRAMES],
-    }
-    write_rows(tmp_path / "vist/train.jsonl", [{**story, "album": album} for album in ("a", held_out)])
+    story = {**STORY, "captions": [[name] for name in pictures.STORY_FRAMES]}
+    write_rows(tmp_path / "vist/train.jsonl", [{**story, "album": album} for album in ("a", HELD_OUT)])
 
     trained = command("train", "cnsi", "--data", ".", "-o", "out")
     assert trained.returncode == 0, trained.stderr
-    table = command("evaluate", "vist/train.jsonl", "--pictures", folder, "--models", "out").stdout.splitlines()
-    assert table[0].endswith("10 sentences, a pool of 6")
-    assert [row.split()[-3:] for row in table[2:6]] == [["100.0"] * 3] * 4
+    output = command("evaluate", "vist/train.jsonl", "--pictures", folder, "--models", "out").stdout
+    assert output.startswith("10 sentences from 2 albums, a pool of 6 pictures.")
+    for method in ("CNSI, cosine (the default)", "CNSI, order violation"):
+        assert figures(output, "Recall", method) == ["100.0"] * 4 + ["1"]
+
+
+def test_one_command_runs_the_paper_s_experiment_on_the_official_files(siglip, pipeline, tmp_path):
+    folder = pictures.draw_all(tmp_path / "images")
+    pictures.shape("pink-arrow").save(folder / f"{HELD_OUT}.png")
+    (folder / "broken.png").write_bytes(b"not a picture")
+    captions = {name: [f"A {name.replace('-', ' ')}."] * 2 for name in pictures.SHAPES}
+    write_coco(tmp_path / "coco.json", {**captions, HELD_OUT: ["A pink arrow."]})
+    write_dii(tmp_path / "dii.json", captions)
+    pairs = list(zip(pictures.STORY_FRAMES, SENTENCES, strict=True))
+    stories = [(album, dict((pairs * 2)[i : i + 2])) for album in ("a", "b", HELD_OUT) for i in range(5)]
+    write_sis(tmp_path / "train.json", [*stories, ("a", {"lost": "Gone."}), ("a", {"broken": "Cracked."})])
+    write_sis(tmp_path / "test.json", stories[:5])
+
+    options = "--captions coco.json --story-file train.json --pictures images --test test.json dii.json -o out"
+    result = python(HERE / "small_paper.py", "train", "cnsi", "--paper", *options.split(), cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert "Leaving out 1 of the 17 records in train.json" in result.stderr
+    assert "broken.png, which cannot be read" in result.stderr
+    assert result.stdout.startswith("10 sentences from 1 album, a pool of 5 pictures.")
+    assert "judged by small over 40 ImageNet classes" in result.stdout
+    for network in ("BL", "NSI", "CNSI"):
+        assert float(figures(result.stdout, "Recall", f"The paper's {network}")[0]) >= 60  # chance is 20
+
+
+def test_train_s_options_may_come_before_its_model():
+    assert parse("train -o stage --seed=3 cnsi --data d".split()) == parse(
+        "train cnsi --data d -o stage --seed 3".split()
+    )
+    assert parse("train --seed 3 stage -o out".split()).model == "stage"
+
+
+@pytest.mark.parametrize(
+    ("options", "error"),
+    [
+        ("", "give their folder with --data"),
+        ("--data . --glove words.txt", "--glove is only for the paper's networks"),
+        ("--paper --captions coco.json", "give --data, or --captions, --story-file and --pictures"),
+        ("--paper --data . --test no.json dii.json", "There is no file no.json"),
+    ],
+)
+def test_what_training_lacks_is_explained_at_once(capsys, tmp_path, options, error):
+    assert main(["train", "cnsi", "-o", str(tmp_path), *options.split()]) == 1
+    assert error in capsys.readouterr().err
 
 
 def test_the_shipped_encoder_is_trained_and_uses_context_and_coherence(text_tower):
@@ -53,18 +104,3 @@ def test_the_shipped_encoder_is_trained_and_uses_context_and_coherence(text_towe
     assert 0.8 < query @ unit(passage[1] + STORY_WEIGHT * passage[2]) < 0.999
     assert not np.allclose(query, encoder.queries(other, zeros)[1], atol=1e-4)
     assert not np.allclose(query, encoder.queries(passage, np.eye(64, dtype=np.float32)[0])[1], atol=1e-5)
-
-
-def test_a_malformed_record_is_reported_with_its_line(tmp_path):
-    good = {"album": "a", "sentences": ["One."], "pictures": ["1"]}
-    write_rows(tmp_path / "stories.jsonl", [good, {**good, "pictures": []}])
-    with pytest.raises(StoryboarderError, match=r"stories\.jsonl, line 2, is malformed .*one picture for each"):
-        read_rows(tmp_path / "stories.jsonl", IllustratedStory)
-
-
-def test_tokenised_text_is_restored_and_placeholders_left_out():
-    def typed(text):
-        return as_typed(IllustratedStory(album="a", sentences=[text], pictures=["1"], text_form="anonymised"))
-
-    assert typed("no , it 's late and we did n't go .") == ["No, it's late and we didn't go."]
-    assert typed("[male] went to location .") is None

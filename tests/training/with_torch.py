@@ -1,20 +1,35 @@
 """Tests that import torch. test_training.py runs them in a process that has no FAISS."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 import torch
+from torch import nn
 from torch.nn.functional import normalize
 
+from storyboarder.errors import StoryboarderError
 from storyboarder.inference.devices import cpu_session
-from storyboarder.sources.cnsi.encoder import STORY_MODEL, StoryEncoder
-from storyboarder.training.cnsi import Stories, fit_story
-from storyboarder.training.networks import OrderNetwork, StoryNetwork, order_loss, order_violation
-from storyboarder.training.onnx_export import export_order, export_story
+from storyboarder.sources.cnsi.encoder import STORY_MODEL, STORY_WEIGHT, StoryEncoder
+from storyboarder.training.cnsi import paper
+from storyboarder.training.cnsi.loss import Negatives, mine_negatives, order_loss, order_violation
+from storyboarder.training.cnsi.manifest import CNN_MODEL, Manifest
+from storyboarder.training.cnsi.networks import OrderNetwork, ResidualStoryNetwork
+from storyboarder.training.cnsi.paper_models import PaperModels
+from storyboarder.training.cnsi.shipped import Stories, export_order, export_story, fit_story
+from storyboarder.training.fitting import Schedule, Trainer, best_device, training_run
 
 
 @pytest.fixture(autouse=True)
-def _seeded():
+def _seeded(tmp_path, monkeypatch):
+    monkeypatch.setenv("STORYBOARDER_HOME", str(tmp_path))
+    torch.set_num_threads(1)
     torch.manual_seed(0)
+
+
+@pytest.fixture
+def trainer(tmp_path):
+    return Trainer(tmp_path, best_device(), 0, lambda line: None)
 
 
 def vectors(*shape):
@@ -23,8 +38,8 @@ def vectors(*shape):
 
 @pytest.mark.parametrize("steps", [1, 5, 50])
 def test_the_exported_story_encoder_matches_torch(tmp_path, steps):
-    network = StoryNetwork(vectors())
-    torch.nn.init.normal_(network.output.weight)  # or the GRUs would count for nothing
+    network = ResidualStoryNetwork(vectors(), STORY_WEIGHT)
+    nn.init.normal_(network.residual.output.weight)  # or the GRUs would count for nothing
     export_story(network, tmp_path / STORY_MODEL)
     passage, coherence = vectors(steps + 1), torch.rand(64)
     expected = network(passage[None, :-1], passage[None, -1], coherence[None])[0].detach()
@@ -41,18 +56,148 @@ def test_the_exported_order_embedding_matches_torch(tmp_path):
         assert ours.min() == 0
 
 
-def test_the_order_loss_worked_by_hand():
-    assert order_violation(torch.tensor([[1.0, 0]]), torch.tensor([[0.6, 0.8]])).item() == pytest.approx(0.16)
-    # Only the 0.2 is too close: by 0.05 + 0.3 - 0.2 in its row, and by 0.05 + 0.25 - 0.2 in its column.
-    assert order_loss(torch.tensor([[0.3, 0.2], [0.9, 0.25]])).item() == pytest.approx((0.15 + 0.1) / 2)
-
-
-def test_training_learns_to_carry_the_first_sentence_forward():
+def test_training_learns_to_carry_the_first_sentence_forward(trainer):
     kinds = vectors(4)
     sentences = vectors(160, 5)
     sentences[:, 0] = kinds[torch.arange(160) % 4]
     wanted = sentences[:, :1].expand(-1, 5, -1)
     data = Stories(sentences, torch.zeros(160, 768), torch.zeros(160, 64), wanted, torch.arange(160) < 16)
-    network = fit_story(data, torch.cat([kinds, vectors(60)]), lambda line: None).eval()
+    network = fit_story(data, torch.cat([kinds, vectors(60)]), trainer).cpu()
     last = network(data.sentences, data.story, data.coherence)[:16, -1]
     assert (last @ kinds.T).argmax(dim=1).tolist() == [0, 1, 2, 3] * 4
+
+
+def test_only_the_query_s_excess_violates_the_order():
+    query, picture = torch.tensor([1.0, 0]), torch.tensor([0.6, 0.8])
+    assert order_violation(query, picture).item() == pytest.approx(0.16)
+    assert order_violation(picture, query).item() == pytest.approx(0.64)
+
+
+def test_the_sequential_loss_worked_by_hand():
+    """Pairs 0 and 1 are one story, and pair 2 is another. Rows are queries, and columns pictures:
+
+    0.16  0.04  1
+    0.04  0.16  0
+    0     0.04  0.36
+    """
+    queries = torch.tensor([[1, 0], [0, 1], [0.6, 0.8]])
+    pictures = torch.tensor([[0.6, 0.8], [0.8, 0.6], [0, 1]])
+    usable = torch.tensor([[False, True], [False, True], [True, False]])
+    negatives = Negatives(torch.tensor([[1, 2], [0, 2], [1, 2]]), usable)
+    # For each pair, the wrong sentence and then the wrong picture. Pair 0's wrong picture is far enough.
+    hinges = [(0.21 - 0) + 0, (0.21 - 0.04) + (0.21 - 0), (0.41 - 0) + (0.41 - 0.04)]
+    assert order_loss(queries, pictures, negatives).item() == pytest.approx(sum(hinges) / 3)
+
+
+def test_negatives_come_one_from_each_other_story_at_a_uniform_position():
+    draws = [mine_negatives(torch.arange(6), torch.tensor([2, 3, 1])) for _ in range(600)]
+    assert draws[0].usable.int().tolist() == [[0, 1, 1]] * 2 + [[1, 0, 1]] * 3 + [[1, 1, 0]]
+    drawn = Counter(pair for draw in draws for pair in draw.pairs[0][draw.usable[0]].tolist())
+    assert drawn == pytest.approx({2: 200, 3: 200, 4: 200, 5: 600}, abs=40)
+
+
+def test_no_picture_is_both_positive_and_negative():
+    pictures = torch.tensor([70, 80, 80, 90])  # both stories show 80
+    draws = [mine_negatives(pictures, torch.tensor([2, 2])) for _ in range(30)]
+    met = [{p for d in draws for p in pictures[d.pairs[pair][d.usable[pair]]].tolist()} for pair in range(4)]
+    assert met == [{90}, {90}, {70}, {70}]
+
+
+def fit_a_line(trainer, *, stop_at=None, rate=0.05):
+    """With dropout, so that chance has to resume too. Returns the weights and the number of steps taken."""
+    torch.manual_seed(0)
+    network, inputs = nn.Sequential(nn.Dropout(0.2), nn.Linear(3, 1)), torch.randn(40, 3).to(trainer.device)
+    steps = 0
+
+    def loss(rows):
+        nonlocal steps
+        steps += network.training
+        if steps == stop_at:
+            raise KeyboardInterrupt
+        return (network(inputs[rows])[:, 0] - inputs[rows].sum(dim=1)).square().mean()
+
+    trainer.fit("Line", network, loss, torch.arange(40) < 8, Schedule(epochs=6, batch=8, rate=rate, patience=2))
+    return network[1].weight.tolist(), steps
+
+
+def test_a_stopped_run_carries_on_to_the_same_weights(tmp_path):
+    with training_run(0, print, "data") as trainer:
+        unbroken, steps = fit_a_line(trainer)
+    assert steps == 24
+    with pytest.raises(KeyboardInterrupt), training_run(0, print, "data") as trainer:
+        fit_a_line(trainer, stop_at=14)
+    with training_run(0, print, "other data") as trainer:
+        assert fit_a_line(trainer)[1] == 24
+    with training_run(0, print, "data") as trainer:
+        assert fit_a_line(trainer) == (unbroken, 12)
+    assert not any((tmp_path / "checkpoints").iterdir())
+
+
+def test_fitting_stops_when_it_does_harm_and_keeps_the_best_weights(trainer):
+    untrained, _ = fit_a_line(trainer, rate=0)
+    assert fit_a_line(trainer, rate=1000) == (untrained, 8)
+
+
+def test_a_diverged_run_is_an_error_not_a_model(trainer):
+    with pytest.raises(StoryboarderError, match="Line diverged in epoch 1"):
+        fit_a_line(trainer, rate=1e30)
+
+
+@pytest.fixture(scope="module")
+def riddles(tmp_path_factory):
+    """Stories of two to four pictures of one of four places, which only the first sentence names."""
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    place_of, lengths = torch.arange(96) % 4, torch.arange(96) % 3 + 2
+    it = torch.tensor([5, 5])
+    captions = paper.Pairs([place[None] + 1 for place in place_of], place_of, torch.arange(96) < 8)
+    sentences = [s for first, n in zip(captions.sentences, lengths, strict=True) for s in [first] + [it] * (n - 1)]
+    stories = paper.Pairs(sentences, place_of.repeat_interleave(lengths), captions.held_out.repeat_interleave(lengths))
+    corpus = paper.Corpus(6, None, torch.eye(4), captions, stories, lengths, torch.rand(96, 64) / 32)
+    schedule = Schedule(epochs=12, batch=16, rate=0.01)
+    configuration = paper.Configuration(24, (16, 16, 16), schedule, schedule._replace(epochs=1), schedule)
+    folder = tmp_path_factory.mktemp("riddles")
+    networks = paper.fit(corpus, configuration, Trainer(folder, best_device(), 0, lambda line: None))
+    networks.export(folder)
+    (folder / CNN_MODEL).touch()
+    Manifest(cnn="none", classes=[], words=["beach", "town", "wood", "farm", "it"]).write(folder)
+    return networks, PaperModels(folder)
+
+
+def test_only_the_story_networks_can_tell_what_it_is(riddles):
+    _, models = riddles
+    pictures = torch.from_numpy(models.pictures(np.eye(4, dtype=np.float32)))
+
+    def choices(queries):
+        return order_violation(torch.from_numpy(queries)[:, None], pictures).argmin(dim=1).tolist()
+
+    stories = [models.sentences([place, "It, it.", "It, it."]) for place in ("Beach", "Town", "Wood", "Farm")]
+    assert [choices(story)[0] for story in stories] == [0, 1, 2, 3]
+    assert len({choices(story)[2] for story in stories}) == 1
+    for name in ("NSI", "CNSI"):
+        found = [choices(models.story(name, story, np.full(64, 1 / 64, np.float32))) for story in stories]
+        assert found == [[place] * 3 for place in range(4)]
+
+
+@pytest.mark.parametrize("steps", [1, 9])
+def test_the_paper_s_exports_match_what_was_trained(riddles, steps):
+    networks, models = riddles
+    sentences = models.sentences([("town it wood zebra " * 3)[: 4 + 3 * step] for step in range(steps)])
+    words = [models._vocabulary.encode(("town it wood zebra " * 3)[: 4 + 3 * step]) for step in range(steps)]
+    with torch.no_grad():
+        batched = networks.baseline.sentence.batch([torch.from_numpy(row) for row in words])
+        np.testing.assert_allclose(sentences, batched, atol=1e-5)
+        for name, network in networks.stories.items():
+            coherence = torch.rand(64)
+            queries = models.story(name, sentences, coherence.numpy())
+            np.testing.assert_allclose(queries, network(batched[None], coherence[None])[0], atol=1e-5)
+            ignores_it = np.allclose(queries, models.story(name, sentences, np.zeros(64, np.float32)))
+            assert ignores_it == (name == "NSI")
+
+
+def test_given_word_vectors_stay_as_they_are(trainer):
+    given, pairs = torch.randn(3, 7), torch.arange(8)
+    captions = paper.Pairs([pair[None] % 2 + 1 for pair in pairs], pairs % 2, pairs < 2)
+    corpus = paper.Corpus(3, given.clone(), torch.eye(2), captions, captions, pairs * 0 + 1, torch.zeros(8, 64))
+    networks = paper.fit(corpus, paper.Configuration(8, (4, 4, 4), *[Schedule(2, 4)] * 3), trainer)
+    assert torch.equal(networks.baseline.sentence.words.weight.cpu(), given)

@@ -1,0 +1,39 @@
+"""What a folder of the paper's models holds."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from storyboarder.errors import StoryboarderError
+from storyboarder.files import replacing
+
+MANIFEST = "paper.json"
+CNN_MODEL = "paper-cnn.onnx"
+SENTENCE_MODEL = "paper-sentence.onnx"
+PICTURE_MODEL = "paper-picture.onnx"
+STORY_MODELS = {"NSI": "paper-nsi.onnx", "CNSI": "paper-cnsi.onnx"}
+
+
+class Manifest(BaseModel):
+    """Written last, so a folder that has one has a matching set of models."""
+
+    version: Literal[1] = 1
+    cnn: str = Field(pattern=r"^\w+$")
+    classes: list[str]  # the CNN's
+    words: list[str]
+
+    def write(self, folder: Path) -> None:
+        with replacing(folder / MANIFEST) as temporary:
+            temporary.write_text(self.model_dump_json(), encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    remedy = "give the folder that `storyboarder train cnsi --paper` wrote"
+    for name in (MANIFEST, CNN_MODEL, SENTENCE_MODEL, PICTURE_MODEL, *STORY_MODELS.values()):
+        if not (folder / name).is_file():
+            raise StoryboarderError(f"There is no {name} in {folder}; {remedy}.")
+    try:
+        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    except ValidationError as error:
+        raise StoryboarderError(f"{folder / MANIFEST} is damaged or from a later version; {remedy}.") from error

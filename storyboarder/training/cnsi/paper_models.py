@@ -1,0 +1,56 @@
+"""The paper's trained networks, on ONNX Runtime alone."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime as ort
+
+from storyboarder.errors import StoryboarderError
+from storyboarder.inference.devices import choose_device, cpu_session, open_session
+from storyboarder.inference.vectors import Vectors
+from storyboarder.progress import Report
+from storyboarder.training.cnsi.cnn_outputs import cnn_outputs
+from storyboarder.training.cnsi.manifest import CNN_MODEL, PICTURE_MODEL, SENTENCE_MODEL, STORY_MODELS, read_manifest
+from storyboarder.training.cnsi.vocabulary import Vocabulary
+
+
+class PaperModels:
+    def __init__(self, folder: Path):
+        self.manifest = read_manifest(folder)
+        self._folder = folder
+        self._vocabulary = Vocabulary(self.manifest.words)
+        self._sentence = cpu_session(folder / SENTENCE_MODEL)
+        self._picture = cpu_session(folder / PICTURE_MODEL)
+        self._stories = {name: cpu_session(folder / file) for name, file in STORY_MODELS.items()}
+
+    @functools.cached_property
+    def _cnn(self) -> ort.InferenceSession:
+        return open_session(lambda device: self._folder / CNN_MODEL, choose_device())[0]
+
+    def look(self, pictures: Mapping[str, Path], report: Report) -> tuple[Vectors, Vectors]:
+        """The CNN's (pictures, features) and (pictures, classes), for files by digest."""
+        outputs = cnn_outputs(self.manifest.cnn, lambda pixels: _run(self._cnn, pixels=pixels), pictures, report)
+        if unread := next((path for digest, path in pictures.items() if digest not in outputs), None):
+            raise StoryboarderError(f"Cannot read {unread}; replace or remove it.")
+        features, classes = np.hsplit(np.stack([outputs[digest] for digest in pictures]), [-len(self.manifest.classes)])
+        return features, classes
+
+    def pictures(self, features: Vectors) -> Vectors:
+        return _run(self._picture, features=features)
+
+    def sentences(self, sentences: Sequence[str]) -> Vectors:
+        """BL's queries: (sentences, width)."""
+        return np.stack([_run(self._sentence, words=self._vocabulary.encode(sentence)) for sentence in sentences])
+
+    def story(self, network: str, sentences: Vectors, coherence: Vectors) -> Vectors:
+        """NSI's or CNSI's queries, from BL's and the (64,) coherence vector."""
+        queries: Vectors = _run(self._stories[network], sentences=sentences[None], coherence=coherence[None])[0]
+        return queries
+
+
+def _run(session: ort.InferenceSession, **offered: object) -> Vectors:
+    """Gives the model the inputs that it asks for: NSI has no use for the coherence vector."""
+    output: Vectors = session.run(None, {wanted.name: offered[wanted.name] for wanted in session.get_inputs()})[0]
+    return output

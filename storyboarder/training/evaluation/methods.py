@@ -1,0 +1,75 @@
+"""The methods that are compared. Each ranks the pool for every sentence of a story."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from storyboarder.inference.vectors import Vectors, unit
+from storyboarder.library.search import PictureIndex, Rows
+from storyboarder.sources import Brief, Proposal, Texts
+from storyboarder.sources.cnsi.coherence import coherence_of
+from storyboarder.sources.cnsi.encoder import STORY_WEIGHT, StoryEncoder
+from storyboarder.sources.cnsi.scores import Cosine, Order, order_violation
+from storyboarder.sources.cnsi.source import CnsiSource
+from storyboarder.story.model import Beat
+from storyboarder.training.cnsi.manifest import STORY_MODELS
+from storyboarder.training.cnsi.paper_models import PaperModels
+
+Method = Callable[[Sequence[str]], Sequence[Rows]]  # for each sentence, rows of the pool, best first
+BASELINE = "Each sentence alone"
+SOURCE_DEPTH = 100  # the source ranks a shortlist, not the whole pool
+
+
+def methods(
+    index: PictureIndex, texts: Texts, models: Path, paper: dict[str, Method], notify: Callable[[str], None]
+) -> dict[str, Method]:
+    """Every method by name, in the table's order."""
+
+    def drafting(source: CnsiSource) -> Method:
+        def rank(sentences: Sequence[str]) -> list[Rows]:
+            proposal = propose(source, sentences, SOURCE_DEPTH)
+            for notice in proposal.notices:
+                notify(notice)
+            offers = (proposal.alternatives[place] for place in range(len(sentences)))
+            return [np.array([index.row_of[found.frame.key] for found in offer]) for offer in offers]
+
+        return rank
+
+    return {
+        **paper,
+        BASELINE: lambda sentences: list(index.nearest(texts.encode(sentences), len(index))),
+        "Joint choice, no story encoder": drafting(CnsiSource(lambda: index, texts, _NoEncoder(), Cosine())),
+        "CNSI, cosine (the default)": drafting(default_source(lambda: index, texts, models)),
+        "CNSI, order violation": drafting(CnsiSource(lambda: index, texts, StoryEncoder(models), Order(models))),
+    }
+
+
+def default_source(index: Callable[[], PictureIndex], texts: Texts, models: Path) -> CnsiSource:
+    """As the app sets it up."""
+    return CnsiSource(index, texts, StoryEncoder(models), Cosine())
+
+
+def propose(source: CnsiSource, sentences: Sequence[str], k: int) -> Proposal:
+    return source.propose([Brief(Beat("", 0, 0, sentence)) for sentence in sentences], k)
+
+
+def paper_methods(models: PaperModels, features: Vectors) -> dict[str, Method]:
+    """As in the paper, each query takes the pictures that it violates least, and repeats are allowed."""
+    pictures = models.pictures(features)
+
+    def rank(network: str, sentences: Sequence[str]) -> list[Rows]:
+        queries = models.sentences(sentences)
+        if network in STORY_MODELS:
+            queries = models.story(network, queries, coherence_of(sentences)[0])
+        return list(np.argsort(order_violation(queries, pictures), axis=1, kind="stable"))
+
+    return {f"The paper's {network}": functools.partial(rank, network) for network in ("BL", *STORY_MODELS)}
+
+
+class _NoEncoder:
+    """Each sentence plus its passage, with nothing learned."""
+
+    def queries(self, passage: Vectors, coherence: Vectors) -> Vectors:
+        return unit(passage[:-1] + STORY_WEIGHT * passage[-1])

@@ -1,0 +1,160 @@
+"""Runs every method over the stories, and gathers the figures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from storyboarder.errors import StoryboarderError
+from storyboarder.library.search import Rows
+from storyboarder.progress import Progress, Report
+from storyboarder.sources import Texts
+from storyboarder.sources.cnsi.encoder import STORY_MODEL
+from storyboarder.sources.cnsi.scores import ORDER_MODEL
+from storyboarder.training.cnsi.paper_models import PaperModels
+from storyboarder.training.evaluation.judge import Judge, caption_nouns, siglip_judge
+from storyboarder.training.evaluation.methods import BASELINE, Method, default_source, methods, paper_methods, propose
+from storyboarder.training.evaluation.metrics import Estimate, mean, median, rank_of, salient_rank
+from storyboarder.training.evaluation.pool import Dataset, Pool, Story, load
+from storyboarder.training.features import Features
+
+DEPTHS = (1, 5, 10, 100)
+SALIENCY_DEPTHS = (1, 2, 5)
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    """Of the true picture, by sentence."""
+
+    recalls: list[Estimate]  # at each of DEPTHS
+    median_rank: Estimate
+    gains: list[Estimate]  # in each recall over the baseline's, on the same sentences
+
+
+@dataclass(frozen=True)
+class Strip:
+    """Of a story's frames together. All but saliency are over neighbouring frames, and None if there are none."""
+
+    saliency: list[Estimate]  # at each of SALIENCY_DEPTHS, by story
+    likeness: Estimate | None
+    same_album: Estimate | None  # different pictures of one album
+    repeats: Estimate | None  # frames that the story has shown already
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Shares run from 0 to 1."""
+
+    stories: list[Story]
+    pool: Pool
+    judge: str
+    retrieval: dict[str, Retrieval]
+    strips: dict[str, Strip]
+    weak: tuple[Estimate, Estimate] | None  # marked so: in the whole pool, and without their album's pictures
+
+
+def evaluate(
+    dataset: Dataset, models: Path, paper_folder: Path | None, report: Report, notify: Callable[[str], None]
+) -> Evaluation:
+    for name in (STORY_MODEL, ORDER_MODEL):
+        if not (models / name).is_file():
+            raise StoryboarderError(f"There is no {name} in {models}; give the folder that training wrote.")
+    if paper_folder and not dataset.pictures:
+        raise StoryboarderError("The paper's networks need real pictures; give --pictures, or leave --paper out.")
+    paper = PaperModels(paper_folder) if paper_folder else None
+    texts = Features(report)
+    stories, pool = load(dataset, texts, notify)
+    nouns = caption_nouns(pool, notify)
+    if paper:
+        features, scores = paper.look(pool.files, report)
+        classes = paper.manifest.classes
+        judge = Judge(f"{paper.manifest.cnn} over {len(classes):,} ImageNet classes", features, scores, classes, nouns)
+    else:
+        judge = siglip_judge(pool, nouns)
+
+    compared = methods(pool.index, texts, models, paper_methods(paper, features) if paper else {}, notify)
+    ranks, tops = {}, {}
+    for name, method in compared.items():
+        ranks[name], tops[name] = _run(method, _counting(stories, name, report))
+    chance, deepest = np.random.default_rng(0), max(SALIENCY_DEPTHS)
+    tops = {
+        "Chance": [[chance.permutation(len(pool.index))[:deepest].copy() for _ in s.truths] for s in stories],
+        **tops,
+        "The true pictures": [list(story.truths[:, None]) for story in stories],
+    }
+    albums = [story.album for story in stories for _ in story.sentences]
+    return Evaluation(
+        stories,
+        pool,
+        judge.name,
+        {name: retrieval(found, ranks[BASELINE], albums) for name, found in ranks.items()},
+        {name: strip(stories, found, judge) for name, found in tops.items()},
+        _weak(stories, pool, texts, models, report) if pool.files else None,
+    )
+
+
+def retrieval(ranks: Sequence[float], baseline: Sequence[float], albums: Sequence[str]) -> Retrieval:
+    hits, baseline_hits = (np.less_equal.outer(found, DEPTHS).T.astype(float) for found in (ranks, baseline))
+    return Retrieval(
+        [mean(row, albums) for row in hits], median(ranks, albums), [mean(row, albums) for row in hits - baseline_hits]
+    )
+
+
+def strip(stories: Sequence[Story], tops: Sequence[Sequence[Rows]], judge: Judge) -> Strip:
+    """tops: for each story and sentence, the first few rows."""
+    salient = np.array([salient_rank(s.truths, top, judge.entities) for s, top in zip(stories, tops, strict=True)])
+    saliency = [mean(salient <= depth, [story.album for story in stories]) for depth in SALIENCY_DEPTHS]
+    albums = [story.album for story in stories for _ in story.sentences[1:]]
+    if not albums:
+        return Strip(saliency, None, None, None)
+    albums_of: dict[int, set[str]] = defaultdict(set)
+    for story in stories:
+        for row in story.truths:
+            albums_of[row].add(story.album)
+    strips = [np.array([rows[0] for rows in top]) for top in tops]
+    steps = [(frames[:i], frames[i]) for frames in strips for i in range(1, len(frames))]
+    return Strip(
+        saliency,
+        mean(np.concatenate([judge.likeness(frames) for frames in strips]), albums),
+        mean([frame != past[-1] and bool(albums_of[frame] & albums_of[past[-1]]) for past, frame in steps], albums),
+        mean([frame in past for past, frame in steps], albums),
+    )
+
+
+def _run(method: Method, stories: Iterator[Story]) -> tuple[list[float], list[list[Rows]]]:
+    """Each true picture's rank, and each story's first few rows: whole rankings would fill the memory."""
+    ranks: list[float] = []
+    tops = []
+    for story in stories:
+        rankings = method(story.sentences)
+        ranks += [rank_of(truth, ranking) for truth, ranking in zip(story.truths, rankings, strict=True)]
+        tops.append([ranking[: max(SALIENCY_DEPTHS)].copy() for ranking in rankings])
+    return ranks, tops
+
+
+def _weak(stories: list[Story], pool: Pool, texts: Texts, models: Path, report: Report) -> tuple[Estimate, Estimate]:
+    own: dict[str, set[int]] = defaultdict(set)
+    for story in stories:
+        own[story.album].update(story.truths.tolist())
+    index = pool.index
+    source = default_source(lambda: index, texts, models)
+
+    def marks(story: Story) -> list[bool]:
+        weak = propose(source, story.sentences, 1).weak
+        return [not len(index) or place in weak for place in range(len(story.sentences))]
+
+    present = [mark for story in _counting(stories, "Weak matches", report) for mark in marks(story)]
+    removed = []
+    for story in _counting(stories, "Weak matches, album removed", report):
+        index = pool.without(own[story.album])
+        removed += marks(story)
+    albums = [story.album for story in stories for _ in story.sentences]
+    return mean(present, albums), mean(removed, albums)
+
+
+def _counting(stories: list[Story], task: str, report: Report) -> Iterator[Story]:
+    for done, story in enumerate(stories):
+        report(Progress(f"{task}:", done, len(stories)))
+        yield story
