@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from storyboarder.inference.convert import Precision
+from storyboarder.inference.checkpoint import Precision
 from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.library.decode import decode
 from storyboarder.library.indexing import INDEXING_SIZE

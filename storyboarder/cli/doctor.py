@@ -10,7 +10,7 @@ from storyboarder import paths, system
 from storyboarder.cli.console import show
 from storyboarder.inference import checkpoint, english
 from storyboarder.inference.devices import choose_device, gpu_advice
-from storyboarder.library.catalogue import open_catalogue
+from storyboarder.library.catalogue import read_folders
 from storyboarder.progress import counted
 
 
@@ -33,8 +33,7 @@ def run(arguments: Namespace) -> None:
         row("Window", system.qt_failure(window=True, detail=""))
     else:
         row("Window", "ready" if system.has_display() else "no display; `storyboarder draft` needs none")
-    with open_catalogue() as catalogue:
-        folders = catalogue.folders()
+    folders = read_folders()
     for folder in folders:
         row("Library", f"{folder.path}: {counted(folder.pictures, 'picture')}{'' if folder.online else ', offline'}")
     if not folders:

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Literal
 
 from storyboarder.errors import ModelUnavailable, reason
 from storyboarder.files import replacing, sha256
@@ -22,6 +23,9 @@ _DIGESTS = {
 WIDTH = 768
 PICTURE_SIZE = 224
 TOKENS = 64
+
+Tower = Literal["text", "vision"]
+Precision = Literal["fp32", "int8"]
 
 
 def folder() -> Path:

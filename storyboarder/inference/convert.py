@@ -1,132 +1,144 @@
 """Builds SigLIP 2's two towers as ONNX graphs straight from its safetensors, without torch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from storyboarder.inference.checkpoint import PICTURE_SIZE, TOKENS, WIDTH
+from storyboarder.inference.checkpoint import PICTURE_SIZE, TOKENS, WIDTH, Precision, Tower
+from storyboarder.inference.graph import RUNTIME, Graph, Layer
+from storyboarder.inference.vectors import Vectors
+from storyboarder.paths import TRAINED_MODELS
 
-Tower = Literal["text", "vision"]
-Precision = Literal["fp32", "int8"]
-
-_LAYERS = 12
+LAYERS = 12
 _HEADS = 12
+_HEAD_WIDTH = WIDTH // _HEADS
 _PATCH = 16
-_OPSET = 20  # the newest that DirectML runs, and the first with Gelu
 
-# These layers' inputs have outliers that ruin int8 without any error being raised.
-_KEPT_FLOAT: dict[Tower, tuple[str, ...]] = {
-    "text": ("head", "mlp.fc2"),
-    "vision": ("head", *(f"layers.{layer}.mlp.fc2" for layer in (5, 8, 9, 10, 11))),
-}
+# The largest value that each channel of the picture tower took on sample photos; benchmarks/calibrate.py writes it.
+PEAKS = TRAINED_MODELS / "siglip-peaks.npz"
+_LOUDEST = 64  # hidden units a layer that stay in float
 
 
 def build(weights: Path, tower: Tower, precision: Precision) -> onnx.ModelProto:
     """Text: token vectors (batch, 64, 768). Vision: pixels (batch, 3, 224, 224). Both give (batch, 768)."""
+    int8 = precision == "int8"
     with safe_open(weights, framework="numpy") as tensors:
-        graph = _Graph(
-            lambda name: tensors.get_tensor(f"{tower}_model.{name}"),
-            lambda name: precision == "int8" and not any(part in name for part in _KEPT_FLOAT[tower]),
-        )
+
+        def weight(name: str) -> Vectors:
+            return np.asarray(tensors.get_tensor(f"{tower}_model.{name}"), np.float32)
+
         if tower == "text":
-            return graph.model([TOKENS, WIDTH], _text(graph))
-        return graph.model([3, PICTURE_SIZE, PICTURE_SIZE], _vision(graph))
+            text = _Transformer(weight, int8)
+            return text.model([TOKENS, WIDTH], _text(text), WIDTH)
+        vision = _Calibrated(weight) if int8 else _Transformer(weight, int8)
+        return vision.model([3, PICTURE_SIZE, PICTURE_SIZE], _vision(vision), WIDTH)
 
 
-class _Graph:
-    """Collects nodes. Each method takes and returns the names of values."""
-
-    def __init__(self, weight: Callable[[str], NDArray[np.float32]], quantised: Callable[[str], bool]):
+class _Transformer(Graph):
+    def __init__(self, weight: Callable[[str], Vectors], int8: bool):
+        super().__init__()
         self.weight = weight
-        self._quantised = quantised
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
+        self._int8 = int8
 
-    def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"{kind}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
-        return output
+    def layer(self, name: str) -> Layer:
+        return self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
 
-    def _constant(self, array: NDArray[Any]) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
-        return name
+    def encoder(self, x: str) -> str:
+        x = self.op("Add", x, self.weight("embeddings.position_embedding.weight"))
+        for depth in range(LAYERS):
+            name = f"encoder.layers.{depth}"
+            out = self.layer(f"{name}.self_attn.out_proj")
+            x = self.op("Add", x, self.linear(self._attention(x, name, depth), out, self._int8))
+            x = self.op("Add", x, self._mlp(x, name, depth))
+        return x
 
-    def reshape(self, x: str, *shape: int) -> str:
-        return self.op("Reshape", x, np.array(shape, np.int64))
+    def _projections(self, name: str) -> list[Layer]:
+        return [self.layer(f"{name}.self_attn.{part}_proj") for part in "qkv"]
 
-    def norm(self, x: str, name: str) -> str:
-        scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self.op("LayerNormalization", x, scale, bias, epsilon=1e-6)
-
-    def affine(self, x: str, weight: NDArray[np.float32], bias: NDArray[np.float32]) -> str:
-        return self.op("Add", self.op("MatMul", x, weight.T), bias)
-
-    def linear(self, x: str, name: str) -> str:
-        weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        if not self._quantised(name):
-            return self.affine(x, weight, bias)
-        # Seven bits a weight: with eight, sums of products overflow on processors without VNNI.
-        scale = np.abs(weight).max(axis=1) / 63
-        integers = np.round(weight.T / scale).astype(np.int8)
-        return self.op("DynamicQuantizeMatMul", x, integers, scale, "", bias, domain="com.microsoft")
-
-    def mlp(self, x: str, name: str) -> str:
-        return self.linear(self.op("Gelu", self.linear(x, f"{name}.fc1"), approximate="tanh"), f"{name}.fc2")
-
-    def attend(self, query: str, key: str, value: str) -> str:
+    def _attention(self, x: str, name: str, depth: int) -> str:
         def heads(x: str, *order: int) -> str:
-            return self.op("Transpose", self.reshape(x, 0, 0, _HEADS, WIDTH // _HEADS), perm=order)
+            return self.op("Transpose", self.reshape(x, 0, 0, _HEADS, _HEAD_WIDTH), perm=order)
 
+        x = self.norm(x, self.layer(f"{name}.layer_norm1"))
+        query, key, value = (self.linear(x, layer, self._int8) for layer in self._projections(name))
         scores = self.op("MatMul", heads(query, 0, 2, 1, 3), heads(key, 0, 2, 3, 1))
-        scores = self.op("Mul", scores, np.array([(WIDTH // _HEADS) ** -0.5], np.float32))
+        scores = self.op("Mul", scores, np.array([_HEAD_WIDTH**-0.5], np.float32))
         mixed = self.op("MatMul", self.op("Softmax", scores), heads(value, 0, 2, 1, 3))
         return self.reshape(self.op("Transpose", mixed, perm=(0, 2, 1, 3)), 0, 0, WIDTH)
 
-    def model(self, input_shape: Sequence[int], output: str) -> onnx.ModelProto:
-        graph = helper.make_graph(
-            self._nodes,
-            "siglip2",
-            [helper.make_tensor_value_info("input", TensorProto.FLOAT, ["batch", *input_shape])],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", WIDTH])],
-            self._constants,
+    def _mlp(self, x: str, name: str, depth: int) -> str:
+        x = self.norm(x, self.layer(f"{name}.layer_norm2"))
+        hidden = self.gelu(self.linear(x, self.layer(f"{name}.mlp.fc1"), self._int8))
+        # Never int8: a few hidden units are hundreds of times the rest, which ruins it without any error.
+        return self.linear(hidden, self.layer(f"{name}.mlp.fc2"))
+
+
+class _Calibrated(_Transformer):
+    """The picture tower with every large product in int8, which takes knowing where its outliers are."""
+
+    def __init__(self, weight: Callable[[str], Vectors]):
+        super().__init__(weight, int8=True)
+        with np.load(PEAKS) as stored:
+            self._peaks = {name: peaks.astype(np.float32) for name, peaks in stored.items()}
+
+    def _attention(self, x: str, name: str, depth: int) -> str:
+        norm, layers = _smoothed(
+            self.layer(f"{name}.layer_norm1"), self._projections(name), self._peaks["attention"][depth]
         )
-        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        x = self.norm(x, norm)
+        projected = [self.linear(x, layer, int8=True) for layer in layers]
+        return self.op("MultiHeadAttention", *projected, num_heads=_HEADS, domain=RUNTIME)
+
+    def _mlp(self, x: str, name: str, depth: int) -> str:
+        """An MLP is a sum over its hidden units, so the loudest few can be a small float MLP beside the rest."""
+        norm, ((up, up_bias),) = _smoothed(
+            self.layer(f"{name}.layer_norm2"), [self.layer(f"{name}.mlp.fc1")], self._peaks["mlp"][depth]
+        )
+        down, down_bias = self.layer(f"{name}.mlp.fc2")
+        x = self.norm(x, norm)
+
+        def part(units: NDArray[np.intp], bias: Vectors, int8: bool) -> str:
+            hidden = self.gelu(self.linear(x, (up[units], up_bias[units]), int8))
+            return self.linear(hidden, (down[:, units], bias), int8)
+
+        loud, quiet = np.split(np.argsort(-self._peaks["hidden"][depth], kind="stable"), [_LOUDEST])
+        return self.op("Add", part(quiet, down_bias, int8=True), part(loud, np.zeros_like(down_bias), int8=False))
 
 
-def _encoder(g: _Graph, x: str) -> str:
-    x = g.op("Add", x, g.weight("embeddings.position_embedding.weight"))
-    for layer in (f"encoder.layers.{number}" for number in range(_LAYERS)):
-        normed = g.norm(x, f"{layer}.layer_norm1")
-        mixed = g.attend(*(g.linear(normed, f"{layer}.self_attn.{part}_proj") for part in "qkv"))
-        x = g.op("Add", x, g.linear(mixed, f"{layer}.self_attn.out_proj"))
-        x = g.op("Add", x, g.mlp(g.norm(x, f"{layer}.layer_norm2"), f"{layer}.mlp"))
-    return x
+def _smoothed(norm: Layer, layers: list[Layer], peaks: Vectors) -> tuple[Layer, list[Layer]]:
+    """The same function, with the norm's loud channels turned down and their weights up (SmoothQuant)."""
+    weight_peaks = np.abs(np.concatenate([weight for weight, _ in layers])).max(axis=0)
+    by = np.sqrt(np.maximum(peaks, 1e-3) / np.maximum(weight_peaks, 1e-4))
+    return (norm[0] / by, norm[1] / by), [(weight * by, bias) for weight, bias in layers]
 
 
-def _text(g: _Graph) -> str:
+def _text(g: _Transformer) -> str:
     # SigLIP pools the last position, which is usually padding.
-    last = g.op("Gather", _encoder(g, "input"), np.array([TOKENS - 1], np.int64), axis=1)
-    return g.linear(g.reshape(g.norm(last, "final_layer_norm"), 0, WIDTH), "head")
+    last = g.op("Gather", g.encoder("input"), np.array([TOKENS - 1], np.int64), axis=1)
+    return g.linear(g.reshape(g.norm(last, g.layer("final_layer_norm")), 0, WIDTH), g.layer("head"))
 
 
-def _vision(g: _Graph) -> str:
-    kernel, bias = (g.weight(f"embeddings.patch_embedding.{part}") for part in ("weight", "bias"))
-    patches = g.reshape(g.op("Conv", "input", kernel, bias, strides=(_PATCH, _PATCH)), 0, WIDTH, -1)
-    x = g.norm(_encoder(g, g.op("Transpose", patches, perm=(0, 2, 1))), "post_layernorm")
+def _vision(g: _Transformer) -> str:
+    patches = g.op("Conv", "input", *g.layer("embeddings.patch_embedding"), strides=(_PATCH, _PATCH))
+    x = g.encoder(g.op("Transpose", g.reshape(patches, 0, WIDTH, -1), perm=(0, 2, 1)))
+    pooled = g.linear(_probed(g, g.norm(x, g.layer("post_layernorm"))), g.layer("head.attention.out_proj"))
+    hidden = g.gelu(g.linear(g.norm(pooled, g.layer("head.layernorm")), g.layer("head.mlp.fc1")))
+    return g.op("Add", pooled, g.linear(hidden, g.layer("head.mlp.fc2")))
 
-    # One learned probe attends over the patches.
-    weights = np.split(g.weight("head.attention.in_proj_weight"), 3)
-    biases = np.split(g.weight("head.attention.in_proj_bias"), 3)
-    query, key, value = map(g.affine, (g.op("Identity", g.weight("head.probe")), x, x), weights, biases)
-    pooled = g.linear(g.attend(query, key, value), "head.attention.out_proj")
-    pooled = g.op("Add", pooled, g.mlp(g.norm(pooled, "head.layernorm"), "head.mlp"))
-    return g.reshape(pooled, 0, WIDTH)
+
+def _probed(g: _Transformer, x: str) -> str:
+    """One learned probe attends over the patches: (batch, 196, 768) to (batch, 768).
+
+    The probe is constant, so it is folded into the keys' weights, and values are projected after pooling.
+    """
+    to_query, to_key, to_value = g.weight("head.attention.in_proj_weight").reshape(3, _HEADS, _HEAD_WIDTH, WIDTH)
+    query_bias, _, value_bias = g.weight("head.attention.in_proj_bias").reshape(3, _HEADS, _HEAD_WIDTH)
+    query = (to_query @ g.weight("head.probe").ravel() + query_bias) * np.float32(_HEAD_WIDTH**-0.5)
+    scores = g.op("MatMul", x, np.einsum("hd,hdw->wh", query, to_key))  # (batch, patches, heads)
+    mixed = g.op("MatMul", g.op("Softmax", g.op("Transpose", scores, perm=(0, 2, 1))), x)  # (batch, heads, 768)
+    values = g.op("MatMul", g.reshape(mixed, 0, _HEADS, 1, WIDTH), to_value.transpose(0, 2, 1))
+    return g.op("Add", g.reshape(values, 0, WIDTH), value_bias.ravel())

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime as ort
-from onnx import parser
 
 from storyboarder.errors import reason
 
@@ -46,6 +45,8 @@ def choose_device() -> Device:
     failures = []
     for provider in _GPU_PROVIDERS:
         if provider in ort.get_available_providers():
+            from onnx import parser  # slow to import, and only a GPU needs it
+
             try:
                 _gpu_session(parser.parse_model(_PROBE).SerializeToString(), provider)
             except Exception as error:  # the runtime's errors share no narrower base
@@ -55,7 +56,9 @@ def choose_device() -> Device:
     return Device(fallback="; ".join(failures))
 
 
-def open_session(model_for: Callable[[Device], Path], device: Device) -> tuple[ort.InferenceSession, Device]:
+def open_session(
+    model_for: Callable[[Device], Path], device: Device, threads: int = 0
+) -> tuple[ort.InferenceSession, Device]:
     """A session on `device`, or on the CPU if the real model fails there; and the device that it got."""
     if device.is_gpu:
         model = model_for(device)
@@ -63,11 +66,13 @@ def open_session(model_for: Callable[[Device], Path], device: Device) -> tuple[o
             return _gpu_session(model, device.provider), device
         except Exception as error:
             device = Device(fallback=_failure(device.provider, error))
-    return cpu_session(model_for(device)), device
+    return cpu_session(model_for(device), threads), device
 
 
-def cpu_session(model: Path) -> ort.InferenceSession:
+def cpu_session(model: Path, threads: int = 0) -> ort.InferenceSession:
+    """Each run uses `threads`, or else every core."""
     options = ort.SessionOptions()
+    options.intra_op_num_threads = threads
     # Idle threads must not spin: drafting and indexing share the cores.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return ort.InferenceSession(model, options, providers=[_CPU_PROVIDER])

@@ -7,8 +7,6 @@ import os
 import time
 from pathlib import Path
 
-import requests
-
 from storyboarder.errors import reason
 from storyboarder.files import sha256
 from storyboarder.progress import Progress, Report
@@ -30,6 +28,8 @@ def download(url: str, target: Path, task: str, report: Report, digest: str | No
     """Fetch `url` to `target`, carrying on from what an interrupted call left in `target`.part."""
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "true", "yes", "on"}:
         raise DownloadError("HF_HUB_OFFLINE is set")
+    import requests  # slow to import, and the window's launch comes through this module
+
     part = target.with_name(target.name + ".part")
     try:
         _append_rest(url, part, task, report)
@@ -46,6 +46,8 @@ def download(url: str, target: Path, task: str, report: Report, digest: str | No
 
 
 def _append_rest(url: str, part: Path, task: str, report: Report) -> None:
+    import requests
+
     have = part.stat().st_size if part.exists() else 0
     # Byte ranges count the bytes sent, so they must not be compressed.
     headers = {"Accept-Encoding": "identity", "Range": f"bytes={have}-"}

@@ -1,8 +1,10 @@
 """SigLIP 2's towers, which put texts and pictures into one space of unit vectors."""
 
 import functools
+import threading
 import unicodedata
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,22 +14,23 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from storyboarder.files import replacing
-from storyboarder.inference import checkpoint, convert, english
-from storyboarder.inference.checkpoint import PICTURE_SIZE, TOKENS, WIDTH
-from storyboarder.inference.convert import Precision, Tower
+from storyboarder.inference import checkpoint
+from storyboarder.inference.checkpoint import PICTURE_SIZE, TOKENS, WIDTH, Precision, Tower
 from storyboarder.inference.devices import Device, choose_device, open_session
 from storyboarder.inference.vectors import Vectors, unit
 from storyboarder.progress import Progress, Report, silent
 
-_CONVERSION = 1  # raise it when `convert` builds different graphs
+_CONVERSION = {"text": 1, "vision": 2}  # raised when `convert` builds different graphs
 _PAD, _END = 0, 1
 
 
 def converted(tower: Tower, precision: Precision, report: Report = silent) -> Path:
     """The tower's ONNX file, downloaded and converted on first use."""
-    path = checkpoint.folder() / f"{tower}-{precision}-v{_CONVERSION}.onnx"
+    path = checkpoint.folder() / f"{tower}-{precision}-v{_CONVERSION[tower]}.onnx"
     if path.is_file() and checkpoint.is_present():
         return path
+    from storyboarder.inference import convert, english  # slow to import, and needed only this once
+
     report(Progress("Preparing the picture model"))
     with FileLock(checkpoint.folder() / "lock"):  # the window and a command may both get here
         if not checkpoint.is_present():
@@ -38,29 +41,41 @@ def converted(tower: Tower, precision: Precision, report: Report = silent) -> Pa
             model = convert.build(checkpoint.folder() / checkpoint.WEIGHTS, tower, precision)
             with replacing(path) as temporary:
                 temporary.write_bytes(model.SerializeToString())
+            for earlier in range(1, _CONVERSION[tower]):
+                with suppress(OSError):
+                    path.with_name(f"{tower}-{precision}-v{earlier}.onnx").unlink()
     return path
 
 
 class _Tower:
-    def __init__(self, tower: Tower, report: Report, precision: Precision | None):
+    def __init__(self, tower: Tower, report: Report, precision: Precision | None, threads: int = 0):
         def model_for(device: Device) -> Path:
             return converted(tower, precision or ("fp32" if device.is_gpu else "int8"), report)
 
-        self._session, self.device = open_session(model_for, choose_device())
+        self._session, self.device = open_session(model_for, choose_device(), threads)
+        self._turn = threading.Lock() if self.device.is_gpu else nullcontext()  # DirectML takes one run at a time
 
     def _run(self, one: Vectors) -> Vectors:
         # One at a time: int8 scales span the batch, so a vector would depend on its neighbours.
-        return unit(self._session.run(None, {"input": one[None]})[0][0])
+        with self._turn:
+            return unit(self._session.run(None, {"input": one[None]})[0][0])
 
 
 class PictureTower(_Tower):
-    def __init__(self, report: Report = silent, precision: Precision | None = None):
-        super().__init__("vision", report, precision)
+    """Several threads may encode at once, which with `threads=1` is the fastest way through many pictures."""
+
+    def __init__(self, report: Report = silent, precision: Precision | None = None, threads: int = 0):
+        super().__init__("vision", report, precision, threads)
 
     def encode(self, picture: Image.Image) -> Vectors:
         """An RGB picture to (768,)."""
-        square = picture.resize((PICTURE_SIZE, PICTURE_SIZE), Image.Resampling.BILINEAR)
-        return self._run(np.asarray(square, np.float32).transpose(2, 0, 1) / np.float32(127.5) - 1)
+        return self._run(tower_pixels(picture))
+
+
+def tower_pixels(picture: Image.Image) -> Vectors:
+    """(3, 224, 224), from -1 to 1."""
+    square = picture.resize((PICTURE_SIZE, PICTURE_SIZE), Image.Resampling.BILINEAR)
+    return np.asarray(square, np.float32).transpose(2, 0, 1) / np.float32(127.5) - 1
 
 
 class TextTower(_Tower):

@@ -1,39 +1,32 @@
 """The catalogue: which folders are indexed, which files are in them, and each picture's vector.
 
-It is SQLite in WAL mode, so the window, its workers and the command line can use it at once.
+A *file* holds one *picture*, or one for each shot if it is a clip. Vectors, shots and thumbnails are kept by
+content, and outlive their files. A vector's id never changes, so it is what the rest of the library calls a picture.
 """
 
+import json
 import os
-import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from filelock import FileLock
+import numpy as np
+from numpy.typing import NDArray
 
-from storyboarder.errors import StoryboarderError, reason
-from storyboarder.inference.checkpoint import ENCODER
-from storyboarder.paths import home
+from storyboarder.board.model import Picture
+from storyboarder.inference.checkpoint import ENCODER, WIDTH
+from storyboarder.inference.vectors import Vectors
+from storyboarder.library import database
+from storyboarder.library.kinds import parts_of
+from storyboarder.library.scanning import Stamp, is_online
 
-_VERSION = 1
-_SCHEMA = f"""
-PRAGMA journal_mode = WAL;
-BEGIN;
-CREATE TABLE folders (path TEXT PRIMARY KEY);
-CREATE TABLE files (path TEXT PRIMARY KEY, size INTEGER, modified INTEGER, digest TEXT, problem TEXT);
-CREATE INDEX files_by_digest ON files (digest);
-CREATE TABLE vectors (digest TEXT, encoder TEXT, vector BLOB NOT NULL, PRIMARY KEY (digest, encoder));
-CREATE TABLE revision (number INTEGER);
-INSERT INTO revision VALUES (0);
-PRAGMA user_version = {_VERSION};
-COMMIT;
-"""
+Ids = NDArray[np.int64]
 _INSIDE = "path >= ? AND path < ?"
-_ENCODED = "EXISTS (SELECT 1 FROM vectors WHERE digest = files.digest AND encoder = ?)"
-
-Stamp = tuple[int, int]  # size, and modification time in nanoseconds
+_WHOLE = f"length(vector) = {4 * WIDTH}"
 
 
 @dataclass(frozen=True)
@@ -44,105 +37,211 @@ class Folder:
     online: bool
 
 
+class ClipShot(NamedTuple):
+    """The timecodes of a shot's first and last usable frames, and of the one that stands for it."""
+
+    first: float
+    still: float
+    last: float
+
+
+class Known(NamedTuple):
+    stamp: Stamp | None  # None if it needs another look even though it has not changed
+    problem: str | None
+
+
 @contextmanager
 def open_catalogue() -> Iterator["Catalogue"]:
-    path = home() / "catalogue.db"
-    try:
-        with closing(sqlite3.connect(path, timeout=30)) as db:
-            if _version(db) == 0:
-                with FileLock(home() / "catalogue.lock"):
-                    if _version(db) == 0:
-                        db.executescript(_SCHEMA)
-            if _version(db) > _VERSION:
-                raise StoryboarderError(f"{path} is from a newer Storyboarder; update the app to use it.")
-            db.execute("PRAGMA synchronous = NORMAL")
-            yield Catalogue(db)
-    except sqlite3.Error as error:
-        busy = isinstance(error, sqlite3.OperationalError)
-        remedy = "check the disk's free space and try again" if busy else "delete it and add your folders again"
-        raise StoryboarderError(f"Cannot use the catalogue {path} ({reason(error)}); {remedy}.") from error
+    with database.guarded(), closing(Catalogue()) as catalogue:
+        yield catalogue
 
 
+@database.retried
 def has_folders() -> bool:
     with open_catalogue() as catalogue:
         return bool(catalogue.folder_paths())
 
 
-class Catalogue:
-    def __init__(self, db: sqlite3.Connection):
-        self._db = db
+@database.retried
+def read_folders() -> list[Folder]:
+    with open_catalogue() as catalogue:
+        return catalogue.folders()
 
-    def revision(self) -> int:
-        """Changes whenever what can be found does."""
-        return int(self._db.execute("SELECT number FROM revision").fetchone()[0])
+
+class Catalogue:
+    """For any thread."""
+
+    def __init__(self) -> None:
+        self._db = database.connect()
+        self._turn = threading.RLock()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def revision(self) -> tuple[str, int]:
+        """Which catalogue this is, and a number that changes whenever what can be found in it does."""
+        ((identity, number),) = self._rows("SELECT identity, number FROM revision")
+        return identity, number
+
+    def was_rebuilt(self) -> bool:
+        """Whether its folders have yet to be read again after damage."""
+        return bool(self._rows("SELECT 1 FROM revision WHERE rebuilt"))
+
+    def mark_whole(self) -> None:
+        self._write("UPDATE revision SET rebuilt = 0 WHERE rebuilt")
+
+    # Folders
 
     def folder_paths(self) -> list[Path]:
-        return [Path(path) for (path,) in self._db.execute("SELECT path FROM folders ORDER BY path")]
+        return [Path(path) for (path,) in self._rows("SELECT path FROM folders ORDER BY path")]
 
     def folder(self, path: Path) -> Folder:
-        count = f"SELECT count(*) FROM files WHERE {_INSIDE} AND {_ENCODED}"
-        (pictures,) = self._db.execute(count, (*_range(path), ENCODER)).fetchone()
+        count = f"SELECT count(*) FROM pictures WHERE {_INSIDE} AND encoder = ?"
+        ((pictures,),) = self._rows(count, *_range(path), ENCODER)
         problems = f"SELECT path, problem FROM files WHERE {_INSIDE} AND problem IS NOT NULL ORDER BY path"
-        skipped = tuple((Path(file), problem) for file, problem in self._db.execute(problems, _range(path)))
-        return Folder(path, pictures, skipped, os.path.isdir(path))
+        skipped = tuple((Path(file), problem) for file, problem in self._rows(problems, *_range(path)))
+        return Folder(path, pictures, skipped, is_online(path))
 
     def folders(self) -> list[Folder]:
         return [self.folder(path) for path in self.folder_paths()]
 
+    def subfolders(self, folder: Path) -> dict[Path, int]:
+        """Those, at any depth, that hold pictures themselves, with how many."""
+        parent = "rtrim(path, replace(path, ?, ''))"
+        query = f"SELECT {parent} AS parent, count(*) FROM pictures WHERE {_INSIDE} AND encoder = ? GROUP BY parent"
+        return {Path(path): count for path, count in self._rows(query, os.sep, *_range(folder), ENCODER)}
+
     def add_folder(self, path: Path) -> None:
-        with self._changing():
-            self._db.execute("INSERT OR IGNORE INTO folders VALUES (?)", (str(path),))
+        if path not in self.folder_paths():
+            with self._changing():
+                self._db.execute("INSERT OR IGNORE INTO folders VALUES (?)", (str(path),))
+                database.note_folders(self._db)
 
     def remove_folder(self, path: Path) -> None:
         """Vectors stay, so adding the folder again encodes nothing."""
         with self._changing():
             self._db.execute("DELETE FROM folders WHERE path = ?", (str(path),))
             overlapping = [_range(other) for other in self.folder_paths()]
-            elsewhere = "".join(f" AND NOT ({_INSIDE})" for _ in overlapping)
-            self._db.execute(f"DELETE FROM files WHERE {_INSIDE}{elsewhere}", [*_range(path), *chain(*overlapping)])
+            alone = _INSIDE + "".join(f" AND NOT ({_INSIDE})" for _ in overlapping)
+            for table in ("files", "pictures"):
+                self._db.execute(f"DELETE FROM {table} WHERE {alone}", [*_range(path), *chain(*overlapping)])
+            database.note_folders(self._db)
 
-    def stamps(self, folder: Path) -> dict[Path, Stamp | None]:
-        """Every known file; None for one that needs another look even if it has not changed."""
-        query = f"SELECT path, size, modified, {_ENCODED} OR (problem NOT NULL AND digest NOT NULL) FROM files"
-        rows = self._db.execute(f"{query} WHERE {_INSIDE}", (ENCODER, *_range(folder)))
-        return {Path(path): (size, modified) if settled else None for path, size, modified, settled in rows}
+    # Files
+
+    def files(self, folder: Path) -> dict[str, Known]:
+        encoded = "(SELECT count(*) FROM pictures WHERE path = files.path AND encoder = ?)"
+        expected = "max(1, (SELECT count(*) FROM shots WHERE clip = digest))"
+        settled = f"{encoded} >= {expected} OR (problem NOT NULL AND digest NOT NULL)"
+        query = f"SELECT path, size, modified, {settled}, problem FROM files WHERE {_INSIDE}"
+        rows = self._rows(query, ENCODER, *_range(folder))
+        return {path: Known((size, time) if done else None, problem) for path, size, time, done, problem in rows}
 
     def paths_of(self, digest: str) -> list[str]:
-        return [path for (path,) in self._db.execute("SELECT path FROM files WHERE digest = ?", (digest,))]
+        return [path for (path,) in self._rows("SELECT path FROM files WHERE digest = ?", digest)]
 
-    def has_vector(self, digest: str) -> bool:
-        query = "SELECT 1 FROM vectors WHERE digest = ? AND encoder = ?"
-        return self._db.execute(query, (digest, ENCODER)).fetchone() is not None
-
-    def add_vector(self, digest: str, vector: bytes) -> None:
+    def record(self, path: str, stamp: Stamp, digest: str | None, problem: str | None = None) -> None:
+        """The file as it now is, with no pictures until they are linked."""
         with self._changing():
-            self._db.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", (digest, ENCODER, vector))
+            self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", (path, *stamp, digest, problem))
+            self._db.execute("DELETE FROM pictures WHERE path = ?", (path,))
 
-    def record(self, path: Path, stamp: Stamp, digest: str | None, problem: str | None) -> None:
-        row = (str(path).encode(errors="replace").decode(), *stamp, digest, problem)
+    def link(self, path: str, digest: str) -> None:
+        """Make a picture with a vector searchable, as being in this file."""
+        known = "SELECT path, encoder, id FROM files, vectors WHERE path = ? AND vectors.digest = ? AND encoder = ?"
         with self._changing():
-            self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
+            self._db.execute(f"INSERT OR IGNORE INTO pictures {known}", (path, digest, ENCODER))
 
-    def forget(self, paths: Iterable[Path]) -> None:
-        if rows := [(str(path),) for path in paths]:
+    def forget(self, paths: Iterable[str]) -> None:
+        if rows := [(path,) for path in paths]:
             with self._changing():
-                self._db.executemany("DELETE FROM files WHERE path = ?", rows)
+                for table in ("files", "pictures"):
+                    self._db.executemany(f"DELETE FROM {table} WHERE path = ?", rows)
 
-    def vectors(self, folders: Sequence[Path]) -> Iterator[tuple[str, str, bytes]]:
-        """Path, digest and vector of each picture in the folders."""
-        query = "SELECT path, digest, vector FROM files JOIN vectors USING (digest) WHERE encoder = ?"
-        for folder in folders:
-            yield from self._db.execute(f"{query} AND {_INSIDE} ORDER BY path", (ENCODER, *_range(folder)))
+    # Pictures
+
+    def ids(self, folders: Sequence[Path]) -> Ids:
+        """The pictures in the folders, in the order of their paths. Copies count once."""
+        listed = f"SELECT group_concat(id) FROM (SELECT id FROM pictures WHERE {_INSIDE} AND encoder = ? ORDER BY path)"
+        texts = [self._rows(listed, *_range(folder), ENCODER)[0][0] for folder in folders]
+        ids = np.fromstring(",".join(filter(None, texts)), np.int64, sep=",")  # a million rows would be slow
+        return ids[np.sort(np.unique(ids, return_index=True)[1])]
+
+    def id_of(self, digest: str) -> int | None:
+        rows = self._rows("SELECT id FROM vectors WHERE digest = ? AND encoder = ?", digest, ENCODER)
+        return rows[0][0] if rows else None
+
+    def places(self, folder: Path) -> list[tuple[int, str]]:
+        return self._rows(f"SELECT id, path FROM pictures WHERE {_INSIDE} AND encoder = ?", *_range(folder), ENCODER)
+
+    def picture(self, id: int, folders: Sequence[Path]) -> Picture:
+        """At a path in one of the folders, or with none if it has just left them."""
+        digest = "".join(digest for (digest,) in self._rows("SELECT digest FROM vectors WHERE id = ?", id))
+        paths = [path for (path,) in self._rows("SELECT path FROM pictures WHERE id = ? ORDER BY path", id)]
+        inside = [path for low, high in map(_range, folders) for path in paths if low <= path < high]
+        if len(inside) > 1:
+            inside = [path for path in inside if os.path.isfile(path)] or inside
+        return Picture("library", digest, next(iter(inside), None), parts_of(digest)[1])
+
+    # What is kept by content
+
+    def add_vector(self, digest: str, vector: Vectors) -> None:
+        self._write("INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?)", digest, ENCODER, vector.tobytes())
+
+    def vectors(self, ids: Ids) -> Vectors:
+        """(len(ids), 768); zeros for an id that has none from this encoder."""
+        query = f"SELECT id, vector FROM vectors WHERE id IN (SELECT value FROM json_each(?)) AND {_WHOLE}"
+        found = dict(self._rows(f"{query} AND +encoder = ?", json.dumps(ids.tolist()), ENCODER))
+        joined = b"".join(found.get(id) or bytes(4 * WIDTH) for id in ids.tolist())
+        vectors = np.frombuffer(joined, np.float32).reshape(-1, WIDTH)
+        return np.where(np.abs(vectors) <= 1, vectors, np.float32(0))  # damage that SQLite cannot see
+
+    def last_id(self) -> int:
+        return self._rows("SELECT max(id) FROM vectors")[0][0] or 0
+
+    def shots(self, clip: str) -> list[ClipShot]:
+        query = "SELECT first, still, last FROM shots WHERE clip = ? ORDER BY still"
+        return [ClipShot(*row) for row in self._rows(query, clip)]
+
+    def add_shots(self, clip: str, shots: Sequence[ClipShot]) -> None:
+        with self._turn, self._db:
+            self._db.executemany("INSERT OR IGNORE INTO shots VALUES (?, ?, ?, ?)", [(clip, *shot) for shot in shots])
+
+    def drop_shot(self, clip: str, still: float) -> None:
+        self._write("DELETE FROM shots WHERE clip = ? AND still = ?", clip, still)
+
+    def thumbnail(self, digest: str) -> bytes | None:
+        return next((jpeg for (jpeg,) in self._rows("SELECT jpeg FROM thumbnails WHERE digest = ?", digest)), None)
+
+    def add_thumbnail(self, digest: str, jpeg: bytes) -> None:
+        self._write("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", digest, jpeg)
+
+    # The search index's cache
+
+    def packed_edition(self) -> int:
+        return self._rows("SELECT max(edition) FROM packed WHERE encoder = ?", ENCODER)[0][0] or 0
+
+    def packed(self, edition: int, block: int) -> bytes | None:
+        query = "SELECT data FROM packed WHERE encoder = ? AND edition = ? AND block = ?"
+        return next((data for (data,) in self._rows(query, ENCODER, edition, block)), None)
+
+    def add_packed(self, edition: int, block: int, data: bytes) -> None:
+        self._write("DELETE FROM packed WHERE encoder = ? AND edition < ?", ENCODER, edition)
+        self._write("INSERT OR REPLACE INTO packed VALUES (?, ?, ?, ?)", ENCODER, edition, block, data)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._turn:
+            return self._db.execute(query, values).fetchall()
+
+    def _write(self, statement: str, *values: object) -> None:
+        with self._turn, self._db:
+            self._db.execute(statement, values)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        with self._db:
+        with self._turn, self._db:
             self._db.execute("UPDATE revision SET number = number + 1")
             yield
-
-
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _range(folder: Path) -> tuple[str, str]:

@@ -1,5 +1,7 @@
 """Makes the copies that let a board open and export without its library."""
 
+import atexit
+import functools
 import io
 from contextlib import suppress
 from pathlib import Path
@@ -9,28 +11,49 @@ from PIL import Image
 from storyboarder.board.model import Board, Picture
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError, reason
-from storyboarder.files import sha256
 from storyboarder.library import loose
 from storyboarder.library.catalogue import open_catalogue
 from storyboarder.library.decode import UnreadablePicture, decode
+from storyboarder.library.decoder import Decoder
+from storyboarder.library.kinds import digest_of, is_clip, parts_of, still_digest
+from storyboarder.library.scanning import is_placeholder
 
 _LONGEST = 4096
 
 
 def import_picture(source: Path | bytes, stills: Stills) -> Picture:
-    """A dropped or pasted picture as a frame."""
+    """A dropped or pasted picture as a frame. A clip gives its middle frame."""
     name = source.name if isinstance(source, Path) else "the pasted picture"
     try:
-        jpeg = _jpeg(decode(source, _LONGEST))
-        digest = sha256(source) if isinstance(source, Path) else loose.put(source)
+        jpeg, timecode = _stranger().call(_first_copy, source)
+        digest = digest_of(source) if isinstance(source, Path) else loose.put(source)
     except (UnreadablePicture, OSError) as error:
         raise StoryboarderError(
             f"Cannot use {name} ({reason(error)}); choose a JPEG, PNG, HEIC or other ordinary picture."
         ) from error
+    digest = digest if timecode is None else still_digest(digest, timecode)
     stills.add(digest, jpeg)
     # Only a label from here on, so a name that is not valid Unicode may lose its odd bytes.
     path = str(source).encode(errors="replace").decode() if isinstance(source, Path) else None
-    return Picture("import", digest, path)
+    return Picture("import", digest, path, timecode)
+
+
+@functools.cache
+def _stranger() -> Decoder:
+    """For files that have not been through indexing, and so might crash a decoder."""
+    decoder = Decoder()
+    atexit.register(decoder.close)
+    return decoder
+
+
+def _first_copy(source: Path | bytes) -> tuple[bytes, float | None]:
+    timecode = None
+    if isinstance(source, Path) and is_clip(source):
+        from storyboarder.library.clips import Clip  # loads FFmpeg
+
+        with Clip(source) as clip:
+            timecode = round(clip.duration / 2, 3)
+    return _jpeg(decode(source, _LONGEST, timecode)), timecode
 
 
 def original(picture: Picture) -> Path | None:
@@ -38,35 +61,38 @@ def original(picture: Picture) -> Path | None:
 
     Checking the digest also keeps a board from someone else from helping itself to our files.
     """
+    digest, _ = parts_of(picture.digest)
 
     def holds(name: str) -> bool:
         with suppress(OSError, ValueError):
-            return Path(name).is_file() and sha256(Path(name)) == picture.digest
+            path = Path(name)
+            return path.is_file() and not is_placeholder(path, path.stat()) and digest_of(path) == digest
         return False
 
     if picture.path and holds(picture.path):
         return Path(picture.path)
     with suppress(StoryboarderError):
-        if holds(str(path := loose.path_of(picture.digest))):
+        if holds(str(path := loose.path_of(digest))):
             return path
     with suppress(StoryboarderError), open_catalogue() as catalogue:
-        return next((Path(name) for name in catalogue.paths_of(picture.digest) if holds(name)), None)
+        return next((Path(name) for name in catalogue.paths_of(digest) if holds(name)), None)
     return None
 
 
-def pixels(picture: Picture, stills: Stills, longest: int) -> Image.Image | None:
+def pixels(picture: Picture, stills: Stills | None, longest: int) -> Image.Image | None:
     """From the board's copy or else the original; None if neither can be read."""
-    source = stills.get(picture.digest) or original(picture)
     with suppress(UnreadablePicture):
-        return decode(source, longest) if source else None
+        if stills is not None and (copy := stills.get(picture.digest)):
+            return decode(copy, longest)
+        if path := original(picture):
+            return decode(path, longest, parts_of(picture.digest)[1])
     return None
 
 
 def keep(picture: Picture, stills: Stills) -> bool:
     """Copy the picture from where it was found, unless that is done; False if it is no longer there."""
-    if picture.digest not in stills and (path := original(picture)):
-        with suppress(UnreadablePicture):
-            stills.add(picture.digest, _jpeg(decode(path, _LONGEST)))
+    if picture.digest not in stills and (found := pixels(picture, stills, _LONGEST)):
+        stills.add(picture.digest, _jpeg(found))
     return picture.digest in stills
 
 

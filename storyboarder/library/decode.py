@@ -1,45 +1,138 @@
 """The one picture decoder, for indexing, dropping and export alike: upright, sRGB, on white."""
 
 import io
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from storyboarder.errors import reason
+from storyboarder.inference.checkpoint import PICTURE_SIZE
+from storyboarder.library.kinds import is_raw
 
 pillow_heif.register_heif_opener()
 
 # Named, because some of Pillow's other readers start outside programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP")
-SUFFIXES = frozenset(".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .tif .tiff .gif .bmp".split())
 _MAX_PIXELS = 250_000_000
 Image.MAX_IMAGE_PIXELS = None  # its limit would refuse a phone's 200 megapixels; ours is checked below
 _SRGB = ImageCms.createProfile("sRGB")
+_USEFUL_PREVIEW = 640  # pixels; a RAW file with less is developed instead
+_TURNS: dict[object, Image.Transpose] = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+Size = tuple[int, int]
+_Profiled = tuple[Image.Image, bytes | None]  # a picture and its ICC profile
 
 
 class UnreadablePicture(Exception):
     """Its message is a clause naming the cause."""
 
 
-def decode(source: Path | bytes, longest: int) -> Image.Image:
-    """The picture in RGB, reduced to at most `longest` pixels a side."""
+def decode(source: Path | bytes, longest: int, timecode: float | None = None) -> Image.Image:
+    """The picture in RGB, reduced to at most `longest` pixels a side. With `timecode`, that frame of a clip."""
+
+    def fitted(size: Size) -> Size:
+        scale = min(1, longest / max(size))
+        return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+    picture, profile = _read(source, timecode, fitted)
+    picture.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+    return _srgb_on_white(picture, profile)
+
+
+def glimpse(source: Path, timecode: float | None = None) -> Image.Image:
+    """The picture at no more than the model needs, by the cheapest way. A panorama keeps its height."""
+
+    def enough(size: Size) -> Size:
+        # Halving a small picture would save nothing, and blur it.
+        return size if min(size) < 4 * PICTURE_SIZE else (PICTURE_SIZE, PICTURE_SIZE)
+
+    return _srgb_on_white(*_read(source, timecode, enough))
+
+
+@contextmanager
+def unreadable_on_failure() -> Iterator[None]:
     try:
-        with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS) as file:
-            if file.width * file.height > _MAX_PIXELS:
-                raise ValueError(f"it is over {_MAX_PIXELS // 1_000_000} megapixels")
-            scale = min(1, longest / max(file.size))
-            file.draft(None, (max(1, round(file.width * scale)), max(1, round(file.height * scale))))
-            profile = file.info.get("icc_profile")
-            picture = _eight_bit(ImageOps.exif_transpose(file))
+        yield
     except UnidentifiedImageError as error:
         raise UnreadablePicture("it is empty, damaged or not a picture") from error
     except Exception as error:  # decoders raise nearly anything on a damaged file
         raise UnreadablePicture(reason(error)) from error
-    picture.thumbnail((longest, longest), Image.Resampling.LANCZOS)
-    return _srgb_on_white(picture, profile)
+
+
+def _read(source: Path | bytes, timecode: float | None, least: Callable[[Size], Size]) -> _Profiled:
+    """`least` gives, for the picture's size, the smallest that will do."""
+    with unreadable_on_failure():
+        if isinstance(source, Path) and timecode is not None:
+            from storyboarder.library.clips import Clip  # FFmpeg and LibRaw are slow to load, and often not needed
+
+            with Clip(source) as clip:
+                return _reduced(clip.still(timecode), least), None
+        if isinstance(source, Path) and is_raw(source):
+            return _read_raw(source, least)
+        return _read_file(source, least)
+
+
+def _read_file(source: Path | bytes, least: Callable[[Size], Size], turn: Image.Transpose | None = None) -> _Profiled:
+    with _open(source) as file:
+        if file.width * file.height > _MAX_PIXELS:
+            raise ValueError(f"it is over {_MAX_PIXELS // 1_000_000} megapixels")
+        file.draft(None, least(file.size))  # a JPEG is decoded reduced; a HEIC's thumbnail may do
+        file.load()
+        turn = _TURNS.get(_orientation(file), turn)
+        picture = _reduced(file, least)  # before anything copies it
+        return picture.transpose(turn) if turn is not None else picture.copy(), file.info.get("icc_profile")
+
+
+def _open(source: Path | bytes) -> Image.Image:
+    return Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS)
+
+
+def _orientation(file: Image.Image) -> object:
+    with suppress(Exception):  # broken EXIF is no reason to lose the picture
+        return file.getexif().get(ExifTags.Base.Orientation)
+    return None
+
+
+def _read_raw(path: Path, least: Callable[[Size], Size]) -> _Profiled:
+    from storyboarder.library import raw
+
+    preview, turn = raw.preview(path)
+    if isinstance(preview, bytes):
+        with suppress(OSError):
+            if max(_open(preview).size) >= _USEFUL_PREVIEW:
+                return _read_file(preview, least, turn)
+    elif preview and max(preview.size) >= _USEFUL_PREVIEW:
+        return _reduced(preview if turn is None else preview.transpose(turn), least), None
+    return _reduced(raw.developed(path), least), None
+
+
+def _reduced(picture: Image.Image, least: Callable[[Size], Size]) -> Image.Image:
+    """In eight bits, and smaller by a whole factor if there is plenty to spare."""
+    factor = int(min(have / need for have, need in zip(picture.size, least(picture.size), strict=True)) / 2)
+    if factor < 2:
+        return _eight_bit(picture)
+    # A band at a time, as a 200-megapixel scan converted whole would take gigabytes.
+    band = factor * 64
+    bands = [
+        _eight_bit(picture.crop((0, top, picture.width, min(top + band, picture.height)))).reduce(factor)
+        for top in range(0, picture.height, band)
+    ]
+    whole = Image.new(bands[0].mode, (bands[0].width, sum(part.height for part in bands)))
+    for number, part in enumerate(bands):
+        whole.paste(part, (0, number * 64))
+    return whole
 
 
 def _eight_bit(picture: Image.Image) -> Image.Image:

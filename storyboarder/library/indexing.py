@@ -1,22 +1,17 @@
-"""Brings the catalogue up to date with a folder. Each file is committed alone, so it can stop at any time."""
+"""Brings the catalogue up to date with folders."""
 
-import functools
 import os
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from storyboarder.errors import StoryboarderError, reason
-from storyboarder.files import sha256
-from storyboarder.inference.siglip import PictureTower
-from storyboarder.library.catalogue import Catalogue, Folder, Stamp, open_catalogue
-from storyboarder.library.decode import UnreadablePicture, decode
-from storyboarder.library.scanning import scan
+from storyboarder.errors import StoryboarderError
+from storyboarder.library.catalogue import Catalogue, Folder, open_catalogue
+from storyboarder.library.database import retried
+from storyboarder.library.scanning import Scan, is_online, scan
 from storyboarder.progress import Progress, Report
 
-INDEXING_SIZE = 896  # four times the tower's, so that reduced decoding changes no vector noticeably
-INDEXING = "Indexing"
+INDEXING_SIZE = 896  # decoding to this size gives very nearly the vector that the library would hold
 
 
 @dataclass(frozen=True)
@@ -25,84 +20,81 @@ class Indexed:
     encoded: int  # pictures that the model had to look at
 
 
+@retried
 def index(folders: Sequence[Path], report: Report) -> list[Indexed]:
     """Add folders to the library, or bring them up to date. The model is loaded only if a picture is new."""
     report(Progress("Looking for pictures"))
     scans = {folder: scan(folder) for folder in map(_checked, folders)}
-    for folder, files in scans.items():
-        if not files:
-            raise StoryboarderError(f"There are no pictures in {folder}; choose a folder with JPEG, PNG or HEIC files.")
+    for folder, found in scans.items():
+        if not found.files and not found.passed_over:
+            raise StoryboarderError(f"There are no pictures in {folder}; choose a folder of photos or clips.")
     with open_catalogue() as catalogue:
-        indexer = _Indexer(catalogue, report)
-        for folder in scans:
+        newcomers = [folder for folder in scans if folder not in catalogue.folder_paths()]
+        for folder in newcomers:
             catalogue.add_folder(folder)
         try:
-            results = [indexer.update(folder, files) for folder, files in scans.items()]
+            results = [_update(catalogue, folder, found, report) for folder, found in scans.items()]
         finally:  # whatever the cause, a folder that gave nothing does not join the library
             useless = [folder for folder in map(catalogue.folder, scans) if not folder.pictures]
             for unread in useless:
-                catalogue.remove_folder(unread.path)
+                if unread.path in newcomers:
+                    catalogue.remove_folder(unread.path)
         if useless:
-            path, problem = useless[0].skipped[0]
-            raise StoryboarderError(
-                f"No picture in {useless[0].path} can be read ({path.name}: {problem}); choose another folder."
-            )
+            cause = next((f"{path.name}: {problem}" for path, problem in useless[0].skipped), "its files have gone")
+            raise StoryboarderError(f"No picture in {useless[0].path} can be read ({cause}); choose another folder.")
         return results
 
 
+@retried
 def refresh(report: Report) -> list[Indexed]:
     """Bring every folder that is plugged in up to date."""
     with open_catalogue() as catalogue:
-        indexer = _Indexer(catalogue, report)
-        online = [folder for folder in catalogue.folder_paths() if os.access(folder, os.R_OK)]
-        return [indexer.update(folder, scan(folder)) for folder in online]
+        online = filter(is_online, catalogue.folder_paths())
+        results = [_update(catalogue, folder, scan(folder), report) for folder in online]
+        catalogue.mark_whole()
+        return results
+
+
+@retried
+def finish_rebuilding(report: Report) -> bool:
+    """Read the folders again if the catalogue has had to be rebuilt; returns whether it had."""
+    with open_catalogue() as catalogue:
+        rebuilt = catalogue.was_rebuilt()
+    if rebuilt:
+        refresh(report)
+    return rebuilt
 
 
 def _checked(folder: Path) -> Path:
-    if not _is_unicode(real := Path(os.path.realpath(folder.expanduser()))):
-        raise StoryboarderError(f"The name of the folder {str(real)!a} is not valid Unicode; rename it.")
-    return real
+    if not _is_unicode(real := os.path.realpath(folder.expanduser())):
+        raise StoryboarderError(f"The name of the folder {real!a} is not valid Unicode; rename it.")
+    return Path(real)
 
 
-def _is_unicode(path: Path) -> bool:
-    return not any("\ud800" <= character <= "\udfff" for character in str(path))
+def _is_unicode(path: str) -> bool:
+    return path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
 
 
-class _Indexer:
-    def __init__(self, catalogue: Catalogue, report: Report):
-        self._catalogue = catalogue
-        self._report = report
-        self._encoded = 0
+def _update(catalogue: Catalogue, folder: Path, found: Scan, report: Report) -> Indexed:
+    known = catalogue.files(folder)
+    odd = {path: "its name is not valid Unicode" for path in found.files if not _is_unicode(path)}
+    problems = {
+        path.encode(errors="replace").decode(): problem
+        for path, problem in (found.passed_over | found.closed | odd).items()
+    }
+    out_of_sight = tuple(path + os.sep for path in found.closed)  # not deleted, for all we know
+    gone = known.keys() - found.files.keys() - problems.keys()
+    catalogue.forget(path for path in gone if not path.startswith(out_of_sight))
+    for path, problem in problems.items():
+        if path not in known or known[path].problem != problem:
+            catalogue.record(path, (0, 0), None, problem)
 
-    @functools.cached_property
-    def _tower(self) -> PictureTower:
-        return PictureTower(self._report)
+    stamps = {path: file.stamp for path, file in known.items()}
+    encoded = 0
+    if changed := {path: stamp for path, stamp in found.files.items() if stamps.get(path) != stamp and path not in odd}:
+        from storyboarder.library.intake import Intake  # the models' libraries, which a mere rescan does without
+        from storyboarder.library.search import prepare_search
 
-    def update(self, folder: Path, files: dict[Path, Stamp]) -> Indexed:
-        known = self._catalogue.stamps(folder)
-        self._catalogue.forget(known.keys() - files.keys())
-        changed = [path for path, stamp in files.items() if known.get(path) != stamp]
-        self._encoded, started = 0, 0.0
-        for done, path in enumerate(changed, 1):
-            self._catalogue.record(path, files[path], *self._look_at(path))
-            started = started or time.monotonic()  # after the first file, which waits for the model
-            left = (time.monotonic() - started) / (done - 1) * (len(changed) - done) if done > 5 else None
-            self._report(Progress(INDEXING, len(files) - len(changed) + done, len(files), left))
-        return Indexed(self._catalogue.folder(folder), self._encoded)
-
-    def _look_at(self, path: Path) -> tuple[str | None, str | None]:
-        """The file's digest, if it can be read at all, and why it is skipped, if it is."""
-        if not _is_unicode(path):
-            return None, "its name is not valid Unicode"
-        try:
-            digest = sha256(path)
-        except OSError as error:
-            return None, reason(error)
-        if not self._catalogue.has_vector(digest):
-            try:
-                picture = decode(path, INDEXING_SIZE)
-            except UnreadablePicture as error:
-                return digest, str(error)
-            self._catalogue.add_vector(digest, self._tower.encode(picture).tobytes())
-            self._encoded += 1
-        return digest, None
+        encoded = Intake(catalogue, report).read(changed)
+        prepare_search(catalogue)
+    return Indexed(catalogue.folder(folder), encoded)

@@ -1,5 +1,8 @@
 import os
 import shutil
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -50,17 +53,17 @@ def test_an_unchanged_library_needs_no_model(library, bare_home, hub):
     assert hub.starts == []
 
 
-def test_an_interrupted_run_keeps_what_it_did(siglip, tmp_path):
-    pictures.draw_all(tmp_path, pictures.STORY_FRAMES[:3])
-
-    def stop_after_two(progress):
-        if progress.done == 2:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        index([tmp_path], stop_after_two)
-    assert len(names()) == 2
-    assert [result.encoded for result in refresh(silent)] == [1]
+def test_a_killed_run_was_searchable_all_along_and_keeps_what_it_did(siglip, tmp_path):
+    for number in range(12):
+        pictures.shape("pink-arrow").rotate(30 * number).save(tmp_path / f"{number}.png")
+    with subprocess.Popen([sys.executable, "-m", "storyboarder", "index", tmp_path]) as process:
+        while process.poll() is None and len(names()) < 2:
+            time.sleep(0.02)
+        process.kill()
+    with catalogue.open_catalogue() as opened:
+        kept = opened.last_id()
+    assert 2 <= len(names()) <= kept < 12
+    assert [(result.encoded, result.folder.pictures) for result in refresh(silent)] == [(12 - kept, 12)]
 
 
 def test_an_unplugged_folder_is_offline_not_deleted(library):

@@ -1,0 +1,64 @@
+"""Writes an ONNX graph a node at a time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from storyboarder.inference.vectors import Vectors
+
+_OPSET = 20  # the newest that DirectML runs, and the first with Gelu
+RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
+
+Layer = tuple[Vectors, Vectors]  # a weight and its bias; a linear layer's weight is (outputs, inputs)
+
+
+class Graph:
+    """Each method takes and returns the names of values."""
+
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        output = f"{kind}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
+        return output
+
+    def _constant(self, array: NDArray[Any]) -> str:
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        return name
+
+    def reshape(self, x: str, *shape: int) -> str:
+        return self.op("Reshape", x, np.array(shape, np.int64))
+
+    def norm(self, x: str, layer: Layer) -> str:
+        return self.op("LayerNormalization", x, *layer, epsilon=1e-6)
+
+    def gelu(self, x: str) -> str:
+        return self.op("Gelu", x, approximate="tanh")
+
+    def linear(self, x: str, layer: Layer, int8: bool = False) -> str:
+        weight, bias = layer
+        if not int8:
+            return self.op("Add", self.op("MatMul", x, weight.T), bias)
+        # Seven bits a weight: with eight, sums of products overflow on processors without VNNI.
+        scale = np.abs(weight).max(axis=1) / 63
+        integers = np.round(weight.T / scale).astype(np.int8)
+        return self.op("DynamicQuantizeMatMul", x, integers, scale, "", bias, domain=RUNTIME)
+
+    def model(self, input_shape: Sequence[int], output: str, width: int) -> onnx.ModelProto:
+        graph = helper.make_graph(
+            self._nodes,
+            "siglip2",
+            [helper.make_tensor_value_info("input", TensorProto.FLOAT, ["batch", *input_shape])],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", width])],
+            self._constants,
+        )
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(RUNTIME, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=9)

@@ -1,0 +1,111 @@
+"""Reads frames from a film clip as a player would show them: upright, unsqueezed, and without black bars."""
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
+from PIL import Image
+
+from storyboarder.library import letterbox
+
+# Named, because FFmpeg would otherwise follow a playlist with a clip's ending to other files, or the network.
+_CONTAINERS = {"format_whitelist": "mov,matroska,avi,mpegts", "protocol_whitelist": "file"}
+_UNSPECIFIED = 2
+_HIGH_RANGE = {16, 18}  # PQ, and the HLG that phones record
+_BAR_SAMPLES = 9
+
+
+class Clip:
+    """Times are seconds from the start of the file."""
+
+    def __init__(self, path: Path):
+        self._path = path
+        try:
+            self._file = av.open(str(path.absolute()), container_options=_CONTAINERS, metadata_errors="ignore")
+        except (av.InvalidDataError, av.EOFError, av.ArgumentError) as error:
+            raise ValueError("it is empty, damaged or not a clip") from error
+        moving = [s for s in self._file.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+        if not moving or moving[0].codec_context is None:
+            self._file.close()
+            raise ValueError("its codec is not one that can be read" if moving else "it has sound only")
+        self._stream = moving[0]
+        self._stream.thread_type = "AUTO"
+        self._origin = (self._file.start_time or 0) / av.time_base
+        self.duration = (self._file.duration or 0) / av.time_base
+        self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 24)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._file.close()
+
+    def miniatures(self, width: int, height: int) -> Iterator[tuple[float, NDArray[np.uint8]]]:
+        """Every frame's time, and its (height, width, 3) pixels as stored."""
+        scaler = VideoReformatter()
+        for time, frame in self._frames(0):
+            small = scaler.reformat(frame, width, height, "rgb24", interpolation="AREA")
+            yield time, np.asarray(small.to_ndarray(), np.uint8)
+
+    def still(self, timecode: float) -> Image.Image:
+        """The first frame at or after `timecode`, or else the last."""
+        shown = None
+        for time, frame in self._frames(timecode):
+            shown = frame
+            if time >= timecode - 0.001:  # timecodes are rounded to milliseconds
+                break
+        if shown is None:
+            raise ValueError("it has no frame that can be read")
+        picture = self._as_shown(shown)
+        bars = letterbox.plain_bars(picture) or _bars_throughout(self._path, self._path.stat().st_mtime_ns)
+        return letterbox.without(picture, bars)
+
+    def samples(self, count: int) -> Iterator[Image.Image]:
+        """Key frames from all along the clip, bars and all."""
+        for sample in range(count):
+            for _, frame in self._frames(self.duration * (sample + 0.5) / count):
+                yield self._as_shown(frame)
+                break
+
+    def _frames(self, start: float) -> Iterator[tuple[float, av.VideoFrame]]:
+        """From the key frame before `start`. Damaged stretches are passed over, as a player would."""
+        self._file.seek(round((start + self._origin) * av.time_base))
+        for packet in self._file.demux(self._stream):
+            try:
+                frames = packet.decode()
+            except av.InvalidDataError:
+                continue
+            yield from ((max(0, frame.time - self._origin), frame) for frame in frames if frame.pts is not None)
+
+    def _as_shown(self, frame: av.VideoFrame) -> Image.Image:
+        squeeze = float(self._stream.sample_aspect_ratio or 1)
+        width, turn = round(frame.width * squeeze), frame.rotation
+        if frame.color_trc in _HIGH_RANGE:
+            frame = _tone_mapped(frame)
+        # Players take high definition that names no matrix for BT.709; FFmpeg takes it for BT.601.
+        matrix = "ITU709" if frame.colorspace == _UNSPECIFIED and frame.width >= 1280 else None
+        picture: Image.Image = frame.to_image(width=width, src_colorspace=matrix, interpolation="BICUBIC")
+        return picture.rotate(turn, expand=True) if turn % 90 == 0 else picture
+
+
+@functools.lru_cache(maxsize=256)
+def _bars_throughout(path: Path, modified: int) -> letterbox.Bars:
+    with Clip(path) as clip:
+        return letterbox.common_bars(clip.samples(_BAR_SAMPLES))
+
+
+def _tone_mapped(frame: av.VideoFrame) -> av.VideoFrame:
+    graph = av.filter.Graph()
+    graph.link_nodes(
+        graph.add_buffer(width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base),
+        graph.add("scale", "out_transfer=bt709:out_primaries=bt709:intent=perceptual"),
+        graph.add("format", "rgb24"),
+        graph.add("buffersink"),
+    ).configure()
+    graph.vpush(frame)
+    return graph.vpull()

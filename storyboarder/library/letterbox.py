@@ -1,0 +1,51 @@
+"""Finds the black bars around a film frame."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Bars = tuple[int, int]  # pixels at each side, and at the top and bottom
+_BLACK = 12  # of 255; compression leaves bars a little lighter than nothing
+_WIDEST = 0.36  # of the frame, for one bar: an upright phone clip in a 16:9 frame has 0.34
+_FRINGE = 2  # pixels beside a bar that compression has darkened
+
+
+def plain_bars(frame: Image.Image) -> Bars | None:
+    """None if this frame is too dark at its edges to tell bars from picture."""
+    lit = _lit(frame)
+    sides, ends = _bar(lit.T), _bar(lit)
+    inside = lit[ends + _FRINGE : -ends - _FRINGE, sides + _FRINGE : -sides - _FRINGE]
+    edges = [*(inside[:, [0, -1]].T if sides else ()), *(inside[[0, -1]] if ends else ())]
+    return (sides, ends) if lit.any() and all(edge.mean() > 0.7 for edge in edges) else None
+
+
+def common_bars(frames: Iterable[Image.Image]) -> Bars:
+    """Where none of the frames has any picture."""
+    masks = [_lit(frame) for frame in frames]
+    if not masks:
+        return 0, 0
+    lit = np.any([mask for mask in masks if mask.shape == masks[0].shape], axis=0)
+    return _bar(lit.T), _bar(lit)
+
+
+def without(frame: Image.Image, bars: Bars) -> Image.Image:
+    sides, ends = (bar and bar + _FRINGE for bar in bars)
+    if 2 * sides >= frame.width or 2 * ends >= frame.height:
+        return frame
+    return frame.crop((sides, ends, frame.width - sides, frame.height - ends))
+
+
+def _lit(frame: Image.Image) -> NDArray[np.bool_]:
+    return np.asarray(frame.convert("L")) > _BLACK
+
+
+def _bar(lit: NDArray[np.bool_]) -> int:
+    """How many rows are black at both ends."""
+    rows = np.flatnonzero(lit.mean(axis=1) > 0.02)
+    if not len(rows):
+        return 0
+    thin, thick = sorted((int(rows[0]), len(lit) - 1 - int(rows[-1])))
+    bar = thick if thick - thin <= _FRINGE else thin
+    return bar if bar <= _WIDEST * len(lit) else 0

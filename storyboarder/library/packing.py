@@ -1,0 +1,115 @@
+"""Vectors at a third of their size, for large libraries. It is a cache, kept in the catalogue in blocks.
+
+Each vector, less the library's mean, is packed twice: at two bits a dimension for FAISS to scan, and at eight
+to put the best of those in order. Nothing is clustered: texts lie far from all pictures in SigLIP's space, and
+an index that visits only the nearest clusters misses their matches.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+import faiss
+import numpy as np
+from numpy.typing import NDArray
+
+from storyboarder.inference.checkpoint import WIDTH
+from storyboarder.inference.vectors import Vectors
+from storyboarder.library.catalogue import Catalogue, Ids
+
+_BLOCK = 1024  # ids
+_CODEBOOK = -1  # the block that holds it
+_OUTGROWN = 4  # a codebook serves until the library is this many times what it was made from
+_SAMPLE = 4096
+# The four levels that quantise a standard normal with least error (Lloyd-Max), and the bounds between them.
+_LEVELS = np.array([-1.510, -0.4528, 0.4528, 1.510], np.float32)
+_BOUNDS = (_LEVELS[1:] + _LEVELS[:-1]) / 2
+_RECORD = np.dtype([("fine", np.int8, WIDTH), ("scale", np.float32), ("coarse", np.uint8, WIDTH // 4)])
+
+Records = NDArray[np.void]
+
+
+class Codebook:
+    """The mean, and a rotation that spreads the few loud dimensions over all and leaves each with a spread of 1."""
+
+    def __init__(self, edition: int, data: bytes):
+        self.edition = edition  # the last id when it was made
+        rows = np.frombuffer(data, np.float32).reshape(WIDTH + 1, WIDTH)
+        self.mean, self.rotation = rows[0], rows[1:]
+
+    @classmethod
+    def of(cls, catalogue: Catalogue) -> "Codebook":
+        edition, last = catalogue.packed_edition(), catalogue.last_id()
+        if last < _OUTGROWN * edition and (data := catalogue.packed(edition, _CODEBOOK)):
+            return cls(edition, data)
+        sample = catalogue.vectors(np.linspace(1, last, _SAMPLE).astype(np.int64))
+        sample = sample[sample.any(axis=1)] if sample.any() else sample
+        mean = sample.mean(axis=0)
+        rotation, _ = np.linalg.qr(np.random.default_rng(0).standard_normal((WIDTH, WIDTH)))
+        data = np.vstack([mean, rotation / max((sample - mean).std(), 1e-6)]).astype(np.float32).tobytes()
+        catalogue.add_packed(last, _CODEBOOK, data)
+        return cls(last, data)
+
+    def pack(self, vectors: Vectors) -> Records:
+        centred = vectors - self.mean
+        records = np.zeros(len(vectors), _RECORD)
+        records["scale"] = np.maximum(np.abs(centred).max(axis=1), 1e-9) / 127
+        records["fine"] = np.rint(centred / records["scale"][:, None])
+        turned = centred @ self.rotation
+        levels = np.sum([turned > bound for bound in _BOUNDS], axis=0, dtype=np.uint8)
+        records["coarse"] = levels[:, 0::4] | levels[:, 1::4] << 2 | levels[:, 2::4] << 4 | levels[:, 3::4] << 6
+        return records
+
+    def blocks(self, catalogue: Catalogue, first: int, last: int) -> Iterator[tuple[int, Records]]:
+        """The blocks that hold the ids `first` to `last`, each with its first id. Full ones are packed only once."""
+        for block in range(first // _BLOCK, last // _BLOCK + 1):
+            start, data = block * _BLOCK, catalogue.packed(self.edition, block)
+            if data is None:
+                data = self.pack(catalogue.vectors(np.arange(start, min(start + _BLOCK, last + 1)))).tobytes()
+                if start + _BLOCK <= last + 1:
+                    catalogue.add_packed(self.edition, block, data)
+            yield start, np.frombuffer(data, _RECORD)
+
+
+def pack_ahead(catalogue: Catalogue) -> None:
+    """Do now what the next search would have to wait for."""
+    for _ in Codebook.of(catalogue).blocks(catalogue, 0, catalogue.last_id()):
+        pass
+
+
+class PackedVectors:
+    """All of a catalogue's vectors, in memory, by id."""
+
+    def __init__(self, codebook: Codebook):
+        self.codebook = codebook
+        self._records = np.zeros(0, _RECORD)
+        self._last = -1
+
+    def catch_up(self, catalogue: Catalogue) -> None:
+        if (last := catalogue.last_id()) == self._last:
+            return
+        if last + _BLOCK > len(self._records):
+            roomier = np.zeros(2 * (last + _BLOCK), _RECORD)  # pages take no memory until they are written to
+            roomier[: self._last + 1] = self._records[: self._last + 1]
+            self._records = roomier
+        for start, records in self.codebook.blocks(catalogue, self._last + 1, last):
+            self._records[start : start + len(records)] = records
+        self._last = last
+
+    def vectors(self, ids: Ids) -> Vectors:
+        vectors: Vectors = self._records["fine"][ids].astype(np.float32)
+        vectors *= self._records["scale"][ids, None]
+        vectors += self.codebook.mean
+        return vectors
+
+    def scores(self, query: Vectors, ids: Ids) -> Vectors:
+        """Cosines, but for a constant."""
+        return np.asarray(self._records["fine"][ids].astype(np.float32) @ query * self._records["scale"][ids])
+
+    def scanner(self, ids: Ids) -> faiss.Index:
+        """Over these vectors' coarse codes; queries need the codebook's rotation."""
+        plain = faiss.IndexPQ(WIDTH, WIDTH // 2, 4, faiss.METRIC_INNER_PRODUCT)
+        pairs = np.array([(first, second) for second, first in product(_LEVELS, repeat=2)], np.float32)
+        faiss.copy_array_to_vector(np.tile(pairs.ravel(), WIDTH // 2), plain.pq.centroids)
+        plain.is_trained = True
+        plain.add_sa_codes(self._records["coarse"][ids])
+        return faiss.IndexPQFastScan(plain)
