@@ -158,7 +158,7 @@ def _settled(before: Board, after: Board) -> Board:
 
 
 def _copy(panel: Panel, beat: str) -> Panel:
-    return replace(panel, id=new_id(), beat=beat, changed=False)
+    return replace(panel, id=new_id(), beat=beat, number="", changed=False)
 
 
 def _shot(board: Board, panel_id: str) -> Shot:

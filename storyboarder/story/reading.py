@@ -51,7 +51,7 @@ def _text(data: bytes) -> str:
         raise too_long()
     text = None if data.startswith(_OTHER_DOCUMENTS) else _decoded(data)
     if text is None or "\0" in text or (is_xml and "<FinalDraft" not in text):
-        raise Unreadable("is in a format that cannot be read; save it as text, Fountain, .fdx, .docx or PDF.")
+        raise Unreadable("is not plain text, .fdx, .docx or PDF; save the story as one of those and open that.")
     if is_xml:
         from storyboarder.story.formats import fdx
 

@@ -11,7 +11,7 @@ from storyboarder.story.formats.page_lines import Word
 
 TITLE_PAGE = "\n" * 20 + "LOW TIDE".center(76) + "\n\n" + "Written by".center(76) + "\n\n" + "Nobody".center(76)
 FIRST = """\
-
+        Low Tide - Blue Rev. (3/4/25)
 
         FADE IN:
 

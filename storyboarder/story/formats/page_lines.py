@@ -71,7 +71,10 @@ def lines_of(pages: Sequence[Sequence[Word]]) -> list[list[Line]]:
 
     lines = [[Line(tuple(map(measured, row))) for row in page] for page in rows]
     running = _running_lines(lines)
-    return [_spaced(_bare(page, running)) for page in lines]
+    bare = [_bare(page, running) for page in lines]
+    # The first page has the header of the rest, but no number to tell it by.
+    heights = {round(_depth(page[0])) for page in bare if page and _is_header(page[0])}
+    return [_spaced(_without_header(page, heights)) for page in bare]
 
 
 def _rows(words: Sequence[Word], size: float) -> list[tuple[Word, ...]]:
@@ -124,8 +127,6 @@ def _depth(line: Line) -> float:
 def _bare(page: Sequence[Line], running: set[tuple[str, int]]) -> list[Line]:
     lines = [bare for line in page if _key(line) not in running and (bare := _without_margins(line)).words]
     lines = [line for line in lines if not _CONTINUED.fullmatch(line.text)]
-    if lines and _is_header(lines[0]):
-        del lines[0]
     if lines and lines[-1].left > _RIGHT_EDGE / 2 and _PAGE_NUMBER.fullmatch(lines[-1].text):
         del lines[-1]
     return lines
@@ -143,6 +144,11 @@ def _without_margins(line: Line) -> Line:
         if last == number or (is_apart and (is_heading(rest.text) or _CONTINUED.fullmatch(rest.text))):
             number, words = last, words[:-1]
     return Line(tuple(words), number=number.rstrip("."))
+
+
+def _without_header(page: list[Line], heights: set[int]) -> list[Line]:
+    is_clear = len(page) > 1 and _depth(page[1]) - _depth(page[0]) > 1.4 and not is_heading(page[0].text)
+    return page[1:] if page and (_is_header(page[0]) or (is_clear and round(_depth(page[0])) in heights)) else page
 
 
 def _is_header(line: Line) -> bool:
