@@ -1,6 +1,7 @@
 """The paper's experiment from files to ONNX models: reads the corpus, trains, and exports."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from storyboarder.inference import english
 from storyboarder.inference.vectors import Vectors
 from storyboarder.progress import Progress, Report
 from storyboarder.sources.cnsi.coherence import coherence_of
+from storyboarder.training.cache import VectorCache
 from storyboarder.training.cnsi import paper
 from storyboarder.training.cnsi.cnn import Cnn
 from storyboarder.training.cnsi.cnn_outputs import cnn_outputs
@@ -61,7 +63,7 @@ def train(experiment: Experiment, load_cnn: Callable[[], Cnn], out: Path, report
         captions=_pairs(captions, vocabulary, row_of, experiment.captions[0]),
         stories=_pairs(stories, vocabulary, row_of, experiment.stories[0]),
         lengths=torch.tensor([len(story.sentences) for story in stories]),
-        coherence=torch.from_numpy(np.stack(list(_coherence(stories, report)))),
+        coherence=torch.from_numpy(_coherence(stories, report)),
     )
     log(
         f"{len(captions):,} captions, {len(stories):,} stories of {len(corpus.stories.sentences):,} sentences, "
@@ -113,7 +115,15 @@ def _pairs(
     )
 
 
-def _coherence(stories: list[IllustratedStory], report: Report) -> Iterable[Vectors]:
+def _coherence(stories: list[IllustratedStory], report: Report) -> Vectors:
+    """(stories, 64). Cached, or a resumed run would parse all of VIST again."""
+    cache, vectors = VectorCache("coherence"), []
     for done, story in enumerate(stories):
-        report(Progress("Parsing stories", done, len(stories)))
-        yield coherence_of(story.sentences)[0]
+        key = json.dumps(story.sentences)
+        if (vector := cache.get(key)) is None:
+            report(Progress("Parsing stories", done, len(stories)))
+            english.load()  # a damaged pipeline is an error here, not a vector of zeros
+            vector = coherence_of(story.sentences)[0]
+            cache.put(key, vector)
+        vectors.append(vector)
+    return np.stack(vectors)

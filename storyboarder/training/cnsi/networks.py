@@ -57,7 +57,7 @@ class SentenceEncoder(nn.Module):
 
     def batch(self, sentences: list[Tensor]) -> Tensor:
         """As `forward`, for sentences of any lengths on the CPU: (sentences, width)."""
-        packed = pack_sequence(sentences, enforce_sorted=False).to(self.words.weight.device)
+        packed = pack_sequence(sentences, enforce_sorted=False).to(device=self.words.weight.device)
         return _absolute(self.gru(packed._replace(data=self.words(packed.data)))[1][0])
 
 
