@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 from pydantic import BaseModel, ValidationError, model_validator
 
 from storyboarder.errors import StoryboarderError, reason
-from storyboarder.library.decode import SUFFIXES
+from storyboarder.library.kinds import PICTURES
 
 
 class IllustratedStory(BaseModel):
@@ -72,7 +72,7 @@ def pictures_in(*folders: Path) -> dict[str, Path]:
         if not folder.is_dir():
             raise StoryboarderError(f"There is no folder {folder}; check the path.")
     paths = (path for folder in folders for path in sorted(folder.iterdir()))
-    return {path.stem: path for path in paths if path.suffix.lower() in SUFFIXES}
+    return {path.stem: path for path in paths if path.suffix.lower() in PICTURES}
 
 
 def require_pictures(stems: Iterable[str], pictures: Container[str], source: Path) -> None:

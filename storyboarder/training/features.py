@@ -11,8 +11,7 @@ from storyboarder.files import sha256
 from storyboarder.inference import checkpoint
 from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.inference.vectors import Vectors
-from storyboarder.library.decode import UnreadablePicture, decode
-from storyboarder.library.indexing import INDEXING_SIZE
+from storyboarder.library.decode import UnreadablePicture, glimpse
 from storyboarder.progress import Progress, Report
 from storyboarder.training.cache import VectorCache
 
@@ -40,7 +39,7 @@ class Features:
 
         def encode(i: int) -> Vectors:
             try:
-                return self._picture_tower.encode(decode(paths[i], INDEXING_SIZE))
+                return self._picture_tower.encode(glimpse(paths[i]))
             except UnreadablePicture as error:
                 raise StoryboarderError(f"Cannot read {paths[i]} ({error}); replace or remove it.") from error
 
