@@ -48,14 +48,37 @@ def replacing(target: Path) -> Iterator[Path]:
             with suppress(OSError):  # no earlier file, or a drive without permissions
                 shutil.copymode(real, temporary)
             temporary.replace(real)
+            _sync_folder(real.parent)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise cannot_write(target, reason(error)) from error
 
 
+def remove_leftovers(target: Path) -> None:
+    """Remove the temporary files of writes to `target` that were killed. Nobody may be writing it now."""
+    real = Path(os.path.realpath(target))
+    with suppress(OSError):
+        for leftover in real.parent.glob(_temporary_name(real, "*")):
+            leftover.unlink()
+
+
+def _temporary_name(target: Path, mark: str) -> str:
+    return f".storyboarder-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}-{mark}.tmp"
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that a rename outlasts a power cut. Windows and some network drives cannot."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def _claim_temporary(target: Path) -> Path:
     # Not tempfile, whose owner-only permissions would stay on the finished file.
-    temporary = target.with_name(f".storyboarder-{secrets.token_hex(6)}.tmp")
+    temporary = target.with_name(_temporary_name(target, secrets.token_hex(4)))
     temporary.touch(exist_ok=False)
     return temporary

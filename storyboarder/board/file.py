@@ -1,110 +1,164 @@
-"""The .sbrd file: SQLite holding one JSON document and the stills. docs/board-format.md specifies it."""
+"""Reading and writing a .sbrd file."""
 
+import os
 import sqlite3
-from contextlib import closing
-from itertools import groupby, pairwise
+from contextlib import closing, suppress
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
-from storyboarder.board.model import MAX_PANELS, Board
+from storyboarder.board import database
+from storyboarder.board.claims import Claim
+from storyboarder.board.database import Holdings
+from storyboarder.board.document import VERSION, Oversized
+from storyboarder.board.model import Board
+from storyboarder.board.pages import Pager, Snapshot
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError, reason
-from storyboarder.files import cannot_write, replacing
+from storyboarder.files import cannot_write, remove_leftovers, replacing
 
 SUFFIX = ".sbrd"
-VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"SBRD")
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-PRAGMA auto_vacuum = FULL;
-CREATE TABLE board (document TEXT NOT NULL);
-CREATE TABLE stills (digest TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
-"""
-_DOCUMENT = TypeAdapter(Board)
+_NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
+
+
+class Damaged(StoryboarderError):
+    pass
 
 
 def load(path: Path) -> tuple[Board, Stills]:
-    try:
-        path.open("rb").close()  # SQLite would not say what is wrong
-    except OSError as error:
-        raise StoryboarderError(f"Cannot open {path} ({reason(error)}); check the name and try again.") from error
     stills = Stills()
-    try:
-        with closing(_connect(path)) as db:
-            if (version := _version(db)) > VERSION:
-                raise StoryboarderError(f"{path} is from a newer Storyboarder; update the app to open it.")
-            tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-            if version < 1 or not {("board",), ("stills",)} <= set(tables):
-                raise ValueError("not a board")
-            ((document,),) = db.execute("SELECT document FROM board")
-            board = _DOCUMENT.validate_json(document)
-            _check(board)
-            for digest, jpeg in db.execute("SELECT digest, CAST(jpeg AS BLOB) FROM stills"):
-                stills.add(digest, jpeg)
-    except (sqlite3.Error, ValueError) as error:
-        raise StoryboarderError(f"{path} is damaged or is not a board; open another copy of it.") from error
-    return board, stills
+    return read(path, stills)[0], stills
 
 
 def save_as(board: Board, stills: Stills, path: Path) -> None:
-    """Write a whole new file, which replaces `path` only once it is complete."""
+    """Write a whole new file, which replaces `path` only once it is complete. A board that is open is refused."""
+    with closing(BoardFile(path)) as file:
+        file.replace(snapshot_of(board, Pager()), stills)
+
+
+def snapshot_of(board: Board, pager: Pager) -> Snapshot:
     try:
-        with replacing(path) as temporary, closing(sqlite3.connect(temporary)) as db:
-            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + _SCHEMA)
-            _write(db, board, stills)
-    except sqlite3.Error as error:
-        raise cannot_write(path, reason(error)) from error
-    # A journal left by a crash belongs to the file just replaced, and would be played into this one.
-    Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
+        return pager.snapshot(board)
+    except Oversized as error:
+        raise StoryboarderError(f"The board is too large to save ({error}); split it into several.") from error
+    except ValueError as error:
+        raise StoryboarderError("The board has a value that it would not open with; undo the last change.") from error
 
 
-def save(board: Board, stills: Stills, path: Path) -> None:
-    """Bring the board's own file up to date in one transaction, writing only the stills that it lacks."""
+def read(path: Path, stills: Stills, salvaging: bool = False) -> tuple[Board, str]:
+    """The board and its stamp; its pictures go into `stills`. When `salvaging`, some may be left out."""
     try:
-        with closing(_connect(path)) as db:
-            if _version(db) == VERSION:
-                _write(db, board, stills)
-                return
-    except sqlite3.Error:
-        pass  # deleted or damaged since it was opened; writing it whole mends that or says why not
-    save_as(board, stills, path)
+        if path.exists() and not path.is_file():
+            raise OSError("it is not a file")  # reading a pipe would never end
+        path.open("rb").close()  # SQLite would not say what is wrong
+        with database.connected(path) as db:
+            db.execute(f"PRAGMA writable_schema = {salvaging}")  # which is how SQLite reads a file cut short
+            db.execute("BEGIN")
+            if (version := database.version_of(db)) > VERSION:
+                raise StoryboarderError(f"{path} is from a newer Storyboarder; update the app to open it.")
+            is_ragged = path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]
+            if version < 1 or (is_ragged and not salvaging):
+                raise ValueError("not a whole board")
+            document = database.document_in(db)
+            board = database.read_board(db, document, version)
+            with suppress(*database.FAULTS if salvaging else ()):
+                database.read_stills(db, board, stills)
+    except Oversized as error:
+        raise StoryboarderError(f"{path} is too large to open ({error}); ask for it in smaller parts.") from error
+    except (OSError, *database.FAULTS) as error:
+        if isinstance(error, OSError) or getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
+            raise StoryboarderError(f"Cannot open {path} ({reason(error)}); check it and try again.") from error
+        raise Damaged(f"{path} is damaged or is not a board; open another copy of it.") from error
+    return board, database.stamp_of(document)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    # Read-write even to read, so that a save cut short by a crash is rolled back.
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)
+def stamp_at(path: Path) -> str | None:
+    with suppress(OSError, *database.FAULTS), database.connected(path) as db:
+        return database.stamp_of(database.document_in(db))
+    return None
 
 
-def _version(db: sqlite3.Connection) -> int:
-    ours = db.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID
-    return int(db.execute("PRAGMA user_version").fetchone()[0]) if ours else 0
+class BoardFile:
+    """The file of an open board, which no other window or command may write until this is closed."""
+
+    def __init__(self, path: Path):
+        self.path = path
+        self.stamp = ""  # of the save that we last read or wrote
+        self._claim = Claim(path)
+        self._holdings: Holdings | None = None
+
+    def close(self) -> None:
+        self._claim.release()
+
+    def read(self, stills: Stills) -> Board:
+        board, self.stamp = read(self.path, stills)
+        self._tidy()
+        return board
+
+    def update(self, snapshot: Snapshot, stills: Stills) -> None:
+        """Bring the file up to date in one transaction, writing only what it lacks."""
+        if not (os.path.isfile(self.path) and self._updated_in_place(snapshot, stills)):
+            self.replace(snapshot, stills)
+
+    def replace(self, snapshot: Snapshot, stills: Stills) -> None:
+        self._holdings = None
+        try:
+            with (
+                replacing(self.path) as temporary,
+                closing(sqlite3.connect(temporary, isolation_level=None)) as db,
+            ):
+                db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                database.create(db)
+                db.execute("BEGIN")
+                _write(db, Holdings(db), snapshot, stills)
+                self._settle_journal()
+        except sqlite3.Error as error:
+            raise cannot_write(self.path, reason(error)) from error
+        self.stamp = database.stamp_of(snapshot.contents.encode())
+        remove_leftovers(self.path)
+
+    def _updated_in_place(self, snapshot: Snapshot, stills: Stills) -> bool:
+        """False if the file is ours to replace, but is damaged or in an earlier format."""
+        try:
+            with database.connected(self.path) as db:
+                if not self.path.stat().st_size:
+                    return False
+                db.execute("BEGIN IMMEDIATE")
+                version = database.version_of(db)
+                if not 0 < version <= VERSION or database.stamp_of(database.document_in(db)) != self.stamp:
+                    raise StoryboarderError(
+                        f"Something else has changed {self.path}; save under another name to keep both."
+                    )
+                # Anything more, such as a CHECK, is a stranger's and must not run.
+                schema = {sql for (sql,) in db.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")}
+                if version < VERSION or schema != set(database.TABLES):
+                    return False
+                holdings, self._holdings = self._holdings or Holdings(db), None
+                _write(db, holdings, snapshot, stills)
+        except (OSError, *database.FAULTS) as error:
+            if database.is_corruption(error):
+                return False
+            raise cannot_write(self.path, reason(error)) from error
+        self.stamp, self._holdings = database.stamp_of(snapshot.contents.encode()), holdings
+        return True
+
+    def _settle_journal(self) -> None:
+        """A journal left by a crash belongs to the file about to be replaced, and would be played into the new one."""
+        if (journal := database.journal_of(self.path)).exists():
+            with suppress(OSError, sqlite3.Error), database.connected(self.path) as db:
+                database.version_of(db)  # which rolls it back
+            journal.unlink(missing_ok=True)
+
+    def _tidy(self) -> None:
+        """Remove what a crash left. SQLite ignores, and so leaves, a journal that was never completed."""
+        remove_leftovers(self.path)
+        if (journal := database.journal_of(self.path)).exists():
+            with suppress(OSError, sqlite3.Error), database.connected(self.path) as db:
+                db.execute("BEGIN IMMEDIATE")  # so nobody is writing it
+                journal.unlink(missing_ok=True)
 
 
-def _write(db: sqlite3.Connection, board: Board, stills: Stills) -> None:
-    wanted = {picture.digest for picture in board.pictures()}
-    with db:
-        db.execute("DELETE FROM board")
-        db.execute("INSERT INTO board VALUES (?)", (_DOCUMENT.dump_json(board).decode(),))
-        stored = {digest for (digest,) in db.execute("SELECT digest FROM stills")}
-        db.executemany("DELETE FROM stills WHERE digest = ?", [(digest,) for digest in stored - wanted])
-        for digest in wanted - stored:
-            if jpeg := stills.get(digest):
-                db.execute("INSERT INTO stills VALUES (?, ?)", (digest, jpeg))
-
-
-def _check(board: Board) -> None:
-    """What the rest of the app takes for granted, and types alone do not say."""
-    story = board.story
-    beats = [beat.id for beat in story.beats]
-    offsets = [0, *(offset for beat in story.beats for offset in (beat.start, beat.end)), len(story.text)]
-    sound = (
-        len(set(beats)) == len(beats)
-        and beats == [beat for beat, _ in groupby(panel.beat for panel in board.panels)]
-        and len({panel.id for panel in board.panels}) == len(board.panels) <= MAX_PANELS
-        and all(left <= right for left, right in pairwise(offsets))
-        and all(beat.scene is None or 0 <= beat.scene < len(story.scenes) for beat in story.beats)
-    )
-    if not sound:
-        raise ValueError("the panels do not match the story")
+def _write(db: sqlite3.Connection, holdings: Holdings, snapshot: Snapshot, stills: Stills) -> None:
+    holdings.keep_only(db, snapshot)
+    database.set_document(db, snapshot)
+    holdings.add_pages(db, snapshot)
+    holdings.add_stills(db, snapshot.pictures, stills)  # last, so that a file cut short loses pictures first
+    db.execute("COMMIT")

@@ -24,6 +24,10 @@ class Stills:
     def __contains__(self, digest: str) -> bool:
         return digest in self._digests
 
+    @property
+    def count(self) -> int:
+        return len(self._digests)
+
     def add(self, digest: str, jpeg: bytes) -> None:
         with self._lock:
             try:

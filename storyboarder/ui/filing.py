@@ -1,5 +1,7 @@
-"""Opening and saving. The work itself is off the GUI thread."""
+"""The File menu's commands. The work itself is off the GUI thread."""
 
+import os
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -7,19 +9,29 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from storyboarder.board import file, retelling
+from storyboarder.board import file, opening, retelling
+from storyboarder.board.backup import Backup
+from storyboarder.board.keeper import Keeper
 from storyboarder.board.model import Board
+from storyboarder.board.opening import Opened
 from storyboarder.board.stills import Stills
-from storyboarder.library.copies import keep_all
+from storyboarder.library.copies import keep, keep_all
 from storyboarder.library.decode import SUFFIXES
-from storyboarder.story.reading import read_file
+from storyboarder.story import reading
+from storyboarder.ui.autosave import Autosave
+from storyboarder.ui.banner import Advice
 from storyboarder.ui.chooser import Chooser
 from storyboarder.ui.document import Document, blank_board
-from storyboarder.ui.errands import Errands
+from storyboarder.ui.errands import Choices, Errands
 from storyboarder.ui.exporting import Exporting
 from storyboarder.ui.librarian import Librarian
+from storyboarder.ui.recent import RecentMenu, remember
+from storyboarder.ui.recovery import Recovery
+from storyboarder.ui.revisions import Revisions
 from storyboarder.ui.tasks import Tasks
 from storyboarder.ui.transfer import OPENABLE, Placer
+
+_COPYING_SECONDS = 10  # that leaving a board may wait for copies of its pictures
 
 
 class Filing(QObject):
@@ -28,12 +40,19 @@ class Filing(QObject):
 
     def __init__(self, document: Document, librarian: Librarian, placer: Placer, tasks: Tasks, window: QWidget):
         super().__init__(window)
-        self._document, self._librarian, self._placer = document, librarian, placer
-        self._window = window
+        self._document, self._librarian, self._placer, self._window = document, librarian, placer, window
         self.chooser, self.errands = Chooser(window), Errands(tasks, self)
+        self.recent_menu = RecentMenu(window)
+        self._autosave = Autosave(document, self)
+        self._recovery = Recovery(self.recent_menu, self.errands, tasks, window)
+        self.revisions = Revisions(document, self._autosave, self.chooser, self.errands, window)
+        self._warned: Keeper | None = None  # that its backup is failing
         self.chooser.refused.connect(lambda text: self.errands.tell(text, is_error=True))
         self.errands.changed.connect(self.changed)
         self.errands.told.connect(self.told)
+        self.recent_menu.file_chosen.connect(self.open)
+        self._recovery.chosen.connect(self._recover)
+        self._autosave.changed.connect(self._autosaved)
         exporting = Exporting(document, self.chooser, self.errands)
         self.ask_export, self.ask_export_frames = exporting.ask_export, exporting.ask_export_frames
 
@@ -41,35 +60,49 @@ class Filing(QObject):
     def activity(self) -> str:
         return self.errands.activity
 
+    @property
+    def state(self) -> str:
+        return self._autosave.state
+
+    @property
+    def is_modified(self) -> bool:
+        return self._autosave.is_modified
+
+    @property
+    def trouble(self) -> Advice | None:
+        """Stands for as long as saving fails."""
+        keeper = self._autosave.keeper
+        if (failure := keeper.failure) is None:
+            return None
+        comfort = " Your changes are in a backup meanwhile." * (keeper.backup_failure is None and keeper.is_backed_up)
+        choices: Choices = {"Save As…": self.save_as, "Try Again": self._autosave.save}
+        return Advice(f"Saving failed. {failure}{comfort}", choices, is_error=True)
+
     def new(self) -> None:
-        self.when_safe(lambda: self._document.replace(blank_board(), Stills()))
+        self.when_safe(self._clear)
 
     def open(self, path: Path, remember_folder: bool = True) -> None:
-        is_board = path.suffix.lower() == file.SUFFIX
+        path = path.absolute()
         if remember_folder:
-            self.chooser.last_folder = path.absolute().parent
+            self.chooser.last_folder = path.parent
 
-        def read() -> tuple[Board, Stills]:
-            return file.load(path) if is_board else (retelling.retell(blank_board(), read_file(path)), Stills())
+        def read() -> Opened:
+            opened = opening.open_board(path) if path.suffix.lower() == file.SUFFIX else _story_in(path)
+            if remember_folder:
+                remember(path)
+            return opened
 
-        def start() -> None:
-            given_up = self._document.board
+        def reopen() -> None:
+            self._clear()
+            self._autosave.after_closing(partial(self._open, read))  # or our own claim would be in the way
 
-            def show(opened: tuple[Board, Stills]) -> None:
-                # A story file is never the board's file, so it is never written to.
-                replace = partial(self._document.replace, *opened, path.absolute() if is_board else None, path.stem)
-                if self._document.board == given_up:
-                    replace()
-                else:  # edited while the file was being read
-                    self.when_safe(replace)
-
-            self.errands.run("Opening…", read, show)
-
-        self.when_safe(start)
+        own = self._document.path
+        is_open = own is not None and os.path.realpath(own) == os.path.realpath(path)
+        self.when_safe(reopen if is_open else partial(self._open, read))
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._document.path:
-            self.save_to(self._document.path, then)
+            self._save(partial(self._autosave.keeper.save, surely=True), then)
         else:
             self.save_as(then)
 
@@ -78,40 +111,31 @@ class Filing(QObject):
             self.save_to(path, then)
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        document, board, stills = self._document, self._document.board, self._document.stills
-        write = file.save if path == document.path else file.save_as
+        keeper = self._autosave.keeper
 
-        def work() -> list[str]:
-            warnings = keep_all(board, stills)
-            write(board, stills, path)
-            return warnings
+        def write() -> None:
+            keeper.save_as(path.absolute())
+            remember(path)
 
-        def saved(warnings: list[str]) -> None:
-            if document.stills is stills:
-                document.mark_saved(board, path)
-            self.told.emit(" ".join(warnings), {}, True)  # with none, this clears an earlier failure
-            if then and not warnings:
-                then()
-
-        self.errands.run("Saving…", work, saved, {"Save As…": self.save_as})
+        self._save(write, then)
 
     def when_safe(self, proceed: Callable[[], object]) -> None:
-        """Proceed once the board's changes are saved or given up."""
-        if not self._document.is_modified:
+        """Proceed once the board's changes are saved or given up. Only if they cannot be saved unasked does it ask."""
+        keeper, board = self._autosave.keeper, self._document.board
+
+        def saved(_: None) -> None:
+            self._autosave.settle()
+            if keeper.failure:
+                self._ask_before(proceed)
+            else:
+                proceed()
+
+        if not self.is_modified:
             proceed()
-            return
-        buttons = QMessageBox.StandardButton
-        question = f"Save the changes to “{self._document.title}”?"
-        choices = buttons.Save | buttons.Discard | buttons.Cancel
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "Storyboarder", question, choices, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(buttons.Save)
-        answer = box.exec()
-        box.deleteLater()
-        if answer == buttons.Save:
-            self.save(lambda: self.when_safe(proceed))  # asks again only if they typed on meanwhile
-        elif answer == buttons.Discard:
-            proceed()
+        elif self._document.path:
+            self.errands.run("Saving…", partial(_finish, keeper, board), saved)
+        else:
+            self._ask_before(proceed)
 
     def ask_open(self) -> None:
         if path := self.chooser.file("Open", "Boards, stories and scripts", list(OPENABLE)):
@@ -128,3 +152,85 @@ class Filing(QObject):
     def ask_model_folder(self) -> None:
         if folder := self.chooser.folder("Choose the Folder with SigLIP 2"):
             self._librarian.use_model_from(folder)
+
+    def close(self) -> None:
+        self._autosave.close()
+
+    def _clear(self) -> None:
+        self._document.replace(blank_board(), Stills())
+
+    def _recover(self, backup: Backup) -> None:
+        self.when_safe(partial(self._open, partial(opening.recover, backup)))
+
+    def _open(self, read: Callable[[], Opened]) -> None:
+        left = self._document.board
+
+        def show(opened: Opened) -> None:
+            self._autosave.show(opened)
+            remedies: Choices = {} if opened.keeper.path else {"Save As…": self.save_as}
+            self.errands.tell(opened.notice, remedies, is_error=True)
+            self._recovery.look_again(offering=not opened.notice)
+
+        def was_read(opened: Opened) -> None:
+            if self._document.board == left:
+                show(opened)
+            else:  # edited while the file was being read
+                self.when_safe(partial(show, opened))
+
+        self.errands.run("Opening…", read, was_read)
+
+    def _save(self, write: Callable[[], None], then: Callable[[], object] | None) -> None:
+        keeper, board = self._autosave.keeper, self._document.board
+
+        def work() -> list[str]:
+            write()  # the edits first: copying pictures can take minutes
+            warnings = keep_all(board, keeper.stills)
+            keeper.save()
+            return warnings
+
+        def saved(warnings: list[str]) -> None:
+            self._autosave.settle()
+            self.errands.tell(" ".join(warnings), is_error=True)  # with none, this clears an earlier failure
+            if then and not (warnings or keeper.failure):
+                then()
+
+        keeper.mark("Saved")
+        self.errands.run("Saving…", work, saved, {"Save As…": self.save_as})
+
+    def _ask_before(self, proceed: Callable[[], object]) -> None:
+        buttons, title = QMessageBox.StandardButton, self._document.title
+        failure = self._autosave.keeper.failure if self._document.path else None
+        question = f"{failure}\n\nSave “{title}” somewhere else?" if failure else f"Save the changes to “{title}”?"
+        choices = buttons.Save | buttons.Discard | buttons.Cancel
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "Storyboarder", question, choices, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(buttons.Save)
+        answer = box.exec()
+        box.deleteLater()
+        if answer == buttons.Save:
+            self.save_as(proceed)
+        elif answer == buttons.Discard:
+            self._autosave.give_up()
+            proceed()
+
+    def _autosaved(self) -> None:
+        keeper = self._autosave.keeper
+        if keeper.backup_failure and not keeper.failure and keeper is not self._warned:
+            self._warned = keeper
+            self.errands.tell(f"The board is saved, but not its earlier versions. {keeper.backup_failure}", None, True)
+        self.changed.emit()
+
+
+def _story_in(path: Path) -> Opened:
+    """A story file is never the board's file, so it is never written to."""
+    board = retelling.retell(blank_board(), reading.read_file(path))
+    return Opened(board, Keeper(board, Stills()), path.stem)
+
+
+def _finish(keeper: Keeper, board: Board) -> None:
+    """Pictures that there is no time to copy are copied when the board is next open."""
+    deadline = time.monotonic() + _COPYING_SECONDS
+    for picture in board.pictures():
+        if time.monotonic() < deadline:
+            keep(picture, keeper.stills)
+    keeper.save()

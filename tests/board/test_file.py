@@ -1,16 +1,22 @@
+import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from boards import captions, coloured
+from fixtures.make import full_board, left_at_default, parts_of
+from stored import sql
 from storyboarder.board import edits, file, retelling
-from storyboarder.board.model import Panel, Recipe
+from storyboarder.board.document import VERSION
+from storyboarder.board.model import Board, Panel, Picture, Recipe
+from storyboarder.board.pages import Pager
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
 from storyboarder.stage.edits import chosen_looks
@@ -29,9 +35,10 @@ def saved(tmp_path):
     return board, stills, path
 
 
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as db, db:
-        return db.execute(statement).fetchall()
+def update(board, stills, path):
+    with closing(file.BoardFile(path)) as own:
+        own.read(Stills())
+        own.update(Pager().snapshot(board), stills)
 
 
 def test_a_board_comes_back_whole_with_each_picture_stored_once(saved):
@@ -48,7 +55,7 @@ def test_recipes_extra_shots_and_parked_panels_are_saved(saved):
     board = retelling.retell(board, "One 👋. Three.")
     second_shot = Panel("extra", board.panels[1].beat, Recipe("other", {"figures": [{"x": 0.5}]}), notes="Low")
     board = replace(board, panels=(*board.panels, second_shot))
-    file.save(board, stills, path)
+    update(board, stills, path)
     loaded, copies = file.load(path)
     assert loaded == board
     assert loaded.parked[0].panel.frame.digest in copies
@@ -57,73 +64,110 @@ def test_recipes_extra_shots_and_parked_panels_are_saved(saved):
 def test_saving_in_place_drops_unused_pictures_and_leaves_no_side_file(saved):
     board, stills, path = saved
     inode = path.stat().st_ino
-    file.save(edits.choose(board, board.panels[1].id, None), stills, path)
+    update(edits.choose(board, board.panels[1].id, None), stills, path)
     assert (sql(path, "SELECT count(*) FROM stills"), path.stat().st_ino) == ([(1,)], inode)
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("save", ["save", "save_as"])
-def test_dying_in_the_middle_of_a_save_leaves_the_last_board(saved, save):
+@pytest.mark.parametrize("save", ["update", "replace"])
+def test_dying_in_the_middle_of_a_save_leaves_the_last_board_and_opening_it_tidies_up(saved, save):
     board, _, path = saved
     script = f"""
 import os, pathlib
-from storyboarder.board import edits, retelling, file, model
-path = pathlib.Path({str(path)!r})
-board, stills = file.load(path)
+from storyboarder.board import edits, file, model, pages, stills
+own, stills = file.BoardFile(pathlib.Path({str(path)!r})), stills.Stills()
+board = own.read(stills)
 for number, panel in enumerate(board.panels):
     board = edits.choose(board, panel.id, model.Picture("import", str(number)))
+    stills.add(str(number), b"")
 blobs = [os.urandom(9_000_000), os.urandom(9_000_000)]  # more than SQLite's cache, so the file is touched
 stills.get = lambda digest: blobs.pop() if blobs else os._exit(9)
-file.{save}(board, stills, path)
+own.{save}(pages.Pager().snapshot(board), stills)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
-    loaded, copies = file.load(path)
-    assert loaded == board
+    assert len(list(path.parent.iterdir())) == 2
+    copies = Stills()
+    assert file.BoardFile(path).read(copies) == board
     assert all(picture.digest in copies for picture in board.pictures())
+    assert list(path.parent.iterdir()) == [path]
 
 
-def test_a_deleted_file_is_written_again_and_a_lost_folder_is_reported(saved):
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: os.truncate(path, 0), lambda path: os.truncate(path, 8192)])
+def test_a_file_deleted_or_cut_short_while_open_is_written_again(saved, harm):
     board, stills, path = saved
-    path.unlink()
-    file.save(board, stills, path)
+    own = file.BoardFile(path)
+    own.read(Stills())
+    harm(path)
+    own.update(Pager().snapshot(board), stills)
     assert file.load(path)[0] == board
-    shutil.rmtree(path.parent)
-    with pytest.raises(StoryboarderError, match="there is no folder"):
-        file.save(board, stills, path)
+
+
+def test_an_edit_writes_only_its_own_pages():
+    text = " ".join(f"Rider {number} crosses." for number in range(1000))
+    pager, board = Pager(), retelling.retell(Board(), text)
+    before = pager.snapshot(board).pages.keys()
+    noted = pager.snapshot(edits.set_notes(board, board.panels[500].id, "Low"))
+    typed = pager.snapshot(retelling.retell(board, text.replace("Rider 1 crosses", "A dog barks. Rider 1 crosses")))
+    assert len(before) > 50
+    assert (len(noted.pages.keys() - before), len(typed.pages.keys() - before) <= 4) == (1, True)
+    assert typed == Pager().snapshot(typed.board)
+
+
+_TEXTS = st.lists(
+    st.sampled_from(["Go. ", "She waits… ", "\n\n", "INT. BAR - DAY\n\n", "AL\nHi.\n", "雨。", "👋", " "])
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(_TEXTS, st.integers(1, 12), st.text(st.characters(), max_size=8)), min_size=1, max_size=4))
+def test_any_run_of_boards_saved_in_place_opens_as_saved(tmp_path_factory, steps):
+    path, pager, board = tmp_path_factory.mktemp("run") / "board.sbrd", Pager(), Board()
+    with closing(file.BoardFile(path)) as own:
+        for pieces, times, words in steps:
+            board = retelling.retell(board, "".join(pieces) * times)
+            if board.panels:
+                board = edits.set_notes(board, board.panels[-1].id, words)
+            own.update(snapshot := pager.snapshot(board), Stills())
+            assert file.load(path)[0] == board
+            assert {key for (key,) in sql(path, "SELECT key FROM pages")} == snapshot.pages.keys()
+
+
+def test_a_picture_whose_file_name_is_not_unicode_is_saved(saved):
+    board, stills, path = saved
+    board = edits.choose(board, board.panels[0].id, Picture("library", "0a", "/photos/caf\udce9.jpg"))
+    update(board, stills, path)
+    assert file.load(path)[0] == board
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda board: replace(board, aspect=0),
+        lambda board: replace(board, panels=(replace(board.panels[0], duration=-1), *board.panels[1:])),
+        lambda board: replace(board, story=replace(board.story, text="a" * 5_000_001)),
+    ],
+)
+def test_a_board_that_would_not_open_is_not_saved_over_one_that_does(saved, spoil):
+    board, stills, path = saved
+    with pytest.raises(StoryboarderError, match=r"undo the last change|too large to save"):
+        file.save_as(spoil(board), stills, path)
+    assert file.load(path)[0] == board
 
 
 def test_a_newer_format_is_refused_untouched(saved):
     *_, path = saved
-    sql(path, f"PRAGMA user_version = {file.VERSION + 1}")
+    sql(path, f"PRAGMA user_version = {VERSION + 1}")
     before = path.read_bytes()
     with pytest.raises(StoryboarderError, match="newer Storyboarder"):
         file.load(path)
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda path: path.write_bytes(b""),
-        lambda path: path.write_text("Once upon a time."),
-        lambda path: path.write_bytes(path.read_bytes()[:-5000]),
-        lambda path: sql(path, "DELETE FROM board"),
-        lambda path: sql(path, "UPDATE board SET document = '[]'"),
-        lambda path: sql(path, "UPDATE board SET document = json_set(document, '$.aspect', 0)"),
-        lambda path: sql(path, "UPDATE board SET document = json_set(document, '$.panels[0].beat', 'x')"),
-        lambda path: sql(path, "UPDATE board SET document = json_set(document, '$.story.beats[0].end', 999)"),
-    ],
-)
-def test_a_damaged_file_gets_a_clear_error(saved, damage):
-    *_, path = saved
-    damage(path)
-    with pytest.raises(StoryboarderError, match="damaged or is not a board"):
-        file.load(path)
-
-
-@pytest.mark.parametrize("version", range(1, file.VERSION + 1))
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_every_format_version_opens(tmp_path, version):
-    board, stills = file.load(Path(shutil.copy(FIXTURES / f"board-v{version}.sbrd", tmp_path)))
+    path = Path(shutil.copy(FIXTURES / f"board-v{version}.sbrd", tmp_path))
+    board, stills = file.load(path)
+    assert sql(path, "PRAGMA user_version") == [(version,)]
     assert (board.story.title, captions(board)[:2]) == ("Fixture", ["A red frame.", "A drafted frame."])
     first, second, third = board.panels
     sketch = sketch_in(third.frame)
@@ -133,3 +177,20 @@ def test_every_format_version_opens(tmp_path, version):
     assert stills.get(first.frame.digest).startswith(b"\xff\xd8")
     assert (second.locked, second.frame, second.sought) == (False, second.alternatives[0].frame, "A drafted frame.")
     assert [parked.caption for parked in board.parked] == ["A cut frame."]
+
+    update(board, stills, path)
+    again, copies = file.load(path)
+    assert (again, sql(path, "PRAGMA user_version")) == (board, [(VERSION,)])
+    assert copies.get(first.frame.digest) == stills.get(first.frame.digest)
+
+
+def test_the_newest_fixture_has_every_field_and_each_is_read(tmp_path):
+    """If this fails, the model has changed: docs/board-format.md says what to do."""
+    assert file.load(Path(shutil.copy(FIXTURES / f"board-v{VERSION}.sbrd", tmp_path)))[0] == full_board(Stills())
+    assert left_at_default(full_board(Stills())) == set()
+
+
+def test_every_stored_key_is_documented():
+    manual = (FIXTURES.parent.parent / "docs" / "board-format.md").read_text(encoding="utf-8")
+    keys = {field.name for part in parts_of(full_board(Stills())) for field in fields(part)}
+    assert {key for key in keys if f"`{key}`" not in manual} == set()

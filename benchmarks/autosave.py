@@ -1,0 +1,101 @@
+"""What an autosave costs on a whole film, as a ratio to five panels of it.
+
+    python benchmarks/autosave.py SCRIPT
+
+Every panel has a chosen picture with a small still, and twelve alternatives. A save covers the file and its backup.
+"""
+
+import hashlib
+import os
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from storyboarder.board import edits, retelling
+from storyboarder.board.keeper import Keeper
+from storyboarder.board.model import Alternative, Board, Picture
+from storyboarder.board.stills import Stills
+from storyboarder.story.reading import read_file
+
+Edit = Callable[[Board, int], Board]
+_ROUNDS = 25
+
+
+def filled(text: str, stills: Stills) -> Board:
+    def picture(name: str) -> Picture:
+        return Picture("library", hashlib.sha256(name.encode()).hexdigest(), f"/pictures/location scout/{name}.jpg")
+
+    board, offers = retelling.retell(Board(k=12), text), {}
+    for shot in board.shots:
+        found = [picture(f"{shot.panel.id}-{rank}") for rank in range(12)]
+        offers[shot.panel.id] = edits.Offer(shot.request, tuple(Alternative(frame, 0.5) for frame in found))
+        stills.add(found[0].digest, os.urandom(20_000))
+    return edits.take_offers(board, offers)
+
+
+def note(board: Board, turn: int) -> Board:
+    return edits.set_notes(board, board.panels[turn * 97 % len(board.panels)].id, f"Take {turn}")
+
+
+def type_a_letter(board: Board, turn: int) -> Board:
+    """Near the top, where it moves every later beat."""
+    text, at = board.story.text, board.story.beats[1].end - 2
+    return retelling.retell(board, f"{text[:at]}e{text[at:]}")
+
+
+def kept(board: Board, stills: Stills, path: Path) -> Keeper:
+    keeper = Keeper(board, stills)
+    keeper.save_as(path)
+    while keeper.is_due:
+        keeper.save()
+    return keeper
+
+
+def longest_stall(work: Callable[[], object]) -> float:
+    """How long this thread, standing for the window's, is kept waiting while another works."""
+    thread, longest = threading.Thread(target=work), 0.0
+    last = time.perf_counter()
+    thread.start()
+    while thread.is_alive():
+        time.sleep(0.001)
+        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+    return longest
+
+
+def main(script: str) -> None:
+    stills = Stills()
+    film = filled(read_file(Path(script)), stills)
+    boards = [filled(film.story.text[: film.story.beats[4].end], stills), film]
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["STORYBOARDER_HOME"] = scratch
+        keepers = [kept(board, stills, Path(scratch, f"{len(board.panels)}.sbrd")) for board in boards]
+        for name, edit in {"A note": note, "A letter typed": type_a_letter}.items():
+            wall: list[list[float]] = [[], []]
+            cpu: list[list[float]] = [[], []]
+            for turn in range(_ROUNDS):
+                for side, keeper in enumerate(keepers):
+                    boards[side] = edit(boards[side], turn)
+                    keeper.follow(boards[side], "", is_work=True)
+                    start, used = time.perf_counter(), time.process_time()
+                    keeper.save()
+                    wall[side].append(time.perf_counter() - start)
+                    cpu[side].append(time.process_time() - used)
+                    if keeper.failure:
+                        raise keeper.failure
+            for clock, times in {"elapsed": wall, "CPU": cpu}.items():
+                few, many = (1000 * statistics.median(side) for side in times)
+                sizes = f"{few:.1f} ms on {len(boards[0].panels)} panels, {many:.1f} ms on {len(film.panels):,}"
+                print(f"{name}, {clock}: {sizes}; ratio {many / few:.1f}")
+        redrafted = replace(film, panels=tuple(replace(panel, sought=None) for panel in film.panels))
+        keepers[1].follow(redrafted, "", is_work=True)
+        stall = longest_stall(keepers[1].save)
+        print(f"While every panel is saved at once, another thread waits at most {1000 * stall:.0f} ms")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,168 @@
+"""Kills a process that is editing a board, and checks that the board opens whole with every edit over 2 s old.
+
+    python benchmarks/kills.py [KILLS]
+
+The process runs the window's own `Document` and `Autosave`, without the views. It logs a fingerprint of the board
+after each edit, and the board that opens must be one of those. Runs alternate between a board with a file and one
+never saved, and each carries on from the last kill. Half the kills wait for a write to begin.
+"""
+
+import hashlib
+import multiprocessing
+import os
+import random
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QTimer
+
+from storyboarder.board import backup, edits, file, opening, retelling
+from storyboarder.board.keeper import Keeper
+from storyboarder.board.model import Board, Picture
+from storyboarder.board.opening import Opened
+from storyboarder.board.stills import Stills
+from storyboarder.ui.autosave import Autosave
+from storyboarder.ui.document import Document
+
+PROMISE = 2.0  # seconds
+
+
+@dataclass(frozen=True)
+class Outcome:
+    edits: int
+    was_writing: bool
+    oldest_lost: float  # seconds before the kill; 0 if no edit was lost
+    faults: list[str]
+
+
+def fingerprint(board: Board) -> str:
+    return hashlib.sha256(repr(board).encode()).hexdigest()
+
+
+def first_board() -> Board:
+    return retelling.retell(Board(), " ".join(f"Rider {number} crosses the bridge." for number in range(100)))
+
+
+def reopened(path: Path | None) -> Opened | None:
+    if path:
+        return opening.open_board(path)
+    offered = [found for found in backup.unsaved() if found.origin.path is None]
+    return opening.recover(offered[0]) if offered else None
+
+
+def edit(document: Document, dice: random.Random) -> None:
+    board, roll = document.board, dice.random()
+    shot = dice.choice(board.shots)
+    text, start, end = board.story.text, shot.beat.start, shot.beat.end
+    if roll < 0.15:
+        jpeg = dice.randbytes(dice.randrange(50_000, 1_500_000))
+        picture = Picture("import", hashlib.sha256(jpeg).hexdigest())
+        document.stills.add(picture.digest, jpeg)
+        document.edit("Picture", edits.choose(board, board.panels[dice.randrange(12)].id, picture))
+    elif roll < 0.3:
+        grown = f"{text[:start]}Horse {dice.randrange(10**9)} waits. {text[start:]}"
+        document.edit(
+            "Typing", retelling.retell(board, grown if len(board.panels) < 100 else text[:start] + text[end:])
+        )
+    elif roll < 0.4:
+        document.undo()
+    elif roll < 0.45:
+        document.edit("Seed", replace(board, seed=dice.randrange(1000)))
+    else:
+        document.edit("Notes", edits.set_notes(board, shot.panel.id, f"Take {dice.randrange(10**9)}"))
+
+
+def work(home: Path, path: Path | None, log: Path, seed: int) -> None:
+    os.environ["STORYBOARDER_HOME"] = str(home)
+    application, dice, board = QCoreApplication(), random.Random(seed), first_board()
+    document = Document()
+    autosave = Autosave(document, application)
+    autosave.show(reopened(path) or Opened(board, Keeper(board, Stills()), "Untitled"))
+
+    def note() -> None:
+        with log.open("a") as lines:
+            lines.write(f"{time.time()} {fingerprint(document.board)}\n")
+
+    def step() -> None:
+        edit(document, dice)
+        note()
+        if path and dice.random() < 0.02:  # Save As, which takes the other way to the disk
+            threading.Thread(target=autosave.keeper.save_as, args=(path,)).start()
+
+    note()
+    timer = QTimer(interval=50)
+    timer.timeout.connect(step)
+    timer.start()
+    application.exec()
+
+
+def is_writing(*folders: Path) -> bool:
+    return any(name.endswith(("-journal", ".tmp")) for folder in folders for name in os.listdir(folder))
+
+
+def kill_once(home: Path, path: Path | None, seed: int) -> Outcome:
+    dice, log = random.Random(seed), home / f"edits-{seed}.log"
+    written = [path.parent if path else home / "backups"]
+    context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
+    context.set_forkserver_preload(["storyboarder.ui.autosave", "storyboarder.board.retelling"])
+    process = context.Process(target=work, args=(home, path, log, seed), daemon=True)  # type: ignore[attr-defined]
+    process.start()
+    while process.is_alive() and not log.exists():
+        time.sleep(0.01)
+    time.sleep(dice.uniform(0, 1) if seed % 10 == 9 else dice.uniform(PROMISE, 2 * PROMISE))
+    if seed % 4 < 2:
+        deadline = time.time() + PROMISE
+        while not is_writing(*written) and time.time() < deadline:
+            time.sleep(0.0005)
+        time.sleep(dice.uniform(0, 0.004))
+    faults = [] if process.is_alive() else ["the process died by itself"]
+    process.kill()
+    killed = time.time()
+    process.join()
+    was_writing = is_writing(*written, home / "backups")
+
+    states = [(float(line.split()[0]), line.split()[1]) for line in log.read_text().splitlines()]
+    opened = reopened(path)
+    found = fingerprint(opened.board) if opened else states[0][1]
+    # An undo repeats a state. The later time counts, since nothing before it has then been lost.
+    reached = max((place for place, (_, state) in enumerate(states) if state == found), default=None)
+    lost = killed - states[reached + 1][0] if reached is not None and reached + 1 < len(states) else 0.0
+    faults += ["the board is none of those logged"] * (reached is None)
+    faults += [f"an edit {lost:.1f} s old is lost"] * (lost > PROMISE)
+    if opened:
+        for picture in opened.board.pictures():
+            if hashlib.sha256(opened.keeper.stills.get(picture.digest) or b"").hexdigest() != picture.digest:
+                faults.append("a picture is missing or spoilt")
+        if path:
+            faults += [opened.notice] * bool(opened.notice)
+            faults += [f"{other.name} is left beside the board" for other in path.parent.iterdir() if other != path]
+        opened.keeper.follow(opened.board, opened.name, is_work=True)
+        opened.keeper.close()
+    return Outcome(len(states) - 1, was_writing, lost, faults)
+
+
+def main(kills: str = "100") -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        home, path = Path(scratch, "home"), Path(scratch, "boards", "board.sbrd")
+        os.environ["STORYBOARDER_HOME"] = str(home)
+        for folder in (home / "backups", path.parent):
+            folder.mkdir(parents=True)
+        file.save_as(first_board(), Stills(), path)
+        outcomes = [kill_once(home, None if seed % 2 else path, seed) for seed in range(int(kills))]
+    for number, outcome in zip(count(1), outcomes):
+        for fault in outcome.faults:
+            print(f"Kill {number}: {fault}")
+    whole = sum(not outcome.faults for outcome in outcomes)
+    print(f"{whole} of {len(outcomes)} kills left a whole board, over {sum(o.edits for o in outcomes):,} edits")
+    print(f"{sum(outcome.was_writing for outcome in outcomes)} landed in the middle of a write")
+    print(f"The oldest edit lost was {max(outcome.oldest_lost for outcome in outcomes):.2f} s old")
+    return whole != len(outcomes)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,86 @@
+"""From a stored document, of any format version and from anyone, to a board that the app can rely on."""
+
+import json
+from collections.abc import Callable
+from itertools import groupby, pairwise
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter
+
+from storyboarder.board.model import MAX_PANELS, Board, Panel
+
+Document = dict[str, Any]
+_MAX_CHARACTERS = 5_000_000
+_MAX_WEIGHT = 1_000_000_000
+
+
+def _from_1(document: Document) -> Document:
+    """Format 2 laid the document out in pages, and added only keys that have defaults."""
+    return document
+
+
+# Entry n takes a whole document from format n + 1 to the next. Appending one makes a new format.
+_MIGRATIONS: tuple[Callable[[Document], Document], ...] = (_from_1,)
+VERSION = len(_MIGRATIONS) + 1
+
+_FINITE = ConfigDict(allow_inf_nan=False)
+_BOARDS, _PANELS = TypeAdapter(tuple[Board], config=_FINITE), TypeAdapter(tuple[Panel], config=_FINITE)
+
+
+class Oversized(Exception):
+    """Its message is a clause naming the limit."""
+
+
+def weight(data: bytes) -> int:
+    """About the memory that this JSON takes once parsed, which its length alone does not bound."""
+    return len(data) + 64 * (data.count(b"{") + data.count(b"[")) + 16 * data.count(b",")
+
+
+def check_size(*, panels: int = 0, characters: int = 0, weight: int = 0) -> None:
+    """Applied to saving too, so that whatever is saved will open."""
+    if panels > MAX_PANELS:
+        raise Oversized(f"it has over {MAX_PANELS:,} panels")
+    if characters > _MAX_CHARACTERS:
+        raise Oversized(f"its story is over {_MAX_CHARACTERS // 1_000_000} MB")
+    if weight > _MAX_WEIGHT:
+        raise Oversized(f"it would take over {_MAX_WEIGHT // 1_000_000_000} GB of memory")
+
+
+class Parser:
+    """Parses the pieces of one document, until together they are too much."""
+
+    def __init__(self) -> None:
+        self._weight = 0
+
+    def __call__(self, data: bytes) -> Any:
+        self._weight += weight(data)
+        check_size(weight=self._weight)
+        return json.loads(data)
+
+
+def board_from(document: Document, version: int) -> Board:
+    for migrate in _MIGRATIONS[version - 1 :]:
+        document = migrate(document)
+    stored = document.get("panels", [])
+    check_size(panels=len(stored))
+    # One at a time, because validating holds Python's lock and would freeze the window.
+    panels = [_PANELS.validate_python([panel])[0] for panel in stored]
+    (board,) = _BOARDS.validate_python([{**document, "panels": panels}])
+    check_size(characters=len(board.story.text))
+    if not _is_sound(board):
+        raise ValueError("the panels do not match the story")
+    return board
+
+
+def _is_sound(board: Board) -> bool:
+    """What the rest of the app takes for granted, and types alone do not say."""
+    story = board.story
+    beats = [beat.id for beat in story.beats]
+    offsets = [0, *(offset for beat in story.beats for offset in (beat.start, beat.end)), len(story.text)]
+    return (
+        len(set(beats)) == len(beats)
+        and beats == [beat for beat, _ in groupby(panel.beat for panel in board.panels)]
+        and len({panel.id for panel in board.panels}) == len(board.panels)
+        and all(left <= right for left, right in pairwise(offsets))
+        and all(beat.scene is None or 0 <= beat.scene < len(story.scenes) for beat in story.beats)
+    )
