@@ -16,7 +16,7 @@ from storyboarder.board.model import Board
 from storyboarder.board.opening import Opened
 from storyboarder.board.stills import Stills
 from storyboarder.library.copies import keep, keep_all
-from storyboarder.library.decode import SUFFIXES
+from storyboarder.library.kinds import PICTURES, RAWS
 from storyboarder.story import reading
 from storyboarder.ui.autosave import Autosave
 from storyboarder.ui.banner import Advice
@@ -29,7 +29,7 @@ from storyboarder.ui.recent import RecentMenu, remember
 from storyboarder.ui.recovery import Recovery
 from storyboarder.ui.revisions import Revisions
 from storyboarder.ui.tasks import Tasks
-from storyboarder.ui.transfer import OPENABLE, Placer
+from storyboarder.ui.transfer import Placer
 
 _COPYING_SECONDS = 10  # that leaving a board may wait for copies of its pictures
 
@@ -138,11 +138,11 @@ class Filing(QObject):
             self._ask_before(proceed)
 
     def ask_open(self) -> None:
-        if path := self.chooser.file("Open", "Boards, stories and scripts", list(OPENABLE)):
+        if path := self.chooser.file("Open", "Boards, stories and scripts", [file.SUFFIX, *reading.SUFFIXES]):
             self.open(path)
 
     def ask_picture(self) -> None:
-        if path := self.chooser.file("Choose a Picture", "Pictures", sorted(SUFFIXES)):
+        if path := self.chooser.file("Choose a Picture", "Pictures", sorted(PICTURES | RAWS)):
             self._placer.bring_in(self._document.place, [path])
 
     def ask_library_folder(self) -> None:

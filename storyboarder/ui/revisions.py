@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from storyboarder.board import file, retelling
+from storyboarder.board import retelling
 from storyboarder.board.backup import Version
 from storyboarder.board.model import Board
 from storyboarder.progress import counted
@@ -14,7 +14,6 @@ from storyboarder.ui.autosave import Autosave
 from storyboarder.ui.chooser import Chooser
 from storyboarder.ui.document import Document
 from storyboarder.ui.errands import Choices, Errands
-from storyboarder.ui.transfer import OPENABLE
 from storyboarder.ui.versions import VersionsDialog
 
 
@@ -61,7 +60,7 @@ class Revisions:
         self._errands.run("Importing…", partial(reading.read_file, path), merge)
 
     def ask_new_draft(self) -> None:
-        if path := self._chooser.file("Import New Draft", "Stories and scripts", sorted(set(OPENABLE) - {file.SUFFIX})):
+        if path := self._chooser.file("Import New Draft", "Stories and scripts", list(reading.SUFFIXES)):
             self.import_draft(path)
 
     def _undo(self, name: str) -> None:
