@@ -39,7 +39,8 @@ def open_board(path: Path) -> Opened:
     except Damaged as damage:
         own.close()
         board, stills, backup, notice = _rescue(path, damage)
-        return Opened(board, Keeper(board, stills, None, _claimed(backup)), path.stem, notice, is_rescued=True)
+        keeper = Keeper(board, stills, None, _claimed(backup))
+        return Opened(board, keeper, f"{path.stem} recovered", notice, is_rescued=True)
     except BaseException:
         own.close()
         raise
