@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from storyboarder.board.model import MAX_PANELS, Board, Panel, Parked
 from storyboarder.errors import StoryboarderError
-from storyboarder.story.model import Story, new_id
+from storyboarder.story.model import Beat, Story, new_id
 
 
 def restage(board: Board, story: Story, earlier: Board | None = None, added: Iterable[Panel] = ()) -> Board:
     """Give every beat of `story` its panels, and park the worked-on panels of beats that are gone."""
-    if len(story.beats) > MAX_PANELS:
-        raise StoryboarderError(f"The story has over {MAX_PANELS:,} beats; split it into several boards.")
+    _check_length(story)
     earlier = earlier or board
     now, then = by_beat([*board.panels, *added]), by_beat(earlier.panels)
     words_then = {beat.id: beat.caption for beat in earlier.story.beats}
@@ -35,6 +34,28 @@ def restage(board: Board, story: Story, earlier: Board | None = None, added: Ite
             captions = dict.fromkeys([words_then.get(panel.beat, words_now[panel.beat]), words_now[panel.beat]])
             parked += [Parked(caption, panel) for caption in captions]
     return with_panels(replace(board, story=story, parked=tuple(parked)), staged.values())
+
+
+def restage_between(board: Board, story: Story, head: int, tail: int, earlier: Board) -> Board:
+    """`restage`, where so many beats at the start and at the end are known to be as they were."""
+    _check_length(story)
+    old, new = (version.beats[head : len(version.beats) - tail] for version in (board.story, story))
+    ids = {beat.id for beat in old + new}
+
+    def part(whole: Board, beats: Iterable[Beat]) -> Board:
+        panels = tuple([panel for panel in whole.panels if panel.beat in ids])
+        return replace(whole, story=Story(beats=tuple(beats)), panels=panels)
+
+    now = part(board, old)
+    start = next((place for place, panel in enumerate(board.panels) if panel.beat in ids), 0)
+    after = restage(now, Story(beats=new), part(earlier, [beat for beat in earlier.story.beats if beat.id in ids]))
+    panels = board.panels[:start] + after.panels + board.panels[start + len(now.panels) :]
+    return with_panels(replace(after, story=story), panels)
+
+
+def _check_length(story: Story) -> None:
+    if len(story.beats) > MAX_PANELS:
+        raise StoryboarderError(f"The story has over {MAX_PANELS:,} beats; split it into several boards.")
 
 
 def with_panels(board: Board, panels: Collection[Panel]) -> Board:

@@ -22,7 +22,8 @@ NEW_BEAT = "New beat."
 
 def retell(board: Board, text: str, earlier: Board | None = None) -> Board:
     """The board for a new text. `earlier` is the board before this run of typing (see `revised`)."""
-    return restage(board, revised(board.story, text, earlier.story if earlier else None), earlier)
+    story, head, tail = revised(board.story, text, earlier.story if earlier else None)
+    return parking.restage_between(board, story, head, tail, earlier or board)
 
 
 def import_draft(board: Board, text: str) -> Board:

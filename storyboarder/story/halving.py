@@ -11,6 +11,7 @@ from storyboarder.story.elements import Element, Kind, body_elements
 from storyboarder.story.fountain import SAME_PANEL
 from storyboarder.story.markup import ASIDE, MARK, escaped, visible, without_asides, without_marks
 from storyboarder.story.model import Beat, Story
+from storyboarder.story.script_layout import alone
 
 _WORD_START = re.compile(r"(?<=\s)\S|(?<=[\u3001-\u9fff，！？])[\u3040-\u9fff「]|(?<=—)\w")
 _CLAUSE_END = re.compile(r"(?:[,;:—，、；]| --?)\s*$")
@@ -37,6 +38,8 @@ class _Cut(NamedTuple):
 def halves(story: Story, beat: Beat, at: int | None, is_script: bool) -> tuple[str, str]:
     """Cut at the word nearest to `at`, an offset in the story's text; by default, at the best seam near the middle."""
     written = story.text[beat.start : beat.end]
+    if is_script and (apart := alone(story.text, beat)).strip() != written:  # emphasis ran on into the next beat
+        written = apart
     cuts = list(_script_cuts(written) if is_script else _cuts(written, 0))
     if not cuts:
         raise StoryboarderError("This beat is too short to split; add a shot to it instead.")

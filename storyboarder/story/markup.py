@@ -9,7 +9,7 @@ _BONEYARD = re.compile(r"/\*.*?(\*/|\Z)", re.DOTALL)
 _NOTE = re.compile(r"\[\[(?:(?!\n\n|\[\[).)*?\]\]", re.DOTALL)
 _ESCAPE = re.compile(r"\\([*_\\])")
 _EMPHASES = [
-    *(re.compile(rf"(\*{{{n}}})(?=[^\s*])([^*]+)(?<=\S)\1") for n in (1, 2, 3)),
+    *(re.compile(rf"(\*{{{n}}})(?=[^\s*])([^*]+)(?<=\S)\1") for n in (3, 2, 1)),
     re.compile(r"(?<![A-Za-z0-9])(_)(?=\S)([^_]+)(?<=\S)_(?![A-Za-z0-9])"),  # not those of a file_name
 ]
 _FORCING = re.compile(r"^[ \t\0]*(?:[!~]|>(.*)<(?=[ \t\0]*$))", re.MULTILINE)

@@ -29,6 +29,8 @@ class Beat:
 
     @property
     def caption(self) -> str:
+        if not self.dialogue:
+            return self.action
         speeches = (f"{speech.speaker}: {speech.text}" for speech in self.dialogue)
         return "\n".join(filter(None, [self.action, *speeches]))
 

@@ -29,16 +29,24 @@ def parse(text: str, split: Split = "auto") -> Story:
 
 
 def is_script(story: Story) -> bool:
-    return story.split == "auto" and is_screenplay(story.text)
+    return story.split == "auto" and (bool(story.scenes) or is_screenplay(story.text))
 
 
 def is_screenplay(text: str) -> bool:
     return _is_evident(elements(text))
 
 
+def has_heading(text: str) -> bool:
+    return any(map(_is_sure_heading, elements(text)))
+
+
+def _is_sure_heading(element: Element) -> bool:
+    """A line that only happens to start with a full stop is not in capitals."""
+    return element.kind is Kind.HEADING and (element.name.isupper() or element.lines[0].words[0] != ".")
+
+
 def _is_evident(found: Sequence[Element]) -> bool:
-    # A line that only happens to start with a full stop is not in capitals.
-    if any(e.kind is Kind.HEADING and (e.name.isupper() or e.lines[0].words[0] != ".") for e in found):
+    if any(map(_is_sure_heading, found)):
         return True
     speeches = [element for element in found if element.kind is Kind.SPEECH and _may_be_spoken(element)]
     if any(_CUE_MARK.search(speech.lines[0].words) for speech in speeches):

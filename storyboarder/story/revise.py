@@ -7,54 +7,56 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from storyboarder.story.model import Beat, Story
-from storyboarder.story.parsing import parse
+from storyboarder.story.reparsing import Reparsed, reparsed
 
 _REWORDED = 0.5  # less alike than this, a sentence is another sentence
 _TOUCHED_UP = 0.7  # far from its old place, it takes more
 _COMMON = 20  # a pair of words in more beats than this points to none of them
 
 
-def revised(story: Story, text: str, earlier: Story | None = None) -> Story:
+def revised(story: Story, text: str, earlier: Story | None = None) -> Reparsed:
     """The story in `text`, in which unchanged, moved and reworded beats keep their ids.
 
     `earlier` is the story before this run of typing. Its beats come back when their words do, since
     typing in front of a sentence, or deleting a full stop, merges sentences for a moment.
     """
-    return _identified(parse(text, story.split), story, earlier, typing=True)
+    fresh, head, tail = reparsed(story, text)
+    above, below = fresh.beats[:head], fresh.beats[len(fresh.beats) - tail :]
+    old, new = (version.beats[head : len(version.beats) - tail] for version in (story, fresh))
+    settled = {beat.id for beat in above + below}
+    then = [beat for beat in earlier.beats if beat.id not in settled] if earlier else []
+    beats = _with_ids(new, _ids(new, old, then, typing=True))
+    return Reparsed(replace(fresh, beats=above + beats + below), head, tail)
 
 
 def redrafted(story: Story, draft: Story) -> Story:
     """Like `revised`, for a whole new draft: an id is kept only where the words are alike, but at any distance."""
-    draft = _identified(draft, story, None, typing=False)
-    old, new = ({beat.id for beat in version.beats} for version in (story, draft))
-    arrived = {place: beat for place, beat in enumerate(draft.beats) if beat.id not in old}
-    ids = {place: beat.id for beat, place in _strayed([b for b in story.beats if b.id not in new], arrived)}
-    return _with_ids(draft, ids)
+    ids = _ids(draft.beats, story.beats, [], typing=False)
+    known = set(ids.values())
+    arrived = {place: beat for place, beat in enumerate(draft.beats) if place not in ids}
+    ids |= {place: beat.id for beat, place in _strayed([b for b in story.beats if b.id not in known], arrived)}
+    return replace(draft, beats=_with_ids(draft.beats, ids))
 
 
-def _identified(fresh: Story, story: Story, earlier: Story | None, typing: bool) -> Story:
-    ids: dict[int, str] = {}  # by place in the fresh story
+def _ids(new: Sequence[Beat], old: Sequence[Beat], earlier: Sequence[Beat], typing: bool) -> dict[int, str]:
+    """The old ids that the new beats take over, by place."""
+    ids: dict[int, str] = {}
     known: set[str] = set()
-    pairs = [
-        *(_same_words(earlier.beats, fresh.beats) if earlier else ()),
-        *_same_words(story.beats, fresh.beats),
-    ]
-    for beat, place in pairs:
+    for beat, place in (*_same_words(earlier, new), *_same_words(old, new)):
         if place not in ids and beat.id not in known:
             ids[place] = beat.id
             known.add(beat.id)
-    for version in filter(None, (story, earlier)):
-        for gone, places in _gaps(version.beats, fresh.beats, ids):
+    for version in (old, earlier):
+        for gone, places in _gaps(version, new, ids):
             if typing and len(gone) == len(places) == 1:  # typed over
                 ids[places[0]] = gone[0].id
             else:
-                ids |= {place: beat.id for beat, place in _reworded(gone, {p: fresh.beats[p] for p in places})}
-    return _with_ids(fresh, ids)
+                ids |= {place: beat.id for beat, place in _reworded(gone, {place: new[place] for place in places})}
+    return ids
 
 
-def _with_ids(fresh: Story, ids: dict[int, str]) -> Story:
-    beats = (replace(beat, id=ids.get(place, beat.id)) for place, beat in enumerate(fresh.beats))
-    return replace(fresh, beats=tuple(beats))
+def _with_ids(beats: Sequence[Beat], ids: dict[int, str]) -> tuple[Beat, ...]:
+    return tuple(replace(beat, id=ids.get(place, beat.id)) for place, beat in enumerate(beats))
 
 
 def has_swallowed(story: Story, earlier: Story) -> bool:

@@ -10,6 +10,7 @@ from storyboarder.story.model import Beat, Story, new_id
 from storyboarder.story.parsing import is_script, parse
 from storyboarder.story.passages import Passage, kept, slots
 from storyboarder.story.prose import closed, says_something
+from storyboarder.story.reparsing import reparsed
 
 
 def rewritten(story: Story, passages: Sequence[Passage], moved: Collection[str] = ()) -> Story:
@@ -17,9 +18,9 @@ def rewritten(story: Story, passages: Sequence[Passage], moved: Collection[str] 
     staying = {beat.id for beat in story.beats}.intersection(passage.id for passage in passages).difference(moved)
     layouts = script_layout.layouts if is_script(story) else prose_layout.layouts
     for text in layouts(story, slots(passages, staying)):
-        fresh = parse(text, story.split)
+        fresh = reparsed(story, text).story
         if (fresh.title, fresh.scenes) == (story.title, story.scenes) and _reads_as(fresh.beats, passages):
-            beats = (replace(beat, id=passage.id) for beat, passage in zip(fresh.beats, passages, strict=True))
+            beats = (b if b.id == p.id else replace(b, id=p.id) for b, p in zip(fresh.beats, passages, strict=True))
             return replace(fresh, beats=tuple(beats))
     raise StoryboarderError("This would change how the rest of the story reads; make the change in the text instead.")
 

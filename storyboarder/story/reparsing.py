@@ -1,0 +1,122 @@
+"""Reads an edited text by parsing only the paragraphs around the edit, with the result that a full parse would give."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from storyboarder.story.model import Beat, Story
+from storyboarder.story.parsing import has_heading, parse
+
+_OPENING = 4  # paragraphs of prose, which settle the title; in a script, the first heading does
+_BONEYARD = re.compile(r"/\*|\*/")
+# All that could be a cue or a transition, which may turn prose into a script from any distance, and a little more.
+_SCRIPT_SIGN = re.compile(
+    r"\n[^a-z\n(\[/@>]*+(?:(?:[(\[/@>].*)?(?<!\n)\n[^\S\n]*\S|>)|TO[*_]*:|FADE|CUT|DISSOLVE|\[\[|/\*"
+)
+
+
+class Reparsed(NamedTuple):
+    story: Story
+    head: int  # how many beats at its start are the old story's; those after them have fresh ids,
+    tail: int  # but for this many at its end
+
+
+def reparsed(story: Story, text: str) -> Reparsed:
+    return _around_the_edit(story, text) or Reparsed(parse(text, story.split), 0, 0)
+
+
+def _around_the_edit(story: Story, text: str) -> Reparsed | None:
+    """An empty line ends every element, so a stretch between two reads the same wherever it stands.
+
+    The stretch takes in an untouched paragraph on either side, which keeps a `[[same panel]]` inside it. It is parsed
+    between the story's opening and its last line, since those decide the title and whether this is a script.
+    """
+    old, beats = story.text, story.beats
+    scened = bisect_left(beats, 0, key=lambda beat: -1 if beat.scene is None else 0) if story.scenes else 0
+    opening = _nth(_paragraphs(story, range(scened, len(beats))), 1 if story.scenes else _OPENING)
+    if opening is None:
+        return None
+    same = _shared(old, text, lambda a, b, n: a[:n] == b[:n])
+    same_end = _shared(old[same:], text[same:], lambda a, b, n: a[len(a) - n :] == b[len(b) - n :])
+    above = range(bisect_left(beats, same, key=lambda beat: beat.start) - 1, opening.place - 1, -1)
+    first = _nth(_paragraphs(story, above), 2) or _Paragraph(0, 0)
+    after = bisect_left(beats, len(old) - same_end, key=lambda beat: beat.start)
+    below = _paragraphs(story, range(max(after, opening.place), len(beats)))
+    untouched = (paragraph for paragraph in below if paragraph.start - 2 >= len(old) - same_end)
+    last = _nth(untouched, 2 if first.start else _OPENING) or _Paragraph(len(beats), len(old))
+
+    growth = len(text) - len(old)
+    before, stretch = old[first.start : last.start], text[first.start : last.start + growth]
+    prefix = old[: opening.start] if first.start else ""
+    is_last = last.place == len(beats)
+    abridged = prefix + stretch + ("" if is_last or story.scenes else text.rstrip().rpartition("\n")[2])
+    if _BONEYARD.search(f"{before} {stretch}"):
+        return None
+    part = parse(abridged, story.split)
+    if (first.start and part.title != story.title) or not _is_same_kind(story, text, before, part):
+        return None
+    # Scenes are counted up to and with the heading above each paragraph.
+    in_prefix, in_head = (_scenes_to(story, p.place) if first.start else 0 for p in (opening, first))
+    inside = (beat for beat in part.beats if len(prefix) <= beat.start < len(prefix) + len(stretch))
+    scenes = (*story.scenes[:in_head], *part.scenes[in_prefix:], *story.scenes[_scenes_to(story, last.place) :])
+    fresh = (
+        *beats[: first.place],
+        *_shifted(inside, first.start - len(prefix), in_head - in_prefix),
+        *_shifted(beats[last.place :], growth, len(scenes) - len(story.scenes)),
+    )
+    return Reparsed(Story(text, story.split, part.title, scenes, fresh), first.place, len(beats) - last.place)
+
+
+class _Paragraph(NamedTuple):
+    place: int  # of the beat that opens it
+    start: int
+
+
+def _paragraphs(story: Story, places: range) -> Iterator[_Paragraph]:
+    """Those that open with one of these beats, under an empty line."""
+    for place in places:
+        start = story.beats[place].start
+        line = story.text.rfind("\n", 0, start) + 1
+        if story.text.endswith("\n\n", 0, line) and not story.text[line:start].strip():
+            yield _Paragraph(place, line)
+
+
+def _nth(paragraphs: Iterator[_Paragraph], n: int) -> _Paragraph | None:
+    return next(islice(paragraphs, n - 1, None), None)
+
+
+def _shared(one: str, other: str, agree: Callable[[str, str, int], bool]) -> int:
+    sizes = range(1, min(len(one), len(other)) + 1)
+    return bisect_left(sizes, True, key=lambda size: not agree(one, other, size))
+
+
+def _is_same_kind(story: Story, text: str, before: str, abridged: Story) -> bool:
+    """Whether the old text, the new one and its abridgement are surely all scripts, or surely all prose."""
+    if story.split != "auto":
+        return True
+    if story.scenes:
+        return any(map(str.isupper, abridged.scenes)) or has_heading(abridged.text)
+    return not (abridged.scenes or _SCRIPT_SIGN.search(f"\n{before}") or _SCRIPT_SIGN.search(f"\n{text}"))
+
+
+def _scenes_to(story: Story, place: int) -> int:
+    if place == len(story.beats):
+        return len(story.scenes)
+    scene = story.beats[place].scene
+    return 0 if scene is None else scene + 1
+
+
+def _shifted(beats: Iterable[Beat], letters: int, scenes: int) -> list[Beat]:
+    return [
+        Beat(
+            b.id,
+            b.start + letters,
+            b.end + letters,
+            b.action,
+            b.dialogue,
+            None if b.scene is None else b.scene + scenes,
+        )
+        for b in beats
+    ]
