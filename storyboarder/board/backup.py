@@ -80,7 +80,7 @@ class Backup:
             db.execute(f"PRAGMA user_version = {VERSION}")
             self._set_origin(db, origin)
             holdings.add_pages(db, snapshot)
-            self._owed = (self._owed | snapshot.pictures) - holdings.stills
+            self._owed = (self._owed - holdings.stills) | (snapshot.pictures - holdings.stills)
             return holdings.add_stills(db, self._owed, stills, _BYTES_A_SAVE)
 
     def keep(self, snapshot: Snapshot, occasion: str, when: float) -> None:

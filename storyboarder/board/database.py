@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -122,10 +122,10 @@ class Holdings:
         self.pages.update(key for key, _ in lacking)
 
     def add_stills(
-        self, db: sqlite3.Connection, digests: Collection[str], stills: Stills, most_bytes: float = float("inf")
+        self, db: sqlite3.Connection, digests: Set[str], stills: Stills, most_bytes: float = float("inf")
     ) -> bool:
         """Returns False if it stopped at `most_bytes`."""
-        for digest in set(digests) - self.stills:
+        for digest in digests - self.stills:
             if most_bytes <= 0:
                 return False
             if digest in stills and (jpeg := stills.get(digest)):
@@ -135,7 +135,7 @@ class Holdings:
         return True
 
     def keep_only(self, db: sqlite3.Connection, snapshot: Snapshot) -> None:
-        pages, stills = self.pages - snapshot.pages.keys(), self.stills - snapshot.pictures
+        pages, stills = self.pages.difference(snapshot.pages), self.stills - snapshot.pictures
         db.executemany("DELETE FROM pages WHERE key = ?", [(key,) for key in pages])
         db.executemany("DELETE FROM stills WHERE digest = ?", [(digest,) for digest in stills])
         self.pages -= pages

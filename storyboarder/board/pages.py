@@ -3,23 +3,23 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
-from functools import partial
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, sub
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from storyboarder.board.document import Document, Oversized, Parser, check_size, weight
-from storyboarder.board.model import Board, Panel, Parked
+from storyboarder.board.model import Board, Panel, Parked, Picture
 from storyboarder.story.model import Beat, Story
 
 _PANELS_A_PAGE, _BEATS_A_PAGE = 8, 32  # on average
 _LARGEST_PAGE = 128_000_000
 _BOARD, _BEATS = TypeAdapter(Board), TypeAdapter(tuple[Beat, ...])
 _PANELS, _PARKED = TypeAdapter(tuple[Panel, ...]), TypeAdapter(tuple[Parked, ...])
+_Content = tuple[object, Iterable[Picture]]  # a page's JSON, and the pictures that it shows
 _PAGED: Any = {"panels": True, "parked": True, "story": {"text", "beats"}}
 _ALL_BUT_OFFSETS = attrgetter(*(field.name for field in fields(Beat) if field.name not in {"start", "end"}))
 
@@ -36,45 +36,95 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class _Page:
-    made_from: object
+    made_from: object  # what tells whether it is still right
     key: str
     packed: bytes
     weight: int
+    pictures: frozenset[str]
 
 
-_Run = tuple[str, object, Callable[[], object]]  # its first id, what tells whether it has changed, and its JSON
+class _Part:
+    """A long list of things with ids, as pages."""
+
+    def __init__(self, average: int):
+        self.pages: list[_Page] = []
+        self._average = average
+        self._ids: list[str] | None = None
+        self._cuts: list[tuple[int, int]] = []
+        self._by_first: dict[str, _Page] = {}
+
+    def update(
+        self, ids: list[str], made_from: Callable[[int, int], object], encode: Callable[[int, int], _Content]
+    ) -> None:
+        """The functions take a page's range in the list. `encode` is called only for pages that have changed."""
+        if ids != self._ids:
+            # The ids decide where pages begin, so that an insertion disturbs only its own page.
+            checksums = (zlib.crc32(name.encode(errors="replace")) for name in ids)
+            starts = [at for at, checksum in enumerate(checksums) if at and not checksum % self._average]
+            self._ids, self._cuts = ids, list(pairwise([0, *starts, len(ids)]))
+        pages = []
+        for start, end in self._cuts:
+            page, source = self._by_first.get(ids[start] if ids else ""), made_from(start, end)
+            pages.append(page if page and page.made_from == source else _page(source, *encode(start, end)))
+        self.pages = pages
+        self._by_first = {ids[start]: page for (start, _), page in zip(self._cuts, pages, strict=True) if ids}
 
 
 class Pager:
     """Takes snapshots of one board as it changes, encoding only what differs from the last."""
 
     def __init__(self) -> None:
-        self._last: dict[str, tuple[object, list[str], list[_Page]]] = {}
+        self._last: Board | None = None
+        self._passages, self._panels, self._parked = _Part(_BEATS_A_PAGE), _Part(_PANELS_A_PAGE), _Part(_PANELS_A_PAGE)
+        self._pictures: frozenset[str] = frozenset()
 
     def snapshot(self, board: Board) -> Snapshot:
-        passages = self._paged("story", board.story, _passages(board.story))
-        panels = self._paged("panels", board.panels, _runs(board.panels, attrgetter("id"), _PANELS))
-        parked = self._paged("parked", board.parked, _runs(board.parked, attrgetter("panel.id"), _PARKED))
+        last, self._last = self._last, None  # if this fails half-way, the next looks at everything
+        if not last or board.story is not last.story:
+            self._page_story(board.story)
+        if not last or (board.panels, board.parked) != (last.panels, last.parked):
+            self._page_panels(board.panels, board.parked)
+        self._last = board
+
         contents = _BOARD.dump_python(board, mode="json", exclude=_PAGED)
         _BOARD.validate_python(contents)
-        contents["story"]["passages"] = [page.key for page in passages]
-        contents["panels"], contents["parked"] = [page.key for page in panels], [page.key for page in parked]
-        encoded, pages = _json(contents), passages + panels + parked
+        contents["story"]["passages"] = [page.key for page in self._passages.pages]
+        contents["panels"] = [page.key for page in self._panels.pages]
+        contents["parked"] = [page.key for page in self._parked.pages]
+        encoded, pages = _json(contents), self._passages.pages + self._panels.pages + self._parked.pages
         total = weight(encoded) + sum(page.weight for page in pages)
         check_size(panels=len(board.panels), characters=len(board.story.text), weight=total)
-        pictures = frozenset(picture.digest for picture in board.pictures())
-        return Snapshot(board, encoded.decode(), {page.key: page.packed for page in pages}, pictures)
+        return Snapshot(board, encoded.decode(), {page.key: page.packed for page in pages}, self._pictures)
 
-    def _paged(self, part: str, whole: object, runs: Iterator[_Run]) -> list[_Page]:
-        last, firsts, pages = self._last.get(part, (None, [], []))
-        if whole is not last:
-            known, firsts, pages = dict(zip(firsts, pages, strict=True)), [], []
-            for first, made_from, dump in runs:
-                page = known.get(first)
-                firsts.append(first)
-                pages.append(page if page and page.made_from == made_from else _page(made_from, dump()))
-            self._last[part] = whole, firsts, pages
-        return pages
+    def _page_panels(self, panels: tuple[Panel, ...], parked: tuple[Parked, ...]) -> None:
+        def encode_panels(start: int, end: int) -> _Content:
+            return _dumped(_PANELS, panels[start:end]), Board(panels=panels[start:end]).pictures()
+
+        def encode_parked(start: int, end: int) -> _Content:
+            return _dumped(_PARKED, parked[start:end]), Board(parked=parked[start:end]).pictures()
+
+        self._panels.update([panel.id for panel in panels], lambda start, end: panels[start:end], encode_panels)
+        self._parked.update([spot.panel.id for spot in parked], lambda start, end: parked[start:end], encode_parked)
+        self._pictures = frozenset().union(*(page.pictures for page in self._panels.pages + self._parked.pages))
+
+    def _page_story(self, story: Story) -> None:
+        """As passages of text with their beats. Offsets count from the passage, or typing would change all the rest."""
+        beats = story.beats
+        starts, ends = [beat.start for beat in beats], [beat.end for beat in beats]
+        edges = [0, *starts[1:], len(story.text)]
+        shapes = list(zip(map(sub, starts, edges), map(sub, ends, edges), map(sub, edges[1:], edges), strict=False))
+        words = list(map(_ALL_BUT_OFFSETS, beats))
+
+        def text(start: int, end: int) -> str:
+            return story.text[edges[start] : edges[max(end, 1)]]
+
+        def made_from(start: int, end: int) -> object:
+            return text(start, end), shapes[start:end], words[start:end]
+
+        def encode(start: int, end: int) -> _Content:
+            return {"text": text(start, end), "beats": _shifted(_dumped(_BEATS, beats[start:end]), -edges[start])}, ()
+
+        self._passages.update([beat.id for beat in beats], made_from, encode)
 
 
 def assembled(contents: bytes, fetch: Callable[[str], bytes]) -> Document:
@@ -103,19 +153,6 @@ def assembled(contents: bytes, fetch: Callable[[str], bytes]) -> Document:
     return document
 
 
-def _cuts(ids: list[str], average: int) -> Iterator[tuple[int, int]]:
-    """The ids decide where pages begin, so that an insertion disturbs only its own page."""
-    starts = [at for at, name in enumerate(ids) if not (at and zlib.crc32(name.encode(errors="replace")) % average)]
-    return pairwise([*starts, len(ids)])
-
-
-def _runs(items: Sequence[Any], id_of: Callable[[Any], str], adapter: TypeAdapter[Any]) -> Iterator[_Run]:
-    ids = list(map(id_of, items))
-    for start, end in _cuts(ids, _PANELS_A_PAGE):
-        run = items[start:end]
-        yield ids[start], run, partial(_dumped, adapter, run)
-
-
 def _dumped(adapter: TypeAdapter[Any], value: object) -> Any:
     """Checked, since a value out of its range would otherwise save well and never open."""
     dumped = adapter.dump_python(value, mode="json")
@@ -123,28 +160,14 @@ def _dumped(adapter: TypeAdapter[Any], value: object) -> Any:
     return dumped
 
 
-def _passages(story: Story) -> Iterator[_Run]:
-    """Stretches of text with their beats. Offsets count from the passage, or typing would change all that follow."""
-    beats = story.beats
-    for start, end in _cuts([beat.id for beat in beats], _BEATS_A_PAGE) if beats else [(0, 0)]:
-        offset = beats[start].start if start else 0
-        text, run = story.text[offset : beats[end].start if end < len(beats) else None], beats[start:end]
-        made_from = text, [(b.start - offset, b.end - offset) for b in run], list(map(_ALL_BUT_OFFSETS, run))
-        yield run[0].id if run else "", made_from, partial(_passage, text, run, offset)
-
-
-def _passage(text: str, beats: tuple[Beat, ...], offset: int) -> object:
-    return {"text": text, "beats": _shifted(_dumped(_BEATS, beats), -offset)}
-
-
 def _shifted(beats: list[Document], by: int) -> list[Document]:
     return [{**beat, "start": beat["start"] + by, "end": beat["end"] + by} for beat in beats]
 
 
-def _page(made_from: object, value: object) -> _Page:
+def _page(made_from: object, value: object, pictures: Iterable[Picture]) -> _Page:
     data = _json(value)
     _check_page(data)
-    return _Page(made_from, _key(data), zlib.compress(data, 3), weight(data))
+    return _Page(made_from, _key(data), zlib.compress(data, 3), weight(data), frozenset(p.digest for p in pictures))
 
 
 def _check_page(data: bytes) -> None:

@@ -190,6 +190,13 @@ def test_the_newest_fixture_has_every_field_and_each_is_read(tmp_path):
     assert left_at_default(full_board(Stills())) == set()
 
 
+def test_a_board_with_every_field_is_saved_with_every_picture(tmp_path):
+    board = full_board(stills := Stills())
+    file.save_as(board, stills, tmp_path / "board.sbrd")
+    loaded, copies = file.load(tmp_path / "board.sbrd")
+    assert (loaded, [picture.digest in copies for picture in board.pictures()]) == (board, [True] * 3)
+
+
 def test_every_stored_key_is_documented():
     manual = (FIXTURES.parent.parent / "docs" / "board-format.md").read_text(encoding="utf-8")
     keys = {field.name for part in parts_of(full_board(Stills())) for field in fields(part)}
