@@ -1,7 +1,8 @@
 """Finds the people in a beat, and knows them again by name, role or pronoun."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from storyboarder.sources.sketch.lexicon import phrases, roles, vocabulary
@@ -38,7 +39,7 @@ class Cast:
     def __init__(self, speakers: Iterable[str], nearest: Nearest | None):
         self._nearest = nearest
         self.characters: list[Character] = []  # in order of first appearance
-        self._names = Names(speakers)
+        self.names = Names(speakers)
         self._recent: list[Character] = []  # the likeliest to be meant comes first
         self._group: tuple[Character, ...] = ()
         self._aliases: dict[str, Character] = {}  # named people, by the role that they were introduced with
@@ -48,6 +49,13 @@ class Cast:
         self._recall([character])
         self._group = self._group if character in self._group else tuple(self._recent[:2])
         return character
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Whoever is mentioned meanwhile is not whom the story's next pronoun means."""
+        recent, group = self._recent, self._group
+        yield
+        self._recent, self._group = recent, group
 
     def disperse(self) -> None:
         """A new scene: no pronoun reaches back past it."""
@@ -94,7 +102,7 @@ class Cast:
     def _named(self, name: str) -> Character:
         own = own_words(name)
         for character in self.characters:
-            theirs, both_speak = own_words(character.name), {name, character.name} <= set(self._names.speakers)
+            theirs, both_speak = own_words(character.name), {name, character.name} <= self.names.speakers
             is_short_for = not (character.role or both_speak) and (own < theirs or theirs < own)
             if character.name == name or is_short_for:
                 return character
@@ -103,7 +111,7 @@ class Cast:
         return self._add(name, traits, guess=likely_build(name))
 
     def _name(self, words: Sequence[Word], start: int) -> Mention | None:
-        name, end = self._names.at(words, start, [c.name for c in self.characters if not c.role])
+        name, end = self.names.at(words, start, [c.name for c in self.characters if not c.role])
         if not name:
             return Mention(start, end, ()) if end > start else None
         character = self._named(name)
@@ -123,7 +131,7 @@ class Cast:
             who: tuple[Character, ...] = (self._of_build(_BUILDS[word], candidates or earlier),)
         elif word in {"i", "me", "my"}:
             who = (self._by_role("narrator"),)
-        elif word in {"we", "us", "our"} and not self._names.speakers:  # in a script, "we" are the audience
+        elif word in {"we", "us", "our"} and not self.names.speakers:  # in a script, "we" are the audience
             narrator = self._by_role("narrator")
             others = [c for c in self._group if c is not narrator][:2] or [self._by_role("friend")]
             who = (narrator, *others)

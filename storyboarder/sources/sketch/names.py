@@ -1,5 +1,6 @@
 """Tells people's names from other words with capitals."""
 
+import functools
 from collections.abc import Collection, Iterable, Sequence
 
 from storyboarder.sources.sketch.lexicon import first_names, listed, phrases, roles, vocabulary
@@ -17,8 +18,9 @@ def tidy(name: str) -> str:
     return " ".join(part.capitalize() if part.isupper() else part for part in name.replace(".", " ").split())
 
 
-def own_words(name: str) -> set[str]:
-    return set(name.lower().split()) - TITLES
+@functools.lru_cache(maxsize=4096)
+def own_words(name: str) -> frozenset[str]:
+    return frozenset(name.lower().split()) - TITLES
 
 
 def likely_build(name: str) -> str:
@@ -29,9 +31,9 @@ def likely_build(name: str) -> str:
 
 class Names:
     def __init__(self, speakers: Iterable[str]):
-        self.speakers = list(dict.fromkeys(map(tidy, speakers)))
+        self.speakers = frozenset(map(tidy, set(speakers)))
         # The shortest name that has a word comes last, and wins it: ANNA over YOUNG ANNA.
-        longest_first = sorted(self.speakers, key=len, reverse=True)
+        longest_first = sorted(self.speakers, key=lambda name: (-len(name), name))
         self._by_word = {word: name for name in longest_first for word in own_words(name) - PLAIN_WORDS}
 
     def at(self, words: Sequence[Word], start: int, known: Collection[str]) -> tuple[str, int]:

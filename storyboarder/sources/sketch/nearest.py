@@ -51,13 +51,14 @@ class Nearest:
             question: (list(answers.values()), np.stack(list(map(self._vector, answers))))
             for question, answers in choices().items()
         }
+        # Some descriptions of scenes are near every text, so each is measured against its usual score.
+        others = np.vstack([self._options[question][1] for question in ("prop", "pose")])
+        self._usual = others @ self._options["scene"][1].T
 
     def scene(self, text: str, fits: Callable[[Setting], bool]) -> str:
         """The setting that a whole sentence suggests, if it suggests one."""
         names, vectors = self._options["scene"]
-        # Some descriptions are near every text, so each is measured against its usual score.
-        usual = np.vstack([self._options[question][1] for question in ("prop", "pose")]) @ vectors.T
-        scores = (vectors @ self._vector(text) - usual.mean(axis=0)) / usual.std(axis=0)
+        scores = (vectors @ self._vector(text) - self._usual.mean(axis=0)) / self._usual.std(axis=0)
         fitting = (name for name, setting in world.settings().items() if fits(setting))
         score, best = max((float(scores[np.equal(names, name)].mean()), name) for name in fitting)
         return best if score >= _LEAST_FOR_A_SCENE else ""

@@ -1,18 +1,20 @@
 """Reads a story beat by beat, keeping track of where it is and who is there."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from storyboarder.sources import Brief
 from storyboarder.sources.sketch import places
 from storyboarder.sources.sketch.cast import Cast, Character, Mention
+from storyboarder.sources.sketch.names import Names
 from storyboarder.sources.sketch.nearest import Nearest
 from storyboarder.sources.sketch.places import Place
 from storyboarder.sources.sketch.reading import FROM_A_SEAT, Part, Reading
 from storyboarder.sources.sketch.things import Pets, Thing, hand_out, things_in
 from storyboarder.sources.sketch.verbs import direct, guessed_verbs, verbs_in
-from storyboarder.sources.sketch.words import Word, has_quotation, matches, sentences_of, words_of
+from storyboarder.sources.sketch.words import Word, has_quotation, matches, parse_ahead, sentences_of, words_of
 from storyboarder.stage.sketch import Prop
 from storyboarder.stage.world import poses, props, settings
 from storyboarder.story.model import Speech
@@ -26,32 +28,57 @@ _MOST_PEOPLE, _MOST_PROPS = 4, 4
 class Reader:
     def __init__(self, briefs: Sequence[Brief], pipeline: "Language | None", nearest: Nearest | None):
         self._briefs, self._pipeline, self._nearest = briefs, pipeline, nearest
-        self.cast = Cast((speech.speaker for brief in briefs for speech in brief.beat.dialogue), nearest)
+        self.cast = Cast(_speakers(briefs), nearest)
+        self.position = 0  # of the next brief to read
+        self._latest: Reading | None = None
         self._pets = Pets()
         self._place = Place()
         self._present: dict[Character, Part] = {}  # as last seen here; the latest comes last
         self._last_seen: dict[Character, Place] = {}
         self._last_thing: Prop | None = None
 
-    def read(self) -> list[Reading]:
+    def read(self, until: int | None = None) -> list[Reading]:
+        """The briefs from `position` on."""
+        briefs = self._briefs[self.position : until]
+        parse_ahead((brief.beat.action for brief in briefs), self._pipeline)
         readings: list[Reading] = []
-        for number, brief in enumerate(self._briefs):
-            previous = self._briefs[number - 1].beat if number else None
-            if previous and previous.id and previous.id == brief.beat.id:  # another shot of the same beat
-                readings.append(replace(readings[-1], is_new_place=False))
+        for brief in briefs:
+            previous = self._briefs[self.position - 1].beat if self.position else None
+            if self._latest and previous and previous.id and previous.id == brief.beat.id:  # another shot of the beat
+                self._latest = replace(self._latest, is_new_place=False)
             else:
-                readings.append(self._read(number, is_new_scene=previous is None or previous.scene != brief.beat.scene))
+                words = words_of(brief.beat.action, self._pipeline)
+                arrival = self._go_to(self.position, words, previous is None or previous.scene != brief.beat.scene)
+                self._latest = self._read(arrival, brief, words)
+            readings.append(self._searched(self._latest, brief) if brief.search.strip() else self._latest)
+            self.position += 1
         return readings
 
-    def _read(self, number: int, is_new_scene: bool) -> Reading:
-        brief = self._briefs[number]
-        words = words_of(brief.beat.action, self._pipeline)
-        reading = self._go_to(number, words, is_new_scene)
-        if brief.beat.dialogue:
-            self._speech(reading, brief.beat.dialogue[0])
-        else:
+    def continued(self, briefs: Sequence[Brief]) -> "Reader":
+        """A reader of its own that knows what this one does, for a story that is the same so far."""
+        names = Names(_speakers(briefs))
+        kept = {id(self._pipeline): self._pipeline, id(self._nearest): self._nearest}
+        return copy.deepcopy(self, {**kept, id(self._briefs): briefs, id(self.cast.names): names})
+
+    def _searched(self, told: Reading, brief: Brief) -> Reading:
+        """The user's words for one panel. They start from where the story is, and leave it there."""
+        story = self._place, dict(self._present), dict(self._last_seen), self._last_thing
+        words = words_of(brief.search, self._pipeline)
+        self._place = places.moved_on(words, self._place, self._nearest, is_fixed=False)
+        is_elsewhere = self._place.setting != told.place.setting
+        self._place = replace(self._place, aboard=None) if is_elsewhere else self._place
+        asked = replace(brief, beat=replace(brief.beat, action=brief.search, dialogue=()))
+        with self.cast.aside():
+            reading = self._read(Reading(self._place, told.is_new_place or is_elsewhere), asked, words)
+        self._place, self._present, self._last_seen, self._last_thing = story
+        return reading
+
+    def _read(self, reading: Reading, brief: Brief, words: Sequence[Word]) -> Reading:
+        if brief.beat.action or not brief.beat.dialogue:
             reading.is_speech = has_quotation(brief.beat.action)
             self._action(reading, words, self._nearest if brief.wanted else None)
+        for speech in brief.beat.dialogue:
+            self._speech(reading, speech)
         if words and words[0].lower == "meanwhile" and reading.parts and not reading.is_new_place:
             elsewhere = self._last_seen.get(reading.parts[0].who, self._place)
             reading.is_new_place = elsewhere.setting != self._place.setting
@@ -92,13 +119,18 @@ class Reader:
 
     def _speech(self, reading: Reading, speech: Speech) -> None:
         if speech.is_unseen:
-            reading.parts = self._whoever_is_there()[:1]
+            reading.parts = reading.parts or self._whoever_is_there()[:1]
             return
         manner = words_of(speech.text.partition(")")[0][1:] if speech.text.startswith("(") else "", None)
         expression = next((match.name for match in matches(manner, "expression")), "")
         loud = "!" in speech.text and any(word.isupper() and len(word) > 2 for word in speech.text.split())
-        reading.parts = [Part(self.cast.speaker(speech.speaker), "talk", expression or ("shouting" if loud else ""))]
-        reading.is_speech = True
+        speaker = self.cast.speaker(speech.speaker)
+        # A merged beat may hold action and other speeches too, and then needs a shot of them all.
+        reading.is_speech = not reading.props and all(part.who is speaker and not part.pose for part in reading.parts)
+        if all(part.who is not speaker for part in reading.parts):
+            reading.parts = [*reading.parts[: _MOST_PEOPLE - 1], Part(speaker)]
+        part = next(part for part in reading.parts if part.who is speaker)
+        part.pose, part.expression = part.pose or "talk", expression or ("shouting" if loud else part.expression)
 
     def _action(self, reading: Reading, words: Sequence[Word], nearest: Nearest | None) -> None:
         cues = list(matches(words, "cue"))
@@ -175,3 +207,7 @@ class Reader:
         if setting.name == "underwater":
             part.pose, part.on = "swim", None
         part.expression = part.expression or poses()[part.pose].expression
+
+
+def _speakers(briefs: Sequence[Brief]) -> Iterator[str]:
+    return (speech.speaker for brief in briefs for speech in brief.beat.dialogue)

@@ -7,16 +7,19 @@ from typing import TYPE_CHECKING
 from storyboarder.board.model import Alternative
 from storyboarder.sources import Brief, Proposal
 from storyboarder.sources.sketch.blocking import block, figure_of
-from storyboarder.sources.sketch.casting import casting
+from storyboarder.sources.sketch.bookmarks import EVERY, bookmarks
+from storyboarder.sources.sketch.casting import Casting, casting
 from storyboarder.sources.sketch.coverage import cover
 from storyboarder.sources.sketch.nearest import Nearest
-from storyboarder.sources.sketch.reader import Reader
 from storyboarder.sources.sketch.reading import Reading
 from storyboarder.stage.sketch import SOURCE, Look, Sketch, as_frame, sketch_in
 from storyboarder.stage.world import settings
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+_AHEAD = 40  # briefs
+_MOST_SHOTS = 6  # there are no more sizes to tell them apart by
 
 
 class SketchSource:
@@ -31,29 +34,36 @@ class SketchSource:
         self._pipeline, self._nearest, self._looks = pipeline, nearest, looks or {}
 
     def propose(self, briefs: Sequence[Brief], k: int, seed: int = 0) -> Proposal:
-        reader = Reader(briefs, self._pipeline, self._nearest)
-        readings = reader.read()
         held = {
             place: sketch
             for place, brief in enumerate(briefs)
             if brief.held and brief.held.source == SOURCE and (sketch := sketch_in(brief.held))
         }
-        figures = casting(reader.cast.characters, list(held.values()), self._looks, seed)
-        alternatives, previous = {}, ""
-        for place, (brief, reading) in enumerate(zip(briefs, readings, strict=True)):
-            if brief.wanted:
-                setting = settings()[reading.place.setting]
-                listener = figure_of(reading.listener, figures, setting) if reading.listener else None
-                chance = random.Random(f"{seed} {brief.beat.caption}")
-                shots = cover(reading, block(reading, figures), listener, previous, chance)[:k]
-                alternatives[place] = tuple(
-                    Alternative(as_frame(sketch), round(1 - rank / 20, 2)) for rank, (_, sketch) in enumerate(shots)
-                )
-                previous = shots[0][0]
-            if place in held:
-                previous = held[place].camera.size
-        outdated = frozenset(place for place, sketch in held.items() if self._contradicts(sketch, readings[place]))
-        return Proposal(alternatives, outdated=outdated)
+        shown = dict(held)  # and the best of what has been proposed so far
+        alternatives: dict[int, tuple[Alternative, ...]] = {}
+        outdated: set[int] = set()
+        for stretch in _stretches(briefs):
+            reader = bookmarks(self._pipeline, self._nearest).reader(briefs, stretch.start)
+            readings = dict(zip(range(reader.position, stretch.stop), reader.read(stretch.stop), strict=True))
+            figures = casting(reader.cast.characters, list(shown.values()), self._looks, seed)
+            previous = ""
+            for place, reading in readings.items():
+                if briefs[place].wanted and place in stretch:
+                    chance = random.Random(f"{seed} {briefs[place].search or briefs[place].beat.caption}")
+                    taken = {shown[other].camera.size for other in _other_shots(briefs, place) if other in shown}
+                    shots = sorted(
+                        _covered(reading, figures, previous, chance), key=lambda s: s[1].camera.size in taken
+                    )
+                    alternatives[place] = tuple(
+                        Alternative(as_frame(sketch), round(1 - rank / 20, 2))
+                        for rank, (_, sketch) in enumerate(shots[:k])
+                    )
+                    previous = shots[0][0]
+                    shown.setdefault(place, shots[0][1])
+                if place in held:
+                    previous = held[place].camera.size
+                    outdated |= {place} if self._contradicts(held[place], reading) else set()
+        return Proposal(alternatives, outdated=frozenset(outdated))
 
     def _contradicts(self, sketch: Sketch, reading: Reading) -> bool:
         """Whether an edit elsewhere has changed this beat's place, time or people."""
@@ -69,3 +79,30 @@ class SketchSource:
             if figure.name not in self._looks and any(who.traits.get(key, told[key]) != told[key] for key in told):
                 return True
         return False
+
+
+def _stretches(briefs: Sequence[Brief]) -> list[range]:
+    """What must be read: the wanted briefs, and on towards the end of their scene.
+
+    That far, a pronoun may yet settle who someone is, and a frame may be contradicted by the edit above it.
+    """
+    stretches: list[range] = []
+    for place in (place for place, brief in enumerate(briefs) if brief.wanted):
+        ahead = range(place, min(len(briefs), place + _AHEAD))
+        end = next((n for n in ahead if briefs[n].beat.scene != briefs[place].beat.scene), ahead.stop)
+        start = stretches.pop().start if stretches and place < stretches[-1].stop + EVERY else place
+        stretches.append(range(start, end))
+    return stretches
+
+
+def _other_shots(briefs: Sequence[Brief], place: int) -> list[int]:
+    """Of the same beat. A new shot is there to show it another way."""
+    beat = briefs[place].beat.id
+    near = range(max(0, place - _MOST_SHOTS), min(len(briefs), place + _MOST_SHOTS))
+    return [other for other in near if beat and other != place and briefs[other].beat.id == beat]
+
+
+def _covered(reading: Reading, figures: Casting, previous: str, chance: random.Random) -> list[tuple[str, Sketch]]:
+    setting = settings()[reading.place.setting]
+    listener = figure_of(reading.listener, figures, setting) if reading.listener else None
+    return cover(reading, block(reading, figures), listener, previous, chance)

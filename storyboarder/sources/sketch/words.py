@@ -26,6 +26,8 @@ _ABBREVIATED = {"mr", "mrs", "ms", "dr"}
 _WORD = re.compile(r"n['’]t\b|['’]\w{1,2}\b|\w+?(?=n['’]t\b)|\w+|[^\w\s-]")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
 _LONGEST_PHRASE = 3
+_REMEMBERED = 20_000  # texts
+_BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,29 @@ class Match(NamedTuple):
     is_plural: bool
 
 
-@functools.lru_cache(maxsize=20_000)
 def words_of(text: str, pipeline: "Language | None") -> tuple[Word, ...]:
-    """What is in quotation marks is said, not seen, so it is left out."""
-    text = _QUOTED.sub(" ", text[:LONGEST]).strip()
-    tokens = {token.idx: token for token in pipeline(text)} if pipeline else {}
+    parse_ahead([text], pipeline)
+    return _parsed(pipeline)[text]
+
+
+def parse_ahead(texts: Iterable[str], pipeline: "Language | None") -> None:
+    """Have these ready for `words_of`; spaCy is much quicker with many at once."""
+    known = _parsed(pipeline)
+    if len(known) > _REMEMBERED:
+        known.clear()
+    # What is in quotation marks is said, not seen, so it is left out.
+    if seen := {text: _QUOTED.sub(" ", text[:LONGEST]).strip() for text in texts if text not in known}:
+        parses = pipeline.pipe(seen.values(), batch_size=_BATCH) if pipeline else [()] * len(seen)
+        known.update((text, _words(seen[text], tokens)) for text, tokens in zip(seen, parses, strict=True))
+
+
+@functools.cache
+def _parsed(pipeline: "Language | None") -> dict[str, tuple[Word, ...]]:
+    return {}
+
+
+def _words(text: str, parse: Iterable["Token"]) -> tuple[Word, ...]:
+    tokens = {token.idx: token for token in parse}
     words: list[Word] = []
     for found in _WORD.finditer(text):
         lower, token = found[0].lower().replace("’", "'"), tokens.get(found.start())
@@ -108,8 +128,11 @@ def is_denied(words: Sequence[Word], at: int) -> bool:
 
 def matches(words: Sequence[Word], kind: str) -> Iterator[Match]:
     """Known phrases from left to right, the longest first. Only a phrase's last word may be inflected."""
-    table, start = phrases()[kind], 0
+    table, openers, start = phrases()[kind], _openers(kind), 0
     while start < len(words):
+        if openers.isdisjoint(words[start].forms):
+            start += 1
+            continue
         found = (
             Match(start, end, table[key], form != words[end - 1].lower and words[end - 1].lower.endswith(("s", "men")))
             for end in range(min(len(words), start + _LONGEST_PHRASE), start, -1)
@@ -121,6 +144,11 @@ def matches(words: Sequence[Word], kind: str) -> Iterator[Match]:
         if match:
             yield match
         start = match.end if match else start + 1
+
+
+@functools.cache
+def _openers(kind: str) -> frozenset[str]:
+    return frozenset(phrase[0] for phrase in phrases()[kind])
 
 
 def covered(words: Sequence[Word], kinds: Iterable[str], shortest: int = 1) -> set[int]:

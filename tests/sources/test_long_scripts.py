@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from storyboarder.board import retelling
+from storyboarder.board.model import Board
+from storyboarder.sources import Brief
+from storyboarder.sources.sketch.bookmarks import EVERY, Bookmarks
+from storyboarder.sources.sketch.reader import Reader
+from storyboarder.sources.sketch.source import SketchSource
+from storyboarder.stage.sketch import sketch_in
+
+SCENES = (
+    "INT. KITCHEN - NIGHT\n\nMara sits with a cup. She weeps.\n\nTOM\nWhy?\n\nQUILL waves. It rains.\n\n"
+    "EXT. BEACH - CONTINUOUS\n\nTom runs with a dog.\n\nMARA\nWait!\n\nThey hug.\n\n"
+)
+
+
+def board_of(text):
+    return retelling.retell(Board(), text)
+
+
+def briefs_of(board, wanted=()):
+    return [Brief(s.beat, place in wanted, heading=board.heading_of(s.beat)) for place, s in enumerate(board.shots)]
+
+
+def frames(briefs):
+    found = SketchSource().propose(briefs, 1).alternatives
+    return {place: sketch_in(alternatives[0].frame) for place, alternatives in found.items()}
+
+
+ADDED = ["QUILL\nHello.", "An old man rides a horse in the snow.", "EXT. FOREST - DAWN", "He sleeps."]
+
+
+@settings(derandomize=True, deadline=None, max_examples=20)
+@given(st.lists(st.tuples(st.integers(0, 89), st.sampled_from(ADDED), st.integers(0, 89)), min_size=2, max_size=4))
+def test_reading_from_a_bookmark_equals_reading_from_the_top(steps):
+    board, marks = board_of(SCENES * 15), Bookmarks(None, None)
+    for place, words, wanted in steps:
+        at, text = board.story.beats[place].start, board.story.text
+        board = retelling.retell(board, f"{text[:at]}{words}\n\n{text[at:]}")
+        reader = marks.reader(briefs := briefs_of(board), wanted)
+        start = reader.position
+        assert wanted - EVERY < start <= wanted
+        assert repr(reader.read()) == repr(Reader(briefs, None, None).read()[start:])
+
+
+class Listening:
+    """Stands in for spaCy, to tell what was parsed."""
+
+    def __init__(self):
+        self.heard = []
+
+    def pipe(self, texts, batch_size):
+        self.heard += texts
+        return [()] * len(texts)
+
+
+def test_nothing_past_the_wanted_scene_is_parsed_and_nothing_twice():
+    board = board_of("".join(f"INT. SHED\n\nTom lifts {n} cups.\n\nHe drops {n}.\n\n" for n in range(100)))
+    source = SketchSource(pipeline := Listening())
+    for place in (60, 100):
+        assert list(source.propose(briefs_of(board, [place]), 1).alternatives) == [place]
+        assert pipeline.heard == [beat.action for beat in board.story.beats[: place + 2]]
+
+
+def test_someone_looks_the_same_in_panels_far_apart():
+    board = board_of("INT. SHED\n\nAnna waits.\n\n" + SCENES * 20 + "INT. SHED\n\nAnna sits.")
+    first, last = frames(briefs_of(board, [0, 121])).values()
+    assert first.figures[0].look == last.figures[0].look
+
+
+def test_a_panels_search_is_drawn_in_place_of_its_beat_and_the_story_goes_on():
+    briefs = briefs_of(board_of("INT. KITCHEN\n\nMara waits.\n\nTOM\nWhy?\n\nHe sits."), range(3))
+    plain = frames(briefs)
+    briefs[1] = replace(briefs[1], search="An old man runs in the forest")
+    searched = frames(briefs)
+    assert (searched[1].setting, [figure.pose for figure in searched[1].figures]) == ("forest", ["run"])
+    assert (searched[2].setting, searched[2].figures) == ("kitchen", plain[2].figures)
+
+
+def test_a_merged_beat_shows_the_action_and_the_speaker():
+    board = board_of("INT. KITCHEN\n\nMara runs.\n\n[[same panel]]\n\nTOM\nWhy?")
+    (sketch,) = frames(briefs_of(board, [0])).values()
+    assert {figure.name: figure.pose for figure in sketch.figures} == {"Mara": "run", "Tom": "talk"}
+
+
+def test_each_shot_of_a_beat_is_another_size():
+    board = board_of("Mara runs along the beach.")
+    for _ in range(2):
+        board = retelling.add_shot(board, board.panels[0].id)
+    assert len({sketch.camera.size for sketch in frames(briefs_of(board, range(3))).values()}) == 3
