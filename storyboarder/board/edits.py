@@ -83,9 +83,16 @@ def set_source(board: Board, source: str) -> Board:
     return redraft(replace(board, source=source, panels=tuple(replace(panel, source=None) for panel in board.panels)))
 
 
-def take_from(board: Board, panel_id: str, source: str) -> Board:
-    """Have one panel's frame found in `source`, in place of whatever it has."""
-    return change(board, [panel_id], source=source, sought=None, locked=False, weak=False)
+def take_from(board: Board, panel_ids: str | Collection[str], source: str) -> Board:
+    """Have these panels' frames found in `source`, in place of whatever they have."""
+    return change(
+        board,
+        [panel_ids] if isinstance(panel_ids, str) else panel_ids,
+        source=source,
+        sought=None,
+        locked=False,
+        weak=False,
+    )
 
 
 def weak_panels(board: Board) -> list[Panel]:
@@ -100,13 +107,13 @@ def fill_weak(board: Board, source: str) -> Board:
 
 def take_offers(board: Board, offers: Mapping[str, Offer]) -> Board:
     """Fill the panels that are still waiting for these words. Any other offer has come too late."""
-    panels = []
-    for shot in board.shots:
-        panel, offer = shot.panel, offers.get(shot.panel.id)
-        if offer and shot.is_stale and (offer.sought, offer.source) == (shot.request, board.source_of(panel)):
+    panels = list(board.panels)
+    for place in [place for place, panel in enumerate(panels) if panel.id in offers]:
+        shot, panel = board.shots[place], panels[place]
+        offer = offers[panel.id]
+        if shot.is_stale and (offer.sought, offer.source) == (shot.request, board.source_of(panel)):
             panel = panel if panel.locked else _showing(panel, offer.alternatives[0].frame)
-            panel = replace(panel, alternatives=offer.alternatives, sought=offer.sought, weak=offer.weak)
-        panels.append(panel)
+            panels[place] = replace(panel, alternatives=offer.alternatives, sought=offer.sought, weak=offer.weak)
     return replace(board, panels=tuple(panels))
 
 

@@ -1,9 +1,11 @@
 """Undo and redo, as a list of whole boards."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storyboarder.board.model import Board
+
+_MOST_STEPS = 1_000  # typing in a feature script makes each about half a megabyte
 
 
 @dataclass
@@ -35,9 +37,13 @@ class History:
         if board == self.board:
             return
         if run is None or run != self._run:
+            self.amend(replace(self.board))  # a copy, without what the views had it work out and keep
             self._at += 1
         self._steps[self._at :] = [_Step(name, board)]
         self._run = run
+        if self._at > _MOST_STEPS:
+            del self._steps[0]
+            self._at -= 1
 
     def amend(self, board: Board) -> None:
         """Complete the current step: frames that arrive late belong to the edit that asked for them."""

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, JsonValue
@@ -150,8 +151,13 @@ class Board:
         return "pencil" if self.pencil else "grey" if self.grey else "original"
 
     @cached_property
+    def starts(self) -> tuple[float, ...]:
+        """When each shot starts, and then when the last one ends."""
+        return (0, *accumulate(shot.duration for shot in self.shots))
+
+    @property
     def duration(self) -> float:
-        return sum(shot.duration for shot in self.shots)
+        return self.starts[-1]
 
     def place_of(self, panel_id: str) -> int:
         return [panel.id for panel in self.panels].index(panel_id)

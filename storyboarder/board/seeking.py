@@ -20,10 +20,6 @@ def more_like(board: Board, panel_id: str, frame: Frame) -> Board:
     return change(board, [panel_id], like=frame, source=source, locked=panel.locked or panel.frame == frame)
 
 
-def back_to_words(board: Board, panel_id: str) -> Board:
-    return change(board, [panel_id], like=None)
-
-
 def set_continuity(board: Board, continuity: float) -> Board:
     return _ask_again(replace(board, continuity=continuity), lambda panel: _follows(board, panel))
 
@@ -52,7 +48,7 @@ def new_takes(board: Board) -> Board:
 def terms_of(board: Board) -> object:
     """What an offer depends on besides its own panel's request. One found under other terms is out of date."""
     chosen = [panel.frame for panel in board.panels if panel.locked]
-    return board.continuity, board.seed, board.generator, board.folders, chosen
+    return board.continuity, board.seed, board.generator, board.folders, board.looks, chosen
 
 
 def _follows(board: Board, panel: Panel) -> bool:

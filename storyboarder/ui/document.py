@@ -1,22 +1,25 @@
 """The open board, its history and its selection. Every view shows this, and every edit goes through it."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from storyboarder.board import edits, retelling, seeking
+from storyboarder.board import edits, parking, retelling, seeking
 from storyboarder.board.history import History
-from storyboarder.board.model import Board, Frame, Shot
+from storyboarder.board.model import Board, Frame, Panel, Shot
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import has_folders
-from storyboarder.stage.edits import in_chosen_looks
+from storyboarder.story.model import Story
 from storyboarder.story.revise import has_swallowed
 
 UNTITLED = "Untitled"
+_LONG = 100  # panels; past this, summing the board up is put off
+_SUMMARY_MS = 400
 
 
 def blank_board() -> Board:
@@ -36,12 +39,15 @@ class _Typing:
 class Document(QObject):
     replaced = Signal()  # by another board; `changed` and `selected` follow
     changed = Signal()
+    settled = Signal()  # as `changed`, but seldom on a long board: for whatever has to read every panel
     selected = Signal()
     previewed = Signal()
     refused = Signal(StoryboarderError)
 
     def __init__(self, parent: QObject | None = None):
         super().__init__(parent)
+        self._settling = QTimer(self, singleShot=True, interval=_SUMMARY_MS)
+        self._settling.timeout.connect(self.settled)
         self.replace(blank_board(), Stills())
 
     def replace(self, board: Board, stills: Stills, path: Path | None = None, name: str = UNTITLED) -> None:
@@ -49,12 +55,15 @@ class Document(QObject):
         self.stills = stills
         self.path = path
         self.name = name
-        self.place = 0  # of the selected panel
+        self.place = 0  # of the current panel
+        self.others: frozenset[str] = frozenset()  # the ids of those selected with it
         self.preview: Frame | None = None  # an alternative being looked at
+        self._anchor = 0  # where a range of panels starts
         self._saved = board
         self._typing: _Typing | None = None
         self.replaced.emit()
         self.changed.emit()
+        self.settled.emit()
         self.selected.emit()
 
     @property
@@ -63,8 +72,16 @@ class Document(QObject):
 
     @property
     def shot(self) -> Shot | None:
-        """The selected one; only an empty board has none."""
+        """The current one; only an empty board has none."""
         return self.board.shots[self.place] if self.board.panels else None
+
+    @property
+    def panel(self) -> Panel | None:
+        return self.board.panels[self.place] if self.board.panels else None
+
+    @property
+    def selection(self) -> frozenset[str]:
+        return self.others | {self.panel.id} if self.panel else frozenset()
 
     @property
     def title(self) -> str:
@@ -78,75 +95,115 @@ class Document(QObject):
         self._saved = board
         if path != self.path:
             self.path, self.name = path, path.stem
-            self.changed.emit()
+            self._announce()
+
+    # Selecting
 
     def select(self, place: int) -> None:
-        if place != self.place and 0 <= place < len(self.board.panels):
-            self.place = place
-            self.show_preview(None)
-            self.selected.emit()
+        if 0 <= place < len(self.board.panels):
+            self._anchor = place
+            self._select(place, ())
+
+    def extend_to(self, place: int) -> None:
+        if 0 <= place < len(self.board.panels):
+            first, last = sorted((self._anchor, place))
+            self._select(place, [panel.id for panel in self.board.panels[first : last + 1]])
+
+    def toggle(self, place: int) -> None:
+        chosen = self.selection ^ {self.board.panels[place].id}
+        self.select_panels(chosen, place)
+
+    def select_panels(self, ids: Collection[str], place: int | None = None) -> None:
+        """The current one is at `place` if that is among them, and otherwise the first."""
+        if places := [number for number, panel in enumerate(self.board.panels) if panel.id in ids]:
+            self._anchor = place if place is not None and place in places else places[0]
+            self._select(self._anchor, ids)
+
+    def select_all(self) -> None:
+        self.select_panels({panel.id for panel in self.board.panels}, self.place)
+
+    def select_next_changed(self) -> None:
+        panels = self.board.panels
+        onward = (place % len(panels) for place in range(self.place + 1, self.place + 1 + len(panels)))
+        self.select(next((place for place in onward if panels[place].changed), self.place))
 
     def show_preview(self, frame: Frame | None) -> None:
         if frame != self.preview:
             self.preview = frame
             self.previewed.emit()
 
+    def _select(self, place: int, ids: Collection[str]) -> None:
+        others = frozenset(ids) - {self.board.panels[place].id}
+        if (place, others) != (self.place, self.others):
+            self.place, self.others = place, others
+            self.show_preview(None)
+            self.selected.emit()
+
+    # Editing
+
     def edit(self, name: str, board: Board, run: Hashable = None) -> None:
         before, self._typing = self.board, None
         self.history.push(name, board, run)
         self._moved_on(before)
 
-    def toggle_lock(self) -> None:
-        if self.shot:
-            panel = self.shot.panel
-            self.edit("Unlock" if panel.locked else "Lock", edits.set_locked(self.board, panel.id, not panel.locked))
+    def attempt(self, name: str, edit: Callable[..., Board], *arguments: object) -> bool:
+        """Make an edit that may be refused, and select any panels that it brings."""
+        before = self.board
+        try:
+            self.edit(name, edit(before, *arguments))
+        except StoryboarderError as error:
+            self.refused.emit(error)
+            return False
+        self.select_panels(retelling.added(before, self.board))
+        return True
 
-    def toggle_grey(self) -> None:
-        self.edit("Black and White", replace(self.board, grey=not self.board.grey))
+    def change(self, name: str, run: Hashable = None, **fields: Any) -> None:
+        """Set these on every selected panel."""
+        self.edit(name, edits.change(self.board, self.selection, **fields), run and (self.selection, run))
+
+    def work_on(self, name: str, run: Hashable = None, **fields: Any) -> None:
+        """Set these on the current panel, as work on its frame."""
+        if panel := self.panel:
+            self.edit(name, edits.work_on(self.board, panel.id, **fields), run and (panel.id, run))
+
+    def toggle_lock(self) -> None:
+        if panel := self.panel:
+            self.change("Unlock" if panel.locked else "Lock", locked=not panel.locked)
 
     def take_from(self, source: str) -> None:
-        if self.shot:
-            self.edit("Source", edits.take_from(self.board, self.shot.panel.id, source))
+        self.edit("Source", edits.take_from(self.board, self.selection, source))
 
     def more_like(self, frame: Frame | None = None) -> None:
         """Like `frame`, or else the one in the viewer."""
-        if self.shot and (frame := frame or self.preview or self.shot.panel.frame):
-            self.edit("More Like This", seeking.more_like(self.board, self.shot.panel.id, frame))
-
-    def back_to_words(self) -> None:
-        if self.shot:
-            self.edit("Back to the Words", seeking.back_to_words(self.board, self.shot.panel.id))
+        if self.panel and (frame := frame or self.preview or self.panel.frame):
+            self.edit("More Like This", seeking.more_like(self.board, self.panel.id, frame))
 
     def sketch_weak(self) -> None:
         self.edit("Sketch Weak Matches", edits.fill_weak(self.board, "sketch"))
 
-    def move(self, panel_id: str, gap: int) -> None:
-        """Gap 0 is in front of the first panel."""
-        panels = self.board.panels
-        before = panels[max(gap, 0)].id if gap < len(panels) else None
-        try:
-            self.edit("Move Panel", retelling.move(self.board, panel_id, before))
-        except StoryboarderError as error:
-            self.refused.emit(error)
+    def before_typing(self, run: int) -> Board:
+        """The board as it was before this run of keystrokes."""
+        board, typing = self.board, self._typing
+        if typing is None or typing.run != run:
+            merged = typing and has_swallowed(board.story, typing.earlier.story)
+            self._typing = typing = _Typing(typing.earlier if typing and merged else board, run, len(board.panels))
+        return typing.earlier
 
-    def type(self, text: str, run: int) -> None:
-        """The story's text after a change that belongs to this run of keystrokes."""
+    def retell(self, story: Story, run: int) -> None:
+        """The story after a change that belongs to this run of keystrokes."""
         before = self.board
-        if self._typing is None or self._typing.run != run:
-            merged = self._typing and has_swallowed(before.story, self._typing.earlier.story)
-            self._typing = _Typing(self._typing.earlier if self._typing and merged else before, run, len(before.panels))
-        board = retelling.retell(before, text, self._typing.earlier)
+        board = parking.restage(before, story, self.before_typing(run))
+        assert self._typing
         self._typing.most_panels = max(self._typing.most_panels, len(board.panels))
         self.history.push("Typing", board, (run, self._typing.most_panels))  # a step for each new sentence
         self._moved_on(before)
 
     def take(self, offers: Mapping[str, edits.Offer]) -> None:
         board = edits.take_offers(self.board, offers)
-        board = in_chosen_looks(board) if board.looks else board  # one may have changed while these were sought
         if self.path is None and not self.is_modified:
             self._saved = board  # a story that was only opened holds no work to lose
         self.history.amend(board)
-        self.changed.emit()
+        self._announce()
 
     def undo(self) -> None:
         before, self._typing = self.board, None
@@ -159,15 +216,28 @@ class Document(QObject):
         self._moved_on(before, reveal=True)
 
     def _moved_on(self, before: Board, reveal: bool = False) -> None:
-        """Keep the selection on its panel, or with `reveal` take it to the panel that changed."""
+        """Keep the selection on its panels, or with `reveal` take it to the panel that changed."""
         panels = self.board.panels
         wanted = {before.panels[self.place].id} if before.panels else set()
         if reveal:
             was = {panel.id: panel for panel in before.panels}
-            different = {panel.id for panel in panels if was.get(panel.id) != panel}
-            wanted = different if different and not different & wanted else wanted
-        nearest = max(0, min(self.place, len(panels) - 1))
-        self.place = next((place for place, panel in enumerate(panels) if panel.id in wanted), nearest)
+            different = {p.id for p in panels if (old := was.get(p.id)) is not p and old != p}
+            if different and not different & wanted:
+                wanted, self.others = different, frozenset()
+        place = max(0, min(self.place, len(panels) - 1))
+        if panels and panels[place].id not in wanted:
+            place = next((number for number, panel in enumerate(panels) if panel.id in wanted), place)
+        if place != self.place:
+            self.place = self._anchor = place
+        if self.others:
+            self.others &= {panel.id for number, panel in enumerate(panels) if number != place}
         self.preview = None
-        self.changed.emit()
+        self._announce()
         self.selected.emit()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        if len(self.board.panels) <= _LONG:
+            self.settled.emit()
+        elif not self._settling.isActive():
+            self._settling.start()

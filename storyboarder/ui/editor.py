@@ -3,16 +3,16 @@
 import os
 from bisect import bisect_right
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit
 
-from storyboarder.errors import StoryboarderError
 from storyboarder.story.reading import tidied
 from storyboarder.ui import transfer
 from storyboarder.ui.document import Document
 from storyboarder.ui.keystrokes import Keystrokes
 from storyboarder.ui.theme import colour
+from storyboarder.ui.typist import Typist
 
 
 class BoardUndoKeys(QObject):
@@ -36,12 +36,11 @@ class TextField(QPlainTextEdit):
         self.setAccessibleName(name)
         self.installEventFilter(BoardUndoKeys(self))
         self.is_being_set = False
-        self._keystrokes, self._before = Keystrokes(), ""
+        self._keystrokes, self._text = Keystrokes(), ""
         self.textChanged.connect(self._changed)
 
     def text(self) -> str:
-        # Not toPlainText, which turns no-break spaces into ordinary ones.
-        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+        return self._text
 
     def show_text(self, text: str) -> None:
         """Change only what differs, so that the view does not jump."""
@@ -78,9 +77,10 @@ class TextField(QPlainTextEdit):
         menu.deleteLater()
 
     def _changed(self) -> None:
-        old, self._before = self._before, self.text()
-        if not self.is_being_set and old != self._before:
-            self.typed.emit(self._before, self._keystrokes.run_of(old, self._before, self.caret()))
+        # Not toPlainText, which turns no-break spaces into ordinary ones.
+        old, self._text = self._text, self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+        if not self.is_being_set and old != self._text:
+            self.typed.emit(self._text, self._keystrokes.run_of(old, self._text, self.caret()))
 
 
 class LineField(QLineEdit):
@@ -112,11 +112,29 @@ class StoryEditor(TextField):
         super().__init__("Story", "Type or paste your story.\nEach sentence becomes a panel.")
         self.setObjectName("story")
         self._document = document
-        self.typed.connect(self._retell)
+        self.typist = Typist(document, self)
+        self.typed.connect(self.typist.type)
+        self.typist.caught_up.connect(self._show_story)
+        self.typist.caught_up.connect(self._select_at_caret)
         self.cursorPositionChanged.connect(self._select_at_caret)
         document.changed.connect(self._show_story)
         document.selected.connect(self._highlight)
         document.replaced.connect(self._start_over)
+
+    def select_beat(self) -> None:
+        if shot := self._document.shot:
+            self.setFocus()
+            self.setTextCursor(self.span(shot.beat.start, shot.beat.end))
+
+    def event(self, event: QEvent) -> bool:
+        """Whatever comes after typing finds the board up to date."""
+        kind = event.type()
+        is_command = isinstance(event, QKeyEvent) and kind == QEvent.Type.ShortcutOverride and _is_command(event)
+        if is_command or kind == QEvent.Type.FocusOut:
+            self.typist.catch_up()
+        elif kind == QEvent.Type.PaletteChange and self.isVisible():
+            self._highlight()
+        return super().event(event)
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText() or source.hasImage()
@@ -129,16 +147,9 @@ class StoryEditor(TextField):
         else:
             super().insertFromMimeData(source)
 
-    def _retell(self, text: str, run: int) -> None:
-        try:
-            self._document.type(text, run)
-        except StoryboarderError as error:
-            self._show_story()
-            self._document.refused.emit(error)
-        self._select_at_caret()
-
     def _show_story(self) -> None:
-        self.show_text(self._document.board.story.text)
+        if not self.typist.is_behind:
+            self.show_text(self._document.board.story.text)
 
     def _start_over(self) -> None:
         self._show_story()
@@ -148,11 +159,17 @@ class StoryEditor(TextField):
 
     def _select_at_caret(self) -> None:
         board = self._document.board
-        if not self.is_being_set and self.text() == board.story.text:
-            after = bisect_right(board.shots, self.caret(), key=lambda shot: shot.beat.start)
-            self._document.select(max(0, after - 1))
+        # The caret moves before a change of text is announced.
+        is_current = self.document().characterCount() - 1 == len(self.text().encode("utf-16-le")) // 2
+        if not self.is_being_set and is_current and self.text() == board.story.text:
+            shots, current = board.shots, self._document.shot
+            last = max(0, bisect_right(shots, self.caret(), key=lambda shot: shot.beat.start) - 1)
+            if current and current.beat is not shots[last].beat:
+                self._document.select(last + 1 - shots[last].coverage)
 
     def _highlight(self) -> None:
+        if self.typist.is_behind:
+            return
         marks = []
         if shot := self._document.shot:
             mark = QTextEdit.ExtraSelection()
@@ -164,3 +181,8 @@ class StoryEditor(TextField):
                 self.setTextCursor(self.span(shot.beat.end, shot.beat.end))
                 self.is_being_set = False
         self.setExtraSelections(marks)
+
+
+def _is_command(event: QKeyEvent) -> bool:
+    held = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier)
+    return bool(held) or Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12

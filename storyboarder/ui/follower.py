@@ -15,10 +15,12 @@ from storyboarder.library.copies import keep
 from storyboarder.ui import jobs
 from storyboarder.ui.document import Document
 from storyboarder.ui.librarian import Librarian
+from storyboarder.ui.mirror import Update
 from storyboarder.ui.tasks import Tasks
 from storyboarder.ui.worker import Worker
 
 _PAUSE_MS = 300  # in the typing, before frames are sought
+_CHUNK = 40  # panels drafted together, so that the next request does not wait long
 _ALWAYS_READY = {"sketch", "storygan"}
 
 
@@ -38,6 +40,9 @@ class Follower(QObject):
         self._is_warm = False
         self._asked: object = None  # so that a fruitless request is not repeated
         self._errand: Callable[[], None] | None = None
+        self._in_view = range(0)
+        self._sources: list[str] = []  # ready at the last request
+        self._mirrored: tuple[object, Board | None] = (None, None)  # the worker's process, and the board that it has
         self._failed_with: object = None
         self._copying: set[str] = set()
         self._worker = Worker(self)
@@ -47,6 +52,7 @@ class Follower(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._ask)
         document.changed.connect(self._board_changed)
+        document.settled.connect(self._copy_frames)
         document.replaced.connect(self._board_replaced)
         librarian.changed.connect(self._library_changed)
         librarian.founded.connect(self._use_library)
@@ -54,7 +60,7 @@ class Follower(QObject):
     @property
     def is_seeking(self) -> bool:
         """Whether frames are on their way to the stale panels."""
-        return bool(self._ready_sources()) and self.error is None and (self._worker.is_busy or self._pause.isActive())
+        return self.error is None and (self._worker.is_busy or self._pause.isActive()) and bool(self._sources)
 
     def redraft(self) -> None:
         self._start_over("Redraft", redraft(self._document.board))
@@ -77,6 +83,10 @@ class Follower(QObject):
 
         self._errand = partial(self._worker.run, job, *arguments, done=answered)
         self._ask()
+
+    def look_at(self, places: range) -> None:
+        """The panels in view, which are served first."""
+        self._in_view = places
 
     def retry(self) -> None:
         self.error = self._asked = None
@@ -114,7 +124,9 @@ class Follower(QObject):
         if self.error and self._failed_with != (self._document.board.generator, self._ready_sources()):
             self.error = self._asked = None  # its cause may have been undone
             self.changed.emit()
-        # Copied at once, while the library is certainly there.
+
+    def _copy_frames(self) -> None:
+        """At once, while the library is certainly there."""
         stills, copying = self._document.stills, self._copying
         for picture in self._document.board.pictures():
             if picture.digest not in stills and picture.digest not in copying:
@@ -131,15 +143,31 @@ class Follower(QObject):
             errand()
         if self._worker.is_busy or self.error or self._librarian.folders is None:
             return
-        warm, sources = self._librarian.has_model, self._ready_sources()
+        warm = self._librarian.has_model
+        self._sources = sources = self._ready_sources()
         request = (self._document.board, self._librarian.pictures, sources)
         if not self.device or (warm and not self._is_warm):
             self._is_warm = warm
             self._worker.run(jobs.prepare, warm, done=self._prepared)
         elif sources and request != self._asked:
             self._asked = request
-            self._worker.run(jobs.draft, request[0], sources, done=partial(self._drafted, request[0], request[1]))
+            self._draft(*request)
         self.changed.emit()
+
+    def _draft(self, board: Board, pictures: int, sources: list[str]) -> None:
+        process, sent = self._mirrored
+        update = Update.between(sent if process is self._worker.process else None, board)
+        chunk = self._next_chunk(board, sources)
+        self._worker.run(jobs.draft, update, sources, chunk, done=partial(self._drafted, board, pictures))
+        self._mirrored = (self._worker.process, board)
+
+    def _next_chunk(self, board: Board, sources: list[str]) -> list[str]:
+        """Of many waiting panels, those in view, and then those nearest to them."""
+        waiting = [n for n, shot in enumerate(board.shots) if shot.is_stale and board.source_of(shot.panel) in sources]
+        if len(waiting) > _CHUNK:
+            middle = self._in_view.start + len(self._in_view) // 2
+            waiting = [n for n in waiting if n in self._in_view] or sorted(waiting, key=lambda n: abs(n - middle))
+        return [board.panels[place].id for place in waiting[:_CHUNK]]
 
     def _prepared(self, device: tuple[str, str]) -> None:
         self.device, self.fallback = device
@@ -159,6 +187,7 @@ class Follower(QObject):
 
     def _failed(self, error: StoryboarderError) -> None:
         self.error, self._is_warm = error, False
+        self._mirrored = (None, None)
         self._failed_with = (self._document.board.generator, self._ready_sources())
         self.changed.emit()
 

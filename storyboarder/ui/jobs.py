@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from storyboarder.board.edits import Draft
-from storyboarder.board.model import Board
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.progress import Report
+from storyboarder.ui.mirror import Mirror, Update
 
 if TYPE_CHECKING:
     from storyboarder.drafting import Drafter
+
+_mirror = Mirror()
 
 
 def presentable(error: BaseException) -> StoryboarderError:
@@ -66,8 +68,9 @@ def prepare(report: Report, warm: bool) -> tuple[str, str]:
     return device.name, device.fallback
 
 
-def draft(report: Report, board: Board, sources: Sequence[str]) -> Draft:
-    return drafter(report).draft(board, sources)
+def draft(report: Report, update: Update, sources: Sequence[str], panels: Sequence[str]) -> Draft:
+    board = _mirror.updated(update)
+    return drafter(report).draft(board, sources, panels)
 
 
 def index(report: Report, folders: Sequence[Path]) -> None:

@@ -16,8 +16,9 @@ class Slider(QSlider):
         self.sliderPressed.connect(self._new_run)
         self.sliderReleased.connect(self._new_run)
 
-    def show_value(self, value: int) -> None:
+    def show_value(self, value: int, most: int | None = None) -> None:
         with QSignalBlocker(self):
+            self.setMaximum(self.maximum() if most is None else most)
             self.setValue(value)
 
     def _new_run(self) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from storyboarder.board import edits
 from storyboarder.stage.edits import with_added
 from storyboarder.stage.sketch import MAX_ACTORS, Actor, Sketch, as_frame, sketch_in
 from storyboarder.stage.world import settings
@@ -52,12 +51,8 @@ class StageHand(QObject):
 
     def redraw(self, name: str, sketch: Sketch, run: Hashable = None) -> None:
         """An edited sketch is the user's own, so it is locked."""
-        if (shot := self._document.shot) and sketch != self.sketch:
-            self._document.edit(
-                name,
-                edits.work_on(self._document.board, shot.panel.id, frame=as_frame(sketch)),
-                run and (shot.panel.id, run),
-            )
+        if sketch != self.sketch:
+            self._document.work_on(name, run, frame=as_frame(sketch))
 
     def change(self, name: str, actor: Actor | None, run: Hashable = None) -> None:
         if self.sketch and self.place is not None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QStatusBar
 
 from storyboarder.board.edits import weak_panels
-from storyboarder.board.model import running_time
+from storyboarder.board.retelling import mark_seen
 from storyboarder.errors import ModelUnavailable, StoryboarderError
 from storyboarder.progress import counted
 from storyboarder.ui.banner import Advice, Banner
@@ -35,7 +35,8 @@ class Status(QObject):
         bar.addWidget(self.library, 1)
         for part in (self.length, self.device, self.saved):
             bar.addPermanentWidget(part)
-        for source in (document, librarian, follower, filing):
+        document.settled.connect(self._refresh)
+        for source in (librarian, follower, filing):
             source.changed.connect(self._refresh)
         document.replaced.connect(self._dismiss_message)
         self._refresh()
@@ -65,7 +66,7 @@ class Status(QObject):
         board, librarian, follower = self._document.board, self._librarian, self._follower
         parts = [counted(librarian.pictures, "picture"), librarian.progress, self._filing.activity]
         self.library.setText("   ·   ".join(str(part) for part in parts if part))
-        self.length.setText(f"{counted(len(board.panels), 'panel')}, {running_time(board.duration)}")
+        self.length.setText(counted(len(board.panels), "panel"))
         self.device.setText(follower.device + (" (GPU unavailable)" if follower.fallback else ""))
         self.device.setToolTip(tooltip(follower.fallback or "Where the models run"))
         unsaved = "Unsaved changes" if self._document.is_modified else "Not saved yet"
@@ -105,8 +106,9 @@ class Status(QObject):
         if librarian.is_paused:
             return Advice("Paused. What is done so far is kept.", {"Resume": librarian.resume})
         board = self._document.board
-        sources = {board.source, *(board.source_of(shot.panel) for shot in board.shots if shot.is_stale)}
-        if "library" not in sources or librarian.folders is None or librarian.is_searchable or librarian.is_busy:
+        if librarian.folders is None or librarian.is_searchable or librarian.is_busy:
+            return None
+        if "library" not in {board.source, *(shot.panel.source for shot in board.shots if shot.is_stale)}:
             return None
         sketch = {"Sketch Instead": lambda: self._follower.set_source("sketch")}
         if not librarian.has_model:
@@ -121,6 +123,11 @@ class Status(QObject):
             text = f"The library now has {pictures:,} pictures. Redraft to search them all; locked frames stay."
             suggestions[text] = {"Redraft": follower.redraft}
         board = self._document.board
+        if changed := [panel.id for panel in board.panels if panel.changed]:
+            suggestions[f"The new draft changed {counted(len(changed), 'panel')}."] = {
+                "Next Changed": self._document.select_next_changed,
+                "Mark All as Seen": lambda: self._document.attempt("Mark as Seen", mark_seen, changed),
+            }
         if weak := len(weak_panels(board)):
             text = f"Nothing in the library fits {counted(weak, 'panel')} well."
             suggestions[text] = {"Sketch Them" if weak > 1 else "Sketch It": self._document.sketch_weak}

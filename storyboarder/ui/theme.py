@@ -12,31 +12,40 @@ from PySide6.QtWidgets import QApplication, QLabel
 from storyboarder.paths import RESOURCES
 from storyboarder.render.fonts import font
 
-_COLOURS = {
-    "well": "#141516",
-    "field": "#1b1c1e",
-    "pane": "#222325",
-    "raised": "#2e3033",
-    "line": "#3b3d41",
-    "hover": "#4a4d52",
-    "faint": "#6f7278",
-    "soft": "#a2a5ab",
-    "text": "#e7e8ea",
-    "accent": "#f0a93b",
-    "bright": "#f7bc5e",
-    "alarm": "#ef6a5e",
+APPEARANCES = {"dark": "&Dark", "light": "&Light", "system": "As the &System"}
+
+_COLOURS = {  # in the dark, and in the light
+    "well": ("#141516", "#cfd1d5"),
+    "field": ("#1b1c1e", "#ffffff"),
+    "blank": ("#35373b", "#bbbec3"),  # a panel with no frame, which any ink must show on
+    "pane": ("#222325", "#f1f2f3"),
+    "raised": ("#2e3033", "#e1e2e5"),
+    "line": ("#3b3d41", "#d0d2d6"),
+    "hover": ("#4a4d52", "#b4b7bd"),
+    "faint": ("#84878d", "#74777d"),
+    "soft": ("#a2a5ab", "#505359"),
+    "text": ("#e7e8ea", "#1a1b1d"),
+    "accent": ("#f0a93b", "#b45f06"),
+    "bright": ("#f7bc5e", "#c97012"),
+    "on_accent": ("#141516", "#ffffff"),
+    "alarm": ("#ef6a5e", "#c23327"),
+    "scrim": ("#141516", "#141516"),  # these three lie under white words, over pictures
+    "news": ("#2a6fc9", "#2a6fc9"),
+    "warning": ("#c23327", "#c23327"),
 }
+# Icons hold on to these and read them as they are painted, so they follow a change of appearance.
+_shown = {name: QColor(dark) for name, (dark, _) in _COLOURS.items()}
 
 
 def colour(name: str, alpha: int = 255) -> QColor:
-    result = QColor(_COLOURS[name])
+    result = QColor(_shown[name])
     result.setAlpha(alpha)
     return result
 
 
 @functools.cache
 def icon(name: str, tint: str = "soft") -> QIcon:
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour(tint), color_disabled=colour("hover")))
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=_shown[tint], color_disabled=_shown["hover"]))
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -56,12 +65,36 @@ def apply(application: QApplication) -> None:
     application.setStyle("Fusion")
     application.setFont(font(14))
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    application.styleHints().colorSchemeChanged.connect(lambda: _paint(application))
+    application.setProperty("appearance", "dark")
+    _paint(application)
+
+
+def choose(appearance: str) -> None:
+    """Any but those of `APPEARANCES` is taken for dark."""
+    appearance = appearance if appearance in APPEARANCES else "dark"
+    if isinstance(application := QApplication.instance(), QApplication) and not is_chosen(appearance):
+        application.setProperty("appearance", appearance)
+        _paint(application)
+
+
+def is_chosen(appearance: str) -> bool:
+    application = QApplication.instance()
+    return application is not None and application.property("appearance") == appearance
+
+
+def _paint(application: QApplication) -> None:
+    system_is_light = application.styleHints().colorScheme() == Qt.ColorScheme.Light
+    is_light = is_chosen("light") or (is_chosen("system") and system_is_light)
+    for name, both in _COLOURS.items():
+        _shown[name].setRgb(QColor(both[is_light]).rgb())
     palette = QPalette(colour("raised"), colour("pane"))
     role = QPalette.ColorRole
     roles = {
         "text": (role.WindowText, role.Text, role.ButtonText, role.HighlightedText),
         "field": (role.Base, role.AlternateBase),
-        "faint": (role.PlaceholderText, role.Highlight),
+        "faint": (role.PlaceholderText,),
+        "hover": (role.Highlight,),
         "accent": (role.Accent, role.Link),
     }
     for name, parts in roles.items():
@@ -70,4 +103,5 @@ def apply(application: QApplication) -> None:
     for part in roles["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, part, colour("faint"))
     application.setPalette(palette)
-    application.setStyleSheet(Template((RESOURCES / "theme.qss").read_text()).substitute(_COLOURS))
+    names = {name: tint.name() for name, tint in _shown.items()}
+    application.setStyleSheet(Template((RESOURCES / "theme.qss").read_text()).substitute(names))

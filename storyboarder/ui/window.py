@@ -2,28 +2,35 @@
 
 from PySide6.QtCore import QMargins, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
-from storyboarder.ui import transfer
-from storyboarder.ui.cast_pane import CastPane
+from storyboarder.ui import layout, theme, transfer
 from storyboarder.ui.commands import Commands
+from storyboarder.ui.commands.toolbar import Toolbar
 from storyboarder.ui.document import Document
 from storyboarder.ui.editor import StoryEditor
+from storyboarder.ui.exporting import Exporting
 from storyboarder.ui.filing import Filing
 from storyboarder.ui.follower import Follower
 from storyboarder.ui.frame_cache import FrameCache
-from storyboarder.ui.frame_pane import FramePane
-from storyboarder.ui.inspector import Inspector
+from storyboarder.ui.layout import beside, split, stacked, tabbed
 from storyboarder.ui.librarian import Librarian
 from storyboarder.ui.library_pane import LibraryPane
-from storyboarder.ui.sketch_pane import SketchPane
-from storyboarder.ui.source_pane import SourcePane
+from storyboarder.ui.panes.cast import CastPane
+from storyboarder.ui.panes.frame import FramePane
+from storyboarder.ui.panes.parked import ParkedPane
+from storyboarder.ui.panes.shot import ShotPane
+from storyboarder.ui.panes.sketch import SketchPane
+from storyboarder.ui.panes.source import SourcePane
+from storyboarder.ui.player import Player
 from storyboarder.ui.stage_hand import StageHand
 from storyboarder.ui.status import Status
-from storyboarder.ui.strip import Strip
 from storyboarder.ui.tasks import Tasks
-from storyboarder.ui.theme import label
 from storyboarder.ui.viewer import Viewer
+from storyboarder.ui.viewer.screening import Screening
+from storyboarder.ui.viewer.toolbox import Toolbox
+from storyboarder.ui.views.grid import Grid
+from storyboarder.ui.views.strip import Strip
 
 _TITLE_BAR = QMargins(0, 32, 0, 0)
 
@@ -31,79 +38,137 @@ _TITLE_BAR = QMargins(0, 32, 0, 0)
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.document = Document(self)
+        self.document = document = Document(self)
         self.tasks = Tasks(self)
         self.librarian = Librarian(self)
-        self.follower = Follower(self.document, self.librarian, self)
-        self.frames = FrameCache(self.document, self)
-        self.placer = transfer.Placer(self.document, self.tasks, self)
-        self.filing = Filing(self.document, self.librarian, self.placer, self.tasks, self)
-        self.status = Status(self.document, self.librarian, self.follower, self.filing, self.statusBar())
-        self.commands = Commands(self)
+        self.follower = Follower(document, self.librarian, self)
+        self.frames = FrameCache(document, self)
+        self.player = Player(document, self)
+        self.hand = StageHand(document, self)
+        self.placer = transfer.Placer(document, self.tasks, self)
+        self.filing = Filing(document, self.librarian, self.placer, self.tasks, self)
+        self.exporting = Exporting(document, self.filing.chooser, self.filing.errands)
+        self.status = Status(document, self.librarian, self.follower, self.filing, self.statusBar())
 
-        self.editor = StoryEditor(self.document)
+        self.editor = StoryEditor(document)
+        self.viewer = Viewer(document, self.frames, self.hand, self.player)
+        self.strip = Strip(document, self.frames, self.placer)
+        self.grid = Grid(document, self.frames, self.placer)
+        self.grid.hide()
+        self.commands = commands = Commands(self)
+
+        self.toolbar = Toolbar(document, self.player, commands)
+        self.toolbox = Toolbox(self.viewer, commands.tools)
+        self.sources = SourcePane(document, self.follower, commands.new_takes)
+        self.cast = CastPane(document)
         self.library = LibraryPane(
-            self.librarian, self.commands.add_folder, self.commands.rescan, self.document, self.placer, self.follower
+            self.librarian, commands.add_folder, commands.rescan, document, self.placer, self.follower
         )
-        self.commands.panel_menu.addAction(self.library.scrub)
-        self.sources = SourcePane(self.document, self.follower, self.commands.new_takes)
-        self.frame_pane = FramePane(self.document, self.commands.more_like, self.commands.back_to_words)
-        self.cast = CastPane(self.document)
-        self.hand = StageHand(self.document, self)
-        self.sketch_pane = SketchPane(self.document, self.hand)
-        self.viewer = Viewer(self.document, self.frames, self.hand, [self.commands.sample, self.commands.open])
-        self.inspector = Inspector(self.document)
-        self.strip = Strip(self.document, self.frames, self.placer)
-        self._lay_out()
-
-        self.document.changed.connect(self._refresh)
-        self.follower.changed.connect(lambda: self.strip.set_seeking(self.follower.is_seeking))
-        self.librarian.changed.connect(self.frames.forget_missing)
-        self.librarian.founded.connect(lambda: self.tabs.setCurrentWidget(self.library))
-        self.strip.menu_requested.connect(self.commands.pop_up)
-        self.editor.brought.connect(self._take_in)
-        self.document.refused.connect(self.status.fail)
-        self.tasks.failed.connect(self.status.fail)
-        self.placer.told.connect(self.status.tell)
-        self.filing.told.connect(self.status.tell)
-        self.hand.changed.connect(self._show_sketch_pane)
+        self.parked = ParkedPane(document, self.frames)
+        self.frame_pane = FramePane(document, self.viewer, commands)
+        self.sketch_pane = SketchPane(document, self.hand)
+        self.shot_pane = ShotPane(document)
+        commands.frame_menu.insertAction(commands.lock, self.library.scrub)
+        for beginning in (commands.sample, commands.open):
+            self.viewer.offer(beginning)
         self._may_close = False
+        self._lay_out()
+        self._connect()
         self._refresh()
         self._show_sketch_pane()
         self.setAcceptDrops(True)
         self.editor.setFocus()
 
-    def switch_focus(self) -> None:
-        (self.strip if self.editor.hasFocus() else self.editor).setFocus()
+    @property
+    def is_grid(self) -> bool:
+        return not self.grid.isHidden()
+
+    def show_grid(self, shown: bool) -> None:
+        if shown != self.is_grid:
+            self.grid.setVisible(shown)
+            for part in (self._stage, self.strip):
+                part.setVisible(not shown)
+            (self.grid if shown else self.strip).setFocus()
+            self.commands.refresh()
+
+    def toggle_play(self) -> None:
+        self.show_grid(False)
+        self.player.toggle()
+
+    def screen_board(self) -> None:
+        Screening(self.document, self.frames, self.player, self).showFullScreen()
+        self.player.play()
+
+    def set_appearance(self, name: str) -> None:
+        layout.remember("appearance", name)
+        theme.choose(name)
+
+    def focus_next_pane(self) -> None:
+        stops: list[QWidget] = [self.editor, self.strip, self.grid, self.viewer, self.details.tabBar()]
+        stops = [
+            stop
+            for stop in (*stops, self.shot_pane.duration, self.tabs.tabBar())
+            if stop.isVisible() and stop.isEnabled()
+        ]
+        panes = {
+            self.details.tabBar(): self.details,
+            self.shot_pane.duration: self.shot_pane,
+            self.tabs.tabBar(): self.tabs,
+        }
+        here = [place for place, stop in enumerate(stops) if panes.get(stop, stop).isAncestorOf(self.focusWidget())]
+        stops[(here[0] + 1) % len(stops) if here else 0].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _lay_out(self) -> None:
-        story = _stacked(label("STORY", "heading"), self.editor, self.sources, margin=12)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.tabBar().setDrawBase(False)
-        self.tabs.addTab(self.cast, "CAST")
-        self.tabs.addTab(self.library, "LIBRARY")
-        self.tabs.setCurrentWidget(self.library if self.document.board.source == "library" else self.cast)
-        left = _split(Qt.Orientation.Vertical, story, self.tabs, sizes=(470, 190), stretching=0)
-        self.details = QTabWidget(documentMode=True)
-        self.details.tabBar().setDrawBase(False)
-        self.details.setFixedWidth(232)
-        self.details.addTab(self.frame_pane, "FRAME")
-        self.details.addTab(self.sketch_pane, "SKETCH")
-        stage = _beside(self.viewer, self.details)
-        above = _split(Qt.Orientation.Horizontal, stage, self.inspector, sizes=(870, 200), stretching=0)
-        pictures = _split(
-            Qt.Orientation.Vertical, _stacked(self.status.banner, above), self.strip, sizes=(310, 356), stretching=None
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        story = stacked(theme.label("STORY", "heading"), self.editor, self.sources, margin=12)
+        self.tabs = tabbed(
+            "Cast, library and parked panels", {"CAST": self.cast, "LIBRARY": self.library, "PARKED": self.parked}
         )
-        self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, pictures, sizes=(296, 1070), stretching=1))
+        self.tabs.setCurrentWidget(self.library if self.document.board.source == "library" else self.cast)
+        left = split("story", down, {story: 430, self.tabs: 230}, stretching=0)
+        self.details = tabbed("Frame and sketch", {"FRAME": self.frame_pane, "SKETCH": self.sketch_pane})
+        self.details.setFixedWidth(226)
+        self._stage = beside(self.toolbox, self.viewer, self.details, fixed=(self.toolbox, self.details))
+        middle = beside(self._stage, self.grid)
+        above = split("shot", across, {middle: 830, self.shot_pane: 240}, stretching=0)
+        pictures = split("strip", down, {stacked(self.status.banner, above): 326, self.strip: 340}, stretching=None)
+        self.setCentralWidget(split("sides", across, {left: 296, pictures: 1070}, stretching=1))
+        self.addToolBar(self.toolbar)
         self.setTabOrder(self.editor, self.strip)
         self.resize(self.screen().availableSize().shrunkBy(_TITLE_BAR).boundedTo(QSize(1560, 920)))
+        layout.recall_layout(self)
+        theme.choose(str(layout.recall("appearance")))
+
+    def _connect(self) -> None:
+        for view in (self.strip, self.grid):
+            view.menu_requested.connect(self.commands.pop_up)
+            view.looked.connect(self.follower.look_at)
+        self.document.changed.connect(self._refresh)
+        self.follower.changed.connect(self._show_seeking)
+        self.hand.changed.connect(self._show_sketch_pane)
+        self.grid.opened.connect(lambda: self.show_grid(False))
+        self.librarian.changed.connect(self.frames.forget_missing)
+        self.librarian.founded.connect(lambda: self.tabs.setCurrentWidget(self.library))
+        self.editor.brought.connect(self._take_in)
+        self.document.refused.connect(self.status.fail)
+        self.tasks.failed.connect(self.status.fail)
+        self.placer.told.connect(self.status.tell)
+        self.filing.told.connect(self.status.tell)
 
     def _refresh(self) -> None:
         self.setWindowTitle(f"{self.document.title}[*] – Storyboarder")
         self.setWindowModified(self.document.is_modified)
+        self.toolbox.setVisible(self.document.shot is not None)
+        place = self.tabs.indexOf(self.parked)
+        self.tabs.setTabVisible(place, bool(self.parked.spots))
+        self.tabs.setTabText(place, f"PARKED ({len(self.parked.spots):,})")
+
+    def _show_seeking(self) -> None:
+        for view in (self.strip, self.grid):
+            view.set_seeking(self.follower.is_seeking)
 
     def _show_sketch_pane(self) -> None:
-        self.details.setTabVisible(1, self.hand.sketch is not None)
+        self.details.setTabVisible(self.details.indexOf(self.sketch_pane), self.hand.sketch is not None)
         if self.hand.actor:
             self.details.setCurrentWidget(self.sketch_pane)
 
@@ -127,7 +192,9 @@ class Window(QMainWindow):
         self._take_in(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.editor.typist.catch_up()
         if self._may_close or not (self.document.is_modified or self.tasks.pending):
+            layout.remember_layout(self)
             self.stop_work()
             return
         event.ignore()
@@ -139,39 +206,6 @@ class Window(QMainWindow):
         self.close()
 
     def stop_work(self) -> None:
-        for part in (self.library, self.follower, self.librarian, self.frames, self.tasks):
+        self.player.stop()
+        for part in (self.editor.typist, self.library, self.follower, self.librarian, self.frames, self.tasks):
             part.close()
-
-
-def _stacked(top: QWidget, rest: QWidget, *below: QWidget, margin: int = 0) -> QWidget:
-    box = QWidget()
-    column = QVBoxLayout(box)
-    column.setContentsMargins(margin, margin * 5 // 6, margin, margin)
-    column.setSpacing(margin * 2 // 3)
-    column.addWidget(top)
-    column.addWidget(rest, 1)
-    for widget in below:
-        column.addWidget(widget)
-    return box
-
-
-def _beside(left: QWidget, right: QWidget) -> QWidget:
-    box = QWidget()
-    row = QHBoxLayout(box)
-    row.setContentsMargins(0, 0, 0, 0)
-    row.setSpacing(0)
-    row.addWidget(left, 1)
-    row.addWidget(right, 1)
-    return box
-
-
-def _split(
-    direction: Qt.Orientation, first: QWidget, second: QWidget, sizes: tuple[int, int], stretching: int | None
-) -> QSplitter:
-    splitter = QSplitter(direction, childrenCollapsible=False, handleWidth=1)
-    splitter.addWidget(first)
-    splitter.addWidget(second)
-    splitter.setSizes(list(sizes))
-    if stretching is not None:
-        splitter.setStretchFactor(stretching, 1)
-    return splitter

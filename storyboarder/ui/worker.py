@@ -37,9 +37,14 @@ class Worker(QObject):
     def is_busy(self) -> bool:
         return self._done is not None
 
+    @property
+    def process(self) -> BaseProcess | None:
+        """The one that will take the next job; None if that has to start a new one."""
+        return self._running[0] if self._running and self._running[0].is_alive() else None
+
     def run(self, job: Callable[..., object], *arguments: object, done: Callable[[Any], None]) -> None:
         assert not self.is_busy
-        if self._running is None or not self._running[0].is_alive():
+        if self._running is None or self.process is None:
             context = multiprocessing.get_context("spawn")  # a fork would copy Qt's threads half-way
             ours, theirs = context.Pipe()
             process = context.Process(target=serve, args=(theirs, self._yielding), daemon=True)

@@ -24,10 +24,10 @@ def test_a_choice_does_not_pull_across_a_scene_heading():
     assert stale(seeking.pull_neighbours(edits.choose(board, first, Picture("library", "x")), [first])) == [1]
 
 
-def test_more_like_the_frame_on_show_keeps_it_and_the_words_are_a_step_away():
+def test_more_like_the_frame_on_show_keeps_it():
     board = drafted("One here. Two here.")
     panel = board.panels[0]
     liked = seeking.more_like(board, panel.id, panel.frame)
     assert (stale(liked), liked.panels[0].locked) == ([0], True)
     assert not seeking.more_like(board, panel.id, Picture("library", "other")).panels[0].locked
-    assert seeking.back_to_words(liked, panel.id).shots[0].request == "One here."
+    assert liked.shots[0].request != board.shots[0].request

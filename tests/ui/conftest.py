@@ -88,7 +88,7 @@ class User:
         choice.activated.emit(choice.currentIndex())
 
     def card(self, place):
-        return self.window.strip.card(place)
+        return self.window.strip.tile(place)
 
 
 @pytest.fixture(scope="session", autouse=True)

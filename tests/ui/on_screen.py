@@ -16,7 +16,7 @@ def describe(window):
         return window.strip.viewport().mapToGlobal(box.center()).toTuple()
 
     sys.stdin.readline()
-    cards = [window.strip.card(place) for place in range(len(window.document.board.panels))]
+    cards = [window.strip.tile(place) for place in range(len(window.document.board.panels))]
     panels = [
         {
             "caption": card.shot.beat.caption,

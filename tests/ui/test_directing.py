@@ -140,7 +140,7 @@ def test_typing_undoes_a_sentence_at_a_time(user):
 
 def test_notes_and_duration_share_the_boards_history(user):
     user.type("One.")
-    inspector = user.window.inspector
+    inspector = user.window.shot_pane
     inspector.duration.setFocus()
     inspector.duration.selectAll()
     user.qtbot.keyClicks(inspector.duration, "7\t")
@@ -173,7 +173,7 @@ def test_a_deletion_is_undone_apart_from_the_typing_before_it(user):
 
 def test_a_note_stays_with_its_sentence_while_a_typo_is_mended_in_front_of_it(user):
     user.type("A dog runs. A cat sits.")
-    user.window.inspector.notes.insertPlainText("Low angle")
+    user.window.shot_pane.notes.insertPlainText("Low angle")
     editor = user.window.editor
     for at, keys in ((12, "Children play fotball"), (27, "o"), (34, " in the park. ")):
         editor.setTextCursor(editor.span(at, at))

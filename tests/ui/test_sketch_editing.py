@@ -31,7 +31,8 @@ def drag(user, start, shift):
 
 def box(user, number):
     viewer = user.window.viewer
-    return viewer.handles.box(sketch(user).actors[number], sketch(user), viewer.frame_box)
+    user.wait(lambda: viewer.canvas)
+    return viewer.handles.box(sketch(user).actors[number], sketch(user), viewer.canvas)
 
 
 def test_only_the_first_launch_opens_on_the_sample_and_a_missing_model_is_explained(artist, start):

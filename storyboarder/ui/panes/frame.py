@@ -1,25 +1,33 @@
-"""The selected panel's frame: where it is from, and how its alternatives are sought."""
+"""The selected panel's frame: where it is from, how its alternatives are sought, and its crop."""
 
+import math
+from dataclasses import replace
 from pathlib import PurePath
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from storyboarder.board import seeking
+from storyboarder.board.direction import MAX_ZOOM
 from storyboarder.board.model import Frame, Picture
 from storyboarder.stage.sketch import sketch_in
-from storyboarder.ui.card import LOCK_HINT
 from storyboarder.ui.choice import Choice
+from storyboarder.ui.commands import Commands
 from storyboarder.ui.document import Document
 from storyboarder.ui.editor import LineField
-from storyboarder.ui.source_pane import SOURCE_NAMES
+from storyboarder.ui.panes.source import SOURCE_NAMES
+from storyboarder.ui.slider import Slider
 from storyboarder.ui.theme import label, tooltip
+from storyboarder.ui.viewer import Viewer
+from storyboarder.ui.views.tile import LOCK_HINT
+
+_ZOOM_STEPS = 16  # to each doubling
 
 
 class FramePane(QWidget):
-    def __init__(self, document: Document, more_like: QAction, back_to_words: QAction):
+    def __init__(self, document: Document, viewer: Viewer, commands: Commands):
         super().__init__()
-        self._document, self._more_like, self._back_to_words = document, more_like, back_to_words
+        self._document, self._viewer, self._commands = document, viewer, commands
         self._origin = label(role="soft")
         self._origin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.source = Choice("This frame from", SOURCE_NAMES, document.take_from)
@@ -28,14 +36,33 @@ class FramePane(QWidget):
         self.search = LineField("Search text", "Search for other words", 500)
         self.search.setToolTip("Frames are sought for these words. The caption stays as it is")
         self.like = QPushButton()
+        self.zoom = Slider("Zoom", -2 * _ZOOM_STEPS, _step_of(MAX_ZOOM), self._set_zoom)
+        self._move = QPushButton("Camera Move")
+        self._move.setMenu(commands.moves)
+        crop = QWidget()
+        row = QHBoxLayout(crop)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(2)
+        row.addWidget(label("Zoom  ", "soft"))
+        row.addWidget(self.zoom, 1)
+        for action in (commands.flip, commands.reset):
+            row.addWidget(button := QToolButton())
+            button.setDefaultAction(action)
 
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 6, 6, 6)
         grid.setSpacing(5)
-        rows: list[list[QWidget]] = [[self._origin], [self.source, self.lock], [self.search], [self.like]]
-        for row, widgets in enumerate(rows):
+        rows: list[list[QWidget]] = [
+            [self._origin],
+            [self.source, self.lock],
+            [self.search],
+            [self.like],
+            [crop],
+            [self._move],
+        ]
+        for line, widgets in enumerate(rows):
             for column, widget in enumerate(widgets):
-                grid.addWidget(widget, row, column, 1, 2 // len(widgets))
+                grid.addWidget(widget, line, column, 1, 2 // len(widgets))
         grid.setRowStretch(len(rows), 1)
 
         self.lock.clicked.connect(document.toggle_lock)
@@ -48,7 +75,7 @@ class FramePane(QWidget):
     @property
     def _like_command(self) -> QAction:
         shot = self._document.shot
-        return self._back_to_words if shot and shot.panel.like else self._more_like
+        return self._commands.back_to_words if shot and shot.panel.like else self._commands.more_like
 
     def _refresh(self) -> None:
         shot = self._document.shot
@@ -60,13 +87,24 @@ class FramePane(QWidget):
         self.source.show_value(panel and self._document.board.source_of(panel))
         self.lock.setChecked(bool(panel and panel.locked))
         self.search.show_text(panel.search if panel else "")
+        self.zoom.setEnabled(frame is not None)
+        self.zoom.show_value(_step_of(panel.framing.zoom) if panel and panel.framing else 0)
         self.like.setText(self._like_command.iconText())
         self.like.setEnabled(self._like_command.isEnabled())
+
+    def _set_zoom(self, step: int, run: object) -> None:
+        if (panel := self._document.panel) and (plate := self._viewer.plate):
+            zoom = round(max(plate.least_zoom, 2 ** (step / _ZOOM_STEPS)), 4)
+            self._document.work_on("Crop", run, framing=replace(panel.framing or plate.home, zoom=zoom))
 
     def _set_search(self, words: str, run: int) -> None:
         if shot := self._document.shot:
             board = seeking.set_search(self._document.board, shot.panel.id, words if words.strip() else "")
             self._document.edit("Search Text", board, run=("search", shot.panel.id, run))
+
+
+def _step_of(zoom: float) -> int:
+    return round(math.log2(zoom) * _ZOOM_STEPS)
 
 
 def _origin_of(frame: Frame | None) -> str:

@@ -69,14 +69,17 @@ class SketchPane(QScrollArea):
                 grid.addWidget(widget, row, column, 1, 2 // len(widgets))
         grid.setRowStretch(len(rows), 1)
         hand.changed.connect(self._refresh)
+        document.settled.connect(self._offer_cast)
+
+    def _offer_cast(self) -> None:
+        if (cast := list(cast_of(self._document.board))) != self._cast:
+            self._cast = cast
+            self.person.offer(dict([(None, "Add person"), *((name, name) for name in cast), ("", "Someone new")]))
 
     def _refresh(self) -> None:
         sketch, actor = self._hand.sketch, self._hand.actor
         if sketch is None:
             return
-        if (cast := list(cast_of(self._document.board))) != self._cast:
-            self._cast = cast
-            self.person.offer(dict([(None, "Add person"), *((name, name) for name in cast), ("", "Someone new")]))
         shown = {self.setting: sketch.setting, self.time: sketch.time, self.weather: sketch.weather}
         for choice, value in {**shown, self.person: None, self.prop: None}.items():
             choice.show_value(value)
@@ -110,4 +113,5 @@ class SketchPane(QScrollArea):
     def _add_person(self, name: str | None) -> None:
         if name is not None:
             board = self._document.board
-            self._hand.add(Figure(name, cast_of(board)[name]) if name else newcomer(board))
+            cast = cast_of(board)
+            self._hand.add(Figure(name, cast[name]) if name in cast else newcomer(board))

@@ -47,7 +47,7 @@ class CastPane(QWidget):
         column.setContentsMargins(12, 6, 12, 8)
         column.addWidget(self.list, 1)
         column.addWidget(self._hint, alignment=Qt.AlignmentFlag.AlignTop)
-        document.changed.connect(self._refresh)
+        document.settled.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

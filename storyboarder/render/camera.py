@@ -1,0 +1,53 @@
+"""Changes to a framing. They need the plate, to stay on the picture."""
+
+from typing import Literal, get_args
+
+from PySide6.QtCore import QPointF, QRectF
+
+from storyboarder.board.direction import FURTHEST, MAX_ZOOM, Framing
+from storyboarder.render.plates import Plate
+
+Move = Literal["Push in", "Pull out", "Pan left", "Pan right", "Tilt up", "Tilt down"]
+MOVES: tuple[Move, ...] = get_args(Move)
+_PUSH = 1.5
+_TRAVEL = 0.3  # of the frame, in a pan or a tilt
+
+
+def framing_of(plate: Plate, view: QRectF) -> Framing:
+    """The nearest one that the plate allows."""
+    zoom = max(plate.least_zoom, min(MAX_ZOOM, plate.view(Framing()).width() / max(view.width(), 1e-6)))
+    centre = plate.view(Framing(view.center().x(), view.center().y(), zoom)).center()
+    x, y = (round(max(-FURTHEST, min(FURTHEST, offset)), 4) for offset in (centre.x(), centre.y()))
+    return Framing(x, y, round(zoom, 4))
+
+
+def panned(plate: Plate, framing: Framing | None, shift: QPointF) -> Framing:
+    return framing_of(plate, plate.view(framing).translated(shift))
+
+
+def zoomed(plate: Plate, framing: Framing | None, factor: float, about: QPointF | None = None) -> Framing:
+    """`about`, or else the centre, stays where it is in the frame. It pauses where the picture just fills it."""
+    view, zoom = plate.view(framing), max((framing or plate.home).zoom, plate.least_zoom)
+    wanted = 1 if (zoom - 1) * (zoom * factor - 1) < 0 else max(plate.least_zoom, min(MAX_ZOOM, zoom * factor))
+    still, shrink = view.center() if about is None else about, zoom / wanted
+    return framing_of(plate, QRectF(still + (view.topLeft() - still) * shrink, view.size() * shrink))
+
+
+def planned(plate: Plate, framing: Framing | None, move: Move, flipped: bool) -> tuple[Framing, Framing]:
+    """The start and the end of a stock move from this crop, closing in first if there is no room to travel."""
+    here = framing_of(plate, plate.view(framing))
+    if move in ("Push in", "Pull out"):
+        wide = zoomed(plate, here, 1 / _PUSH) if here.zoom * _PUSH > MAX_ZOOM else here
+        close = framing_of(plate, _scaled(plate.view(wide), 1 / _PUSH))
+        return (wide, close) if move == "Push in" else (close, wide)
+    is_pan, view = move.startswith("Pan"), plate.view(here)
+    room = plate.width / view.width() if is_pan else plate.height / view.height()
+    view = _scaled(view, min(1, room / (1 + _TRAVEL)))
+    travel = QPointF(view.width() * (-1 if flipped else 1), 0) if is_pan else QPointF(0, view.height())
+    travel *= _TRAVEL * (1 if move in ("Pan right", "Tilt down") else -1)
+    end = panned(plate, framing_of(plate, view), travel)
+    return panned(plate, end, -travel), end
+
+
+def _scaled(view: QRectF, share: float) -> QRectF:
+    return QRectF(view.center() + (view.topLeft() - view.center()) * share, view.size() * share)

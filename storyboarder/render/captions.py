@@ -1,0 +1,42 @@
+"""A shot's words over its picture, for playback and the animatic."""
+
+import functools
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from storyboarder.board.model import Shot
+from storyboarder.render.fonts import font
+from storyboarder.render.text import Line, wrap
+from storyboarder.story.model import Beat
+
+_SIZE = 40  # text is set at this size and scaled, so that it breaks at the same words in any box
+_LINES = 3
+
+
+def paint_caption(painter: QPainter, box: QRectF, shot: Shot, moment: float = 0) -> None:
+    """Action in white, speech in yellow. A long caption shows a few lines at a time as `moment` runs from 0 to 1."""
+    scale = min(box.width() / 20, box.height() / 19) / _SIZE
+    width = box.width() / scale
+    lines = _lines(shot.beat, round(0.88 * width))
+    pages = -(-len(lines) // _LINES)
+    lines = lines[min(int(moment * pages), pages - 1) * _LINES :][:_LINES]
+    painter.save()
+    painter.translate(box.bottomLeft())
+    painter.scale(scale, scale)
+    top = -_SIZE / 2 - sum(line.height for line in lines)
+    for line in lines:
+        ink = line.layout.lineAt(line.number).naturalTextRect()
+        left = (width - ink.width()) / 2
+        painter.fillRect(QRectF(left - _SIZE / 3, top, ink.width() + 2 * _SIZE / 3, line.height), QColor(0, 0, 0, 175))
+        line.paint(painter, left - ink.left(), top)
+        top += line.height
+    painter.restore()
+
+
+@functools.lru_cache(maxsize=4)
+def _lines(beat: Beat, width: int) -> list[Line]:
+    lines = wrap(" ".join(beat.action.split()), font(_SIZE), QColor("white"), width)
+    for speech in beat.dialogue:
+        lines += wrap(" ".join(f"{speech.speaker}: {speech.text}".split()), font(_SIZE), QColor("#ffe9a8"), width)
+    return lines

@@ -1,0 +1,91 @@
+"""The toolbar: the commonest commands, and the transport with the running time."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from storyboarder.board.model import running_time
+from storyboarder.ui.commands import ASPECTS, FINISHES, Commands
+from storyboarder.ui.document import Document
+from storyboarder.ui.player import Player
+from storyboarder.ui.slider import Slider
+from storyboarder.ui.theme import icon, label
+
+_TICKS = 25  # of the playhead, a second
+
+
+class Toolbar(QToolBar):
+    def __init__(self, document: Document, player: Player, commands: Commands):
+        super().__init__("Main", movable=False, iconSize=QSize(18, 18))
+        self.setObjectName("toolbar")
+        self.toggleViewAction().setVisible(False)
+        self._document, self._player = document, player
+        self._starts = document.board.starts  # as last added up
+        self.playhead = Slider("Playhead", 0, 0, lambda tick, _: player.seek(tick / _TICKS))
+        self.playhead.setMaximumWidth(420)
+        self.playhead.setSingleStep(_TICKS // 5)
+        self.playhead.setPageStep(5 * _TICKS)
+        self.time = label(role="soft")
+        self.time.setMinimumWidth(92)
+        self.time.setIndent(6)
+
+        self.addActions([commands.open, commands.save, commands.undo, commands.redo])
+        self.addSeparator()
+        for action in (commands.show_strip, commands.show_grid):
+            self._button().setDefaultAction(action)
+        self._gap()
+        self.addAction(commands.play)
+        self.addWidget(self.playhead)
+        self.addWidget(self.time)
+        self.addAction(commands.screen)
+        self._gap()
+        self._aspect = self._drop_down("Aspect ratio", "aspect-ratio", commands.aspects.actions())
+        self._finish = self._drop_down("Look", "circle-half-full", commands.finishes.actions())
+        self._button().setDefaultAction(commands.redraft)
+        self._export = self._drop_down("Export", "export-variant", commands.exports)
+
+        document.changed.connect(self._refresh)
+        document.settled.connect(self._add_up)
+        player.moved.connect(self._show_time)
+        self._refresh()
+        self._add_up()
+
+    def _gap(self) -> None:
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+
+    def _button(self) -> QToolButton:
+        button = QToolButton()
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.addWidget(button)
+        return button
+
+    def _drop_down(self, name: str, glyph: str, actions: list[QAction]) -> QToolButton:
+        button = self._button()
+        button.setText(name)
+        button.setAccessibleName(name)
+        button.setToolTip(name)
+        button.setIcon(icon(glyph))
+        button.setMenu(QMenu(button))
+        button.menu().addActions(actions)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return button
+
+    def _refresh(self) -> None:
+        board = self._document.board
+        names = {aspect: name for name, aspect in ASPECTS.items()}
+        self._aspect.setText(names.get(board.aspect, f"{board.aspect:.2f}:1"))
+        self._finish.setText(FINISHES[board.finish])
+        for part in (self._export, self.playhead):
+            part.setEnabled(bool(board.panels))
+
+    def _add_up(self) -> None:
+        self._starts = self._document.board.starts
+        self._show_time()
+
+    def _show_time(self) -> None:
+        starts = self._starts
+        now = starts[min(self._document.place, len(starts) - 1)] + self._player.seconds
+        self.time.setText(f"{running_time(now)} / {running_time(starts[-1])}")
+        self.playhead.show_value(round(now * _TICKS), round(starts[-1] * _TICKS))

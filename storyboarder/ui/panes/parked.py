@@ -1,0 +1,99 @@
+"""The panels whose beats were cut, and the ways to bring them back."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QListWidget,
+    QPushButton,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from storyboarder.board import parking, retelling
+from storyboarder.board.model import Parked
+from storyboarder.render.fonts import font
+from storyboarder.ui.document import Document
+from storyboarder.ui.frame_cache import FrameCache
+from storyboarder.ui.theme import colour
+from storyboarder.ui.viewer.screening import fitted
+
+_ROW = 58
+
+
+class ParkedPane(QWidget):
+    def __init__(self, document: Document, frames: FrameCache):
+        super().__init__()
+        self.spots: list[Parked] = []
+        self._document = document
+        self._shown: tuple[Parked, ...] = ()
+        self.list = QListWidget()
+        self.list.setAccessibleName("Parked panels")
+        self.list.setMinimumHeight(50)
+        self.list.setUniformItemSizes(True)
+        self.list.setItemDelegate(_Row(self, document, frames))
+        self.list.itemActivated.connect(lambda: self._restore(as_shot=False))
+        self.restore, self.as_shot, self.discard = (
+            QPushButton("Restore"),
+            QPushButton("As a Shot"),
+            QPushButton("Discard"),
+        )
+        self.restore.setToolTip("Bring it back with its words, after the current panel")
+        self.as_shot.setToolTip("Bring it back as another shot of the current beat")
+        self.restore.clicked.connect(lambda: self._restore(as_shot=False))
+        self.as_shot.clicked.connect(lambda: self._restore(as_shot=True))
+        self.discard.clicked.connect(lambda: document.attempt("Discard", parking.discard, [self._chosen]))
+
+        buttons = QHBoxLayout()
+        for button in (self.restore, self.as_shot, self.discard):
+            buttons.addWidget(button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 6, 12, 8)
+        column.addWidget(self.list, 1)
+        column.addLayout(buttons)
+        document.changed.connect(self._refresh)
+        frames.loaded.connect(self.list.viewport().update)
+
+    @property
+    def _chosen(self) -> str:
+        return self.spots[max(0, self.list.currentRow())].panel.id
+
+    def _restore(self, as_shot: bool) -> None:
+        panel = self._document.panel
+        self._document.attempt("Restore", retelling.restore, self._chosen, panel and panel.id, as_shot)
+
+    def _refresh(self) -> None:
+        board, row = self._document.board, self.list.currentRow()
+        self.as_shot.setEnabled(bool(board.panels))
+        self.setEnabled(bool(board.parked))
+        if board.parked != self._shown:
+            self._shown, self.spots = board.parked, parking.parked(board)
+            self.list.clear()
+            self.list.addItems([" ".join(spot.caption[:200].split()) for spot in self.spots])
+            self.list.setCurrentRow(max(0, min(row, len(self.spots) - 1)))
+
+
+class _Row(QStyledItemDelegate):
+    def __init__(self, pane: ParkedPane, document: Document, frames: FrameCache):
+        super().__init__(pane)
+        self._pane, self._document, self._frames = pane, document, frames
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(100, _ROW)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        row = option.rect
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(row, colour("raised"))
+        box = fitted(QRect(row.left() + 4, row.top() + 4, 88, _ROW - 8), self._document.board.aspect)
+        self._frames.paint(painter, box, self._pane.spots[index.row()].panel)
+        painter.setFont(font(13))
+        painter.setPen(colour("text"))
+        painter.drawText(row.adjusted(100, 3, -4, -4), Qt.TextFlag.TextWordWrap, index.data())
+        painter.restore()

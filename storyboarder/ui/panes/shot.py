@@ -1,0 +1,133 @@
+"""The selected shots' numbers, details, timing and notes."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QHBoxLayout, QWidget
+
+from storyboarder.board import edits
+from storyboarder.board.direction import MAX_TERM
+from storyboarder.board.model import LONGEST, MAX_NUMBER, SHORTEST
+from storyboarder.render.camera import MOVES
+from storyboarder.ui.document import Document
+from storyboarder.ui.editor import BoardUndoKeys, LineField, TextField
+from storyboarder.ui.theme import label
+
+_TERMS = {
+    "size": [
+        "Establishing",
+        "Wide",
+        "Full",
+        "Medium",
+        "Two-shot",
+        "Over the shoulder",
+        "Close-up",
+        "Extreme close-up",
+        "Insert",
+    ],
+    "angle": ["Eye level", "Low angle", "High angle", "Overhead", "Dutch", "POV", "Aerial"],
+    "movement": ["Static", *MOVES, "Tracking", "Crane", "Handheld", "Steadicam", "Zoom", "Whip pan"],
+    "lens": [f"{length} mm" for length in (14, 18, 24, 35, 50, 85, 135, 200)],
+}
+
+
+class ShotPane(QWidget):
+    def __init__(self, document: Document):
+        super().__init__()
+        self._document = document
+        self._heading = label(role="heading")
+        self.number = LineField("Shot number", "", MAX_NUMBER)
+        self.number.setToolTip("A number that you type, such as 4A, stays when other shots come and go")
+        self.duration = QDoubleSpinBox(suffix=" s", decimals=1, minimum=SHORTEST, maximum=LONGEST, singleStep=0.5)
+        self.duration.setAccessibleName("Duration")
+        self.duration.setToolTip("Duration: guessed from the text until you set it")
+        self.duration.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.duration.installEventFilter(BoardUndoKeys(self))
+        self.terms = {name: self._term(name, usual) for name, usual in _TERMS.items()}
+        self.notes = TextField("Notes", "Notes for the crew")
+        self.notes.setMinimumHeight(40)
+
+        grid = QGridLayout(self)
+        grid.setContentsMargins(10, 10, 12, 10)
+        grid.setSpacing(5)
+        grid.addWidget(self._heading, 0, 0, 1, 2)
+        for column, (name, field) in enumerate((("No.", self.number), ("Time", self.duration))):
+            row = QHBoxLayout()
+            row.addWidget(label(name, "soft"))
+            row.addWidget(field, 1)
+            field.setMinimumWidth(50)
+            grid.addLayout(row, 1, column)
+            grid.setColumnStretch(column, 1)
+        for place, term in enumerate(self.terms.values()):
+            grid.addWidget(term, 2 + place // 2, place % 2)
+        grid.addWidget(self.notes, 4, 0, 1, 2)
+        grid.setRowStretch(4, 1)
+
+        self.number.editingFinished.connect(self._set_number)
+        self.duration.valueChanged.connect(lambda seconds: document.change("Duration", "duration", duration=seconds))
+        self.notes.typed.connect(self._set_notes)
+        document.changed.connect(self._refresh)
+        document.selected.connect(self._refresh)
+        self._numbered = ("", "")  # the panel whose number the field shows, and that number
+        self._refresh()
+
+    def _term(self, name: str, usual: list[str]) -> QComboBox:
+        """The usual ones to pick from, or any other to type."""
+        box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=20)
+        field = LineField(name.capitalize(), name.capitalize(), MAX_TERM)
+        box.setAccessibleName(name.capitalize())
+        box.setToolTip(name.capitalize())
+        box.setLineEdit(field)
+        box.setCompleter(None)  # type: ignore[arg-type]
+        box.installEventFilter(BoardUndoKeys(box))
+        box.addItems(usual)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setMinimumContentsLength(4)
+        box.view().setMinimumWidth(150)
+        field.typed.connect(partial(self._set_term, name))
+        box.textActivated.connect(partial(self._set_term, name))
+        return box
+
+    def _refresh(self) -> None:
+        document, shot = self._document, self._document.shot
+        self.setEnabled(shot is not None)
+        if document.others:
+            self._heading.setText(f"{len(document.selection):,} SHOTS SELECTED")
+        else:
+            self._heading.setText(f"SHOT {document.place + 1:,} OF {len(document.board.panels):,}" if shot else "SHOT")
+        for field in (self.number, self.notes):
+            field.setEnabled(not document.others)
+        numbered = (shot.panel.id, shot.number) if shot else ("", "")
+        if numbered != self._numbered:  # otherwise one may be half typed
+            self._numbered = numbered
+            self.number.show_text(numbered[1])
+        for name, box in self.terms.items():
+            term = getattr(shot.panel.details, name) if shot else ""
+            if isinstance(line := box.lineEdit(), LineField) and term != line.text():
+                box.setCurrentIndex(box.findText(term))
+                line.show_text(term)
+                line.setCursorPosition(0)
+        self.notes.show_text(shot.panel.notes if shot else "")
+        with QSignalBlocker(self.duration):
+            if shot is None:
+                self.duration.setValue(SHORTEST)
+                self.duration.clear()
+            elif shot.duration != self.duration.value() or not self.duration.hasFocus():
+                self.duration.setValue(shot.duration)
+
+    def _set_number(self) -> None:
+        panel_id, number = self._numbered
+        if panel_id and self.number.text() != number:
+            self._document.attempt("Shot Number", edits.set_number, panel_id, self.number.text())
+            self.number.show_text(self._numbered[1])
+
+    def _set_term(self, name: str, term: str, run: int | None = None) -> None:
+        board, selection = self._document.board, self._document.selection
+        panels = (
+            replace(p, details=replace(p.details, **{name: term})) if p.id in selection else p for p in board.panels
+        )
+        self._document.edit(name.capitalize(), replace(board, panels=tuple(panels)), run and (name, selection, run))
+
+    def _set_notes(self, notes: str, run: int) -> None:
+        self._document.change("Notes", ("notes", run), notes=notes)

@@ -1,0 +1,95 @@
+"""Plays the board in real time. The current panel is the playhead."""
+
+from bisect import bisect_right
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from storyboarder.ui.document import Document
+
+_TICK_MS = 16
+
+
+class Player(QObject):
+    changed = Signal()  # started or stopped
+    moved = Signal()
+
+    def __init__(self, document: Document, parent: QObject):
+        super().__init__(parent)
+        self.shows_captions = True
+        self._document = document
+        self._into: float | None = None  # seconds into the current shot; None while the panel is shown as a still
+        self._is_moving_on = False
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(lambda: self.advance(self._clock.restart() / 1000))
+        document.selected.connect(self._start_shot)
+        document.replaced.connect(self.stop)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def moment(self) -> float | None:
+        shot = self._document.shot
+        return None if self._into is None or shot is None else min(1, self._into / shot.duration)
+
+    @property
+    def seconds(self) -> float:
+        """Into the current shot."""
+        return self._into or 0
+
+    def toggle(self) -> None:
+        (self.pause if self.is_playing else self.play)()
+
+    def play(self) -> None:
+        """From where it was paused; from the top, if the last panel is selected."""
+        document = self._document
+        if document.shot:
+            if self._into is None and document.place == len(document.board.panels) - 1:
+                document.select(0)
+            self._into = self.seconds
+            self._clock.start()
+            self._timer.start()
+            self.changed.emit()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        if self._into is not None:
+            self._into = None
+            self.pause()
+            self.moved.emit()
+
+    def toggle_captions(self) -> None:
+        self.shows_captions = not self.shows_captions
+        self.changed.emit()
+
+    def seek(self, seconds: float) -> None:
+        if starts := self._document.board.starts[:-1]:
+            place = max(0, bisect_right(starts, seconds) - 1)
+            self._show(place, seconds - starts[place])
+
+    def advance(self, seconds: float) -> None:
+        shots, place, into = self._document.board.shots, self._document.place, self.seconds + seconds
+        while place < len(shots) and into >= shots[place].duration:
+            place, into = place + 1, into - shots[place].duration
+        if place < len(shots):
+            self._show(place, into)
+        else:
+            self._document.select(len(shots) - 1)
+            self.stop()
+
+    def _show(self, place: int, into: float) -> None:
+        self._is_moving_on = True
+        self._document.select(place)
+        self._into, self._is_moving_on = into, False
+        self.moved.emit()
+
+    def _start_shot(self) -> None:
+        """The user has picked a panel or changed one."""
+        if not self._is_moving_on:
+            self._into = 0 if self.is_playing else None
+            self.moved.emit()

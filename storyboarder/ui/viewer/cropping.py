@@ -1,0 +1,193 @@
+"""The tools that frame a picture: one for its crop, one for a camera move."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from storyboarder.board.direction import Framing
+from storyboarder.board.model import Panel
+from storyboarder.render.camera import MOVES, framing_of, panned, zoomed
+from storyboarder.render.panels import widened
+from storyboarder.render.plates import Plate
+from storyboarder.ui.document import Document
+from storyboarder.ui.theme import colour
+from storyboarder.ui.viewer.tool import DELETING, ENTERING, STEPS, ZOOMS, Canvas, Tool
+
+_NUDGE = 0.02  # of the frame
+_GRIP = 8
+_SLIP = 4  # pixels that a click may move without being a drag
+
+
+@dataclass(frozen=True, eq=False)
+class _Drag:
+    start: QPointF
+    framing: Framing | None
+    anchor: QPointF | None = None  # on the plate: the corner that stays while a box is sized
+
+
+class Crop(Tool):
+    """The picture slides under the frame."""
+
+    def __init__(self, document: Document):
+        super().__init__(document)
+        self._drag: _Drag | None = None
+
+    def hint(self, canvas: Canvas) -> str:
+        return "Drag to pan, scroll to zoom"
+
+    def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.OpenHandCursor
+
+    def paint(self, painter: QPainter, canvas: Canvas) -> None:
+        """What is cropped off shows faintly, and thirds while it moves."""
+        box = QRectF(canvas.box)
+        if canvas.plate.image:
+            painter.save()
+            painter.setClipRegion(painter.clipRegion() - canvas.box)
+            painter.setOpacity(0.28)
+            painter.setTransform(canvas.to_screen, combine=True)
+            painter.drawImage(canvas.plate.bounds, canvas.plate.image)
+            painter.restore()
+        painter.setPen(QPen(colour("accent"), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box.adjusted(-0.5, -0.5, 0.5, 0.5))
+        if self._drag:
+            painter.setOpacity(0.5)
+            painter.drawRect(box.adjusted(box.width() / 3, 0, -box.width() / 3, 0))
+            painter.drawRect(box.adjusted(0, box.height() / 3, 0, -box.height() / 3))
+
+    def press(self, canvas: Canvas, point: QPointF) -> None:
+        self._drag = _Drag(point, canvas.panel.framing)
+
+    def drag(self, canvas: Canvas, point: QPointF, shifted: bool) -> None:
+        if (drag := self._drag) and (point - drag.start).manhattanLength() >= _SLIP:
+            self._set(canvas, panned(canvas.plate, drag.framing, canvas.across(drag.start - point)), drag)
+
+    def release(self, canvas: Canvas) -> None:
+        self._drag = None
+
+    def zoom(self, canvas: Canvas, factor: float, about: QPointF | None = None) -> None:
+        still = None if about is None else canvas.on_plate(about)
+        self._set(canvas, zoomed(canvas.plate, canvas.panel.framing, factor, still), "zoom")
+
+    def key(self, canvas: Canvas, key: int) -> bool:
+        if key in STEPS:
+            shift = canvas.across(STEPS[key] * -_NUDGE * canvas.box.width())
+            self._set(canvas, panned(canvas.plate, canvas.panel.framing, shift), "nudge")
+        elif key in ZOOMS:
+            self.zoom(canvas, ZOOMS[key])
+        return key in STEPS or key in ZOOMS
+
+    def _set(self, canvas: Canvas, framing: Framing, run: object) -> None:
+        if canvas.plate.image and framing != framing_of(canvas.plate, canvas.view):
+            self._document.work_on("Crop", run, framing=framing)
+
+
+class CameraMove(Tool):
+    """The whole picture holds still, and the start and the end are boxes on it."""
+
+    def __init__(self, document: Document):
+        super().__init__(document)
+        self._field = "move"  # the box in hand: the panel's "framing", which is the start, or its "move"
+        self._drag: _Drag | None = None
+
+    def hint(self, canvas: Canvas) -> str:
+        if canvas.panel.move:
+            return "The camera moves from A to B. Drag a box or its corner; Enter picks the other"
+        return "Drag a box around where the camera ends"
+
+    def view(self, panel: Panel, plate: Plate) -> QRectF:
+        return widened(plate.bounds, plate.aspect)
+
+    def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
+        if not canvas.panel.move:
+            return Qt.CursorShape.CrossCursor
+        return Qt.CursorShape.SizeAllCursor if self._grip_at(canvas, point) is None else Qt.CursorShape.SizeFDiagCursor
+
+    def paint(self, painter: QPainter, canvas: Canvas) -> None:
+        if canvas.panel.move is None:
+            painter.setPen(QPen(colour("accent"), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self._box(canvas, "framing"))
+            return
+        for corner in _corners(self._box(canvas, self._field)):
+            painter.fillRect(QRectF(corner.x() - _GRIP / 2, corner.y() - _GRIP / 2, _GRIP, _GRIP), colour("accent"))
+
+    def press(self, canvas: Canvas, point: QPointF) -> None:
+        anchor = None
+        if canvas.panel.move is None:
+            self._field, anchor = "move", canvas.on_plate(point)
+        elif grip := self._grip_at(canvas, point):
+            self._field, anchor = grip[0], canvas.on_plate(grip[1])
+        else:  # of two, the smaller, which could not be reached otherwise
+            under = [field for field in self._fields() if self._box(canvas, field).contains(point)]
+            self._field = min(under, key=lambda field: round(self._box(canvas, field).width()), default=self._field)
+        self._drag = _Drag(point, getattr(canvas.panel, self._field), anchor)
+
+    def drag(self, canvas: Canvas, point: QPointF, shifted: bool) -> None:
+        drag, plate = self._drag, canvas.plate
+        if drag is None or (point - drag.start).manhattanLength() < _SLIP:
+            return
+        if drag.anchor is None:
+            self._set(panned(plate, drag.framing, canvas.across(point - drag.start)), drag)
+            return
+        reach = canvas.on_plate(point) - drag.anchor
+        width = max(abs(reach.x()), abs(reach.y()) * plate.aspect)
+        far = QPointF(width if reach.x() > 0 else -width, (width if reach.y() > 0 else -width) / plate.aspect)
+        self._set(framing_of(plate, QRectF(drag.anchor, drag.anchor + far).normalized()), drag)
+
+    def release(self, canvas: Canvas) -> None:
+        self._drag = None
+
+    def zoom(self, canvas: Canvas, factor: float, about: QPointF | None = None) -> None:
+        self._set(zoomed(canvas.plate, self._in_hand(canvas), factor), ("zoom", self._field))
+
+    def key(self, canvas: Canvas, key: int) -> bool:
+        if key in STEPS:
+            shift = canvas.across(STEPS[key] * _NUDGE * canvas.box.width())
+            self._set(panned(canvas.plate, self._in_hand(canvas), shift), ("nudge", self._field))
+        elif key in ZOOMS:
+            self.zoom(canvas, ZOOMS[key])
+        elif key in ENTERING:
+            self._field = self._fields()[1]
+        elif key in DELETING:
+            remove_move(self._document)
+        else:
+            return False
+        return True
+
+    def _fields(self) -> tuple[str, str]:
+        """The one in hand first."""
+        return ("move", "framing") if self._field == "move" else ("framing", "move")
+
+    def _in_hand(self, canvas: Canvas) -> Framing | None:
+        panel = canvas.panel
+        self._field = self._field if panel.move else "move"
+        return (panel.move if self._field == "move" else None) or panel.framing
+
+    def _box(self, canvas: Canvas, field: str) -> QRectF:
+        return canvas.to_screen.mapRect(canvas.plate.view(getattr(canvas.panel, field)))
+
+    def _grip_at(self, canvas: Canvas, point: QPointF) -> tuple[str, QPointF] | None:
+        """The box whose corner is there, and its opposite corner."""
+        for field in self._fields():
+            box = self._box(canvas, field)
+            for corner in _corners(box):
+                if QLineF(corner, point).length() <= _GRIP:
+                    return field, 2 * box.center() - corner
+        return None
+
+    def _set(self, framing: Framing, run: object) -> None:
+        self._document.work_on("Camera Move", run, **{self._field: framing})
+
+
+def remove_move(document: Document) -> None:
+    """A stock move takes its name with it."""
+    if (panel := document.panel) and panel.move:
+        details = replace(panel.details, movement="") if panel.details.movement in MOVES else panel.details
+        document.work_on("Remove Camera Move", move=None, details=details)
+
+
+def _corners(box: QRectF) -> tuple[QPointF, ...]:
+    return box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight()

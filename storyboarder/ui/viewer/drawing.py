@@ -1,0 +1,116 @@
+"""The tools that draw on a panel: arrows, the pen and the eraser."""
+
+from typing import Literal
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPathStroker
+
+from storyboarder.board.direction import FURTHEST, MAX_MARKS, MAX_POINTS, Ink, Mark, Point
+from storyboarder.errors import StoryboarderError
+from storyboarder.render.marks import paint_mark, spine_of
+from storyboarder.ui.document import Document
+from storyboarder.ui.viewer.tool import DELETING, STEPS, Canvas, Tool
+
+_NIB = 0.0065  # of the frame's longer side
+_SPACING = 2  # pixels between a stroke's points
+_SHORTEST_ARROW = 14
+_STRAIGHT = 0.08  # an arrow that bends by less than this share of its length was meant to be straight
+_REACH = 7  # of the eraser, in pixels
+
+
+class Draw(Tool):
+    def __init__(self, document: Document, kind: Literal["arrow", "pen"]):
+        super().__init__(document)
+        self.ink: Ink = "white" if kind == "arrow" else "red"
+        self._kind: Literal["arrow", "pen"] = kind
+        self._trail: list[QPointF] = []
+
+    def hint(self, canvas: Canvas) -> str:
+        return "Drag from tail to tip, straight or in a curve" if self._kind == "arrow" else "Drag to draw"
+
+    def paint(self, painter: QPainter, canvas: Canvas) -> None:
+        if mark := self._mark(canvas):
+            painter.setClipRect(canvas.box)
+            painter.setTransform(canvas.to_screen, combine=True)
+            paint_mark(painter, mark)
+
+    def press(self, canvas: Canvas, point: QPointF) -> None:
+        self._trail = [point] if QRectF(canvas.box).contains(point) else []
+
+    def drag(self, canvas: Canvas, point: QPointF, shifted: bool) -> None:
+        if shifted and self._trail:
+            self._trail[1:] = [point]
+        elif 0 < len(self._trail) < MAX_POINTS and QLineF(self._trail[-1], point).length() >= _SPACING:
+            self._trail.append(point)
+
+    def release(self, canvas: Canvas) -> None:
+        mark, self._trail = self._mark(canvas), []
+        if mark and len(canvas.panel.marks) >= MAX_MARKS:
+            self._document.refused.emit(StoryboarderError(f"A panel holds {MAX_MARKS} strokes; erase some first."))
+        elif mark:
+            self._document.work_on(self._kind.capitalize(), marks=(*canvas.panel.marks, mark))
+
+    def key(self, canvas: Canvas, key: int) -> bool:
+        """An arrow key draws that way, through the middle."""
+        if key in STEPS:
+            centre, reach = QRectF(canvas.box).center(), min(canvas.box.width(), canvas.box.height()) * 0.35
+            self._trail = [centre - STEPS[key] * reach, centre + STEPS[key] * reach]
+            self.release(canvas)
+        return key in STEPS or _erase_last(self._document, canvas, key)
+
+    def _mark(self, canvas: Canvas) -> Mark | None:
+        trail = _arched(self._trail) if self._kind == "arrow" else self._trail
+        if not trail:
+            return None
+        width = min(1, _NIB * max(canvas.view.width(), canvas.view.height()))
+        return Mark(self._kind, tuple(_stored(canvas.on_plate(point)) for point in trail), self.ink, width)
+
+
+class Eraser(Tool):
+    def __init__(self, document: Document):
+        super().__init__(document)
+        self._run = object()
+
+    def hint(self, canvas: Canvas) -> str:
+        return "Click or drag over an arrow or a stroke"
+
+    def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.PointingHandCursor
+
+    def press(self, canvas: Canvas, point: QPointF) -> None:
+        self._run = object()
+        self.drag(canvas, point, False)
+
+    def drag(self, canvas: Canvas, point: QPointF, shifted: bool) -> None:
+        kept = tuple(mark for mark in canvas.panel.marks if not _touches(canvas, mark, point))
+        if kept != canvas.panel.marks:
+            self._document.work_on("Erase", self._run, marks=kept)
+
+    def key(self, canvas: Canvas, key: int) -> bool:
+        return _erase_last(self._document, canvas, key)
+
+
+def _erase_last(document: Document, canvas: Canvas, key: int) -> bool:
+    if key in DELETING and canvas.panel.marks:
+        document.work_on("Erase", marks=canvas.panel.marks[:-1])
+    return key in DELETING
+
+
+def _touches(canvas: Canvas, mark: Mark, point: QPointF) -> bool:
+    stroker = QPainterPathStroker()
+    stroker.setWidth(2 * _REACH * (2 if mark.kind == "arrow" else 1))
+    return stroker.createStroke(canvas.to_screen.map(spine_of(mark))).contains(point)
+
+
+def _arched(trail: list[QPointF]) -> list[QPointF]:
+    """Tail, bend and tip: an even arch as deep as the hand's."""
+    if not trail or (chord := QLineF(trail[0], trail[-1])).length() < _SHORTEST_ARROW:
+        return []
+    side = QPointF(-chord.dy(), chord.dx()) / chord.length()
+    depth = max((QPointF.dotProduct(point - trail[0], side) for point in trail), key=abs)
+    return [trail[0], chord.center() + side * depth * (abs(depth) > _STRAIGHT * chord.length()), trail[-1]]
+
+
+def _stored(point: QPointF) -> Point:
+    x, y = (round(max(-FURTHEST, min(FURTHEST, offset)), 4) for offset in (point.x(), point.y()))
+    return x, y

@@ -1,0 +1,133 @@
+"""Moves and scales a sketch's actors in the viewer, by pointer and keyboard."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QTransform
+
+from storyboarder.render.sketch.players import box_of
+from storyboarder.stage.lens import Lens
+from storyboarder.stage.sketch import Actor, Sketch
+from storyboarder.stage.world import settings
+from storyboarder.ui.document import Document
+from storyboarder.ui.stage_hand import StageHand
+from storyboarder.ui.theme import colour
+from storyboarder.ui.viewer.tool import DELETING, ENTERING, STEPS, ZOOMS, Canvas, Tool
+
+_GRIP = 10
+_FURTHEST = {True: 2.2, False: 15}  # metres, by whether it is inside
+
+
+@dataclass(frozen=True, eq=False)
+class _Drag:
+    actor: Actor
+    start: QPointF
+    is_scaling: bool
+
+
+class Handles(Tool):
+    def __init__(self, document: Document, hand: StageHand):
+        super().__init__(document)
+        self._hand = hand
+        self._drag: _Drag | None = None
+
+    def box(self, actor: Actor, sketch: Sketch, canvas: Canvas) -> QRectF:
+        lens, to_screen = _lens(sketch, canvas)
+        return to_screen.mapRect(box_of(lens, actor)).intersected(QRectF(canvas.box))
+
+    def hint(self, canvas: Canvas) -> str:
+        return str(canvas.panel.details)
+
+    def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
+        if self._grip(canvas).contains(point):
+            return Qt.CursorShape.SizeBDiagCursor
+        return Qt.CursorShape.ArrowCursor if self._actor_at(canvas, point) is None else Qt.CursorShape.OpenHandCursor
+
+    def paint(self, painter: QPainter, canvas: Canvas) -> None:
+        if (sketch := self._hand.sketch) and (actor := self._hand.actor):
+            painter.setPen(QPen(colour("accent"), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.box(actor, sketch, canvas))
+            painter.fillRect(self._grip(canvas), colour("accent"))
+
+    def press(self, canvas: Canvas, point: QPointF) -> None:
+        is_scaling = self._grip(canvas).adjusted(-3, -3, 3, 3).contains(point) and self._hand.actor is not None
+        if not is_scaling:
+            self._hand.pick(self._actor_at(canvas, point))
+        self._drag = _Drag(self._hand.actor, point, is_scaling) if self._hand.actor else None
+
+    def drag(self, canvas: Canvas, point: QPointF, shifted: bool) -> None:
+        """With Shift, they are lifted off the ground."""
+        drag, sketch = self._drag, self._hand.sketch
+        if drag is None or sketch is None or (point - drag.start).manhattanLength() < 3:
+            return
+        actor, shift = drag.actor, point - drag.start
+        lens, to_screen = _lens(sketch, canvas)
+        if drag.is_scaling:
+            growth = (shift.x() - 2 * shift.y()) / 2 / max(self.box(actor, sketch, canvas).height(), 20)
+            self._hand.change("Scale", _scaled(actor, 1 + growth), drag)
+            return
+        shift.setX(shift.x() * to_screen.m11())
+        x, y = lens.project((actor.x, actor.y, actor.z))
+        furthest = max(actor.z, _FURTHEST[settings()[sketch.setting].is_inside])
+        below, z, height = y - lens.horizon, actor.z, actor.y
+        if shifted or actor.y or y > lens.height or below < 5:
+            height -= shift.y() / lens.pixels_a_metre(z)
+        else:  # their feet are in view, so they walk over the ground, nearer or further
+            z = min((z + lens.distance) * below / max(below + shift.y(), 1) - lens.distance, furthest)
+        across = sketch.camera.x + (x + shift.x() - lens.width / 2) / lens.pixels_a_metre(z)
+        self._hand.change("Move", _moved(actor, across, height, z), drag)
+
+    def release(self, canvas: Canvas) -> None:
+        self._drag = None
+
+    def key(self, canvas: Canvas, key: int) -> bool:
+        hand, sketch, actor = self._hand, self._hand.sketch, self._hand.actor
+        if sketch and sketch.actors and key in ENTERING:
+            hand.pick(0 if hand.place is None else (hand.place + 1) % len(sketch.actors))
+        elif sketch is None or actor is None:
+            return False
+        elif key in STEPS:
+            step = STEPS[key] * sketch.camera.height / 40
+            dx, dy = step.x() * (-1 if canvas.panel.flipped else 1), -step.y()
+            hand.change("Move", _moved(actor, actor.x + dx, actor.y + dy, actor.z), ("nudge", hand.place))
+        elif key in ZOOMS:
+            hand.change("Scale", _scaled(actor, ZOOMS[key]), ("scale", hand.place))
+        elif key == Qt.Key.Key_F:
+            hand.flip()
+        elif key in DELETING:
+            hand.remove()
+        else:
+            return False
+        return True
+
+    def _grip(self, canvas: Canvas) -> QRectF:
+        sketch, actor = self._hand.sketch, self._hand.actor
+        if sketch is None or actor is None or (box := self.box(actor, sketch, canvas)).isEmpty():
+            return QRectF()
+        return QRectF(box.right() - _GRIP / 2, box.top() - _GRIP / 2, _GRIP, _GRIP)
+
+    def _actor_at(self, canvas: Canvas, point: QPointF) -> int | None:
+        """Where several overlap, the smallest, which could not be reached otherwise."""
+        sketch = self._hand.sketch
+        boxes = [self.box(actor, sketch, canvas) for actor in sketch.actors] if sketch else []
+        under = [
+            place for place, box in enumerate(boxes) if box.adjusted(-3, -3, 3, 3).contains(point) and not box.isEmpty()
+        ]
+        return min(under, key=lambda place: boxes[place].width() * boxes[place].height(), default=None)
+
+
+def _lens(sketch: Sketch, canvas: Canvas) -> tuple[Lens, QTransform]:
+    """One that draws the whole sketch at its size on the screen, and the way from its picture to there."""
+    whole = canvas.to_screen.mapRect(canvas.plate.bounds)
+    mirror, left = (-1, whole.right()) if canvas.panel.flipped else (1, whole.left())
+    return Lens(sketch.camera, whole.width(), whole.height()), QTransform(mirror, 0, 0, 1, left, whole.top())
+
+
+def _moved(actor: Actor, *spot: float) -> Actor:
+    x, y, z = (round(max(-400, min(400, metres)), 3) for metres in spot)
+    return replace(actor, x=x, y=y, z=z)
+
+
+def _scaled(actor: Actor, factor: float) -> Actor:
+    return replace(actor, scale=round(max(0.05, min(20, actor.scale * factor)), 3))

@@ -1,0 +1,60 @@
+"""Playback: one moment of the board, and the full-screen window that shows only that."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from storyboarder.render.captions import paint_caption
+from storyboarder.ui.document import Document
+from storyboarder.ui.frame_cache import FrameCache
+from storyboarder.ui.player import Player
+
+_AHEAD = 2  # shots that are loaded before they are due
+
+
+def fitted(room: QRect, aspect: float) -> QRect:
+    width = max(1, int(min(room.width(), room.height() * aspect)))
+    box = QRect(0, 0, width, max(1, round(width / aspect)))
+    box.moveCenter(room.center())
+    return box
+
+
+def paint_moment(painter: QPainter, box: QRect, document: Document, frames: FrameCache, player: Player) -> None:
+    if shot := document.shot:
+        for panel in reversed(document.board.panels[document.place + 1 :][:_AHEAD]):
+            frames.plate(panel, box.width() * painter.device().devicePixelRatio())
+        frames.paint(painter, box, shot.panel, moment=player.moment or 0)
+        if player.shows_captions:
+            paint_caption(painter, QRectF(box), shot, player.moment or 0)
+
+
+class Screening(QWidget):
+    def __init__(self, document: Document, frames: FrameCache, player: Player, parent: QWidget):
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle(document.title)
+        self.setAccessibleName("Full-screen playback")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        self._document, self._frames, self._player = document, frames, player
+        for signal in (player.moved, frames.loaded):
+            signal.connect(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), Qt.GlobalColor.black)
+            box = fitted(self.rect(), self._document.board.aspect)
+            paint_moment(painter, box, self._document, self._frames, self._player)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._player.toggle()
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._document.select(self._document.place + (1 if event.key() == Qt.Key.Key_Right else -1))
+        elif event.key() == Qt.Key.Key_Escape:
+            self.close()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._player.stop()

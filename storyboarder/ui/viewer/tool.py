@@ -1,0 +1,78 @@
+"""What a tool works on, and what the viewer asks of one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QTransform
+
+from storyboarder.board.model import Panel
+from storyboarder.render.panels import placing, view_of
+from storyboarder.render.plates import Plate
+from storyboarder.ui.document import Document
+
+STEPS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.1, Qt.Key.Key_Equal: 1.1, Qt.Key.Key_Minus: 1 / 1.1}
+DELETING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+ENTERING = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """The current panel as the viewer shows it: `view`, of its plate, fills `box`."""
+
+    panel: Panel
+    plate: Plate
+    box: QRect
+    view: QRectF
+
+    @cached_property
+    def to_screen(self) -> QTransform:
+        return placing(self.view, QRectF(self.box), self.panel.flipped)
+
+    def on_plate(self, point: QPointF) -> QPointF:
+        return self.to_screen.inverted()[0].map(point)
+
+    def across(self, shift: QPointF) -> QPointF:
+        """A shift on the screen, as one on the plate."""
+        return self.on_plate(shift) - self.on_plate(QPointF())
+
+
+class Tool:
+    """Points are on the screen."""
+
+    def __init__(self, document: Document):
+        self._document = document
+
+    def hint(self, canvas: Canvas) -> str:
+        return ""
+
+    def view(self, panel: Panel, plate: Plate) -> QRectF:
+        return view_of(panel, plate)
+
+    def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.CrossCursor
+
+    def paint(self, painter: QPainter, canvas: Canvas) -> None:
+        pass
+
+    def press(self, canvas: Canvas, point: QPointF) -> None:
+        pass
+
+    def drag(self, canvas: Canvas, point: QPointF, shifted: bool) -> None:
+        pass
+
+    def release(self, canvas: Canvas) -> None:
+        pass
+
+    def zoom(self, canvas: Canvas, factor: float, about: QPointF | None = None) -> None:
+        pass
+
+    def key(self, canvas: Canvas, key: int) -> bool:
+        """Whether the key meant something."""
+        return False

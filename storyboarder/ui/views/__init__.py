@@ -1,0 +1,1 @@
+"""The strip and the grid: the two views of a board's panels."""

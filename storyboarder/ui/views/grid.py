@@ -1,0 +1,115 @@
+"""The whole board at a glance: panels in rows, under their scenes' headings."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import groupby
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QShowEvent
+
+from storyboarder.board.model import running_time
+from storyboarder.progress import counted
+from storyboarder.ui import transfer
+from storyboarder.ui.document import Document
+from storyboarder.ui.frame_cache import FrameCache
+from storyboarder.ui.views.panel_view import MARGIN, SCENE_HEADING, PanelView
+from storyboarder.ui.views.tile import PAD, Tile, paint_scene_heading
+
+_AREA = 17_000  # of a frame, in pixels, whatever its ratio
+_NARROWEST = 130
+
+
+@dataclass(frozen=True)
+class _Row:
+    top: int
+    places: range
+    scene: range | None  # all the places of the scene that this row opens
+
+
+class Grid(PanelView):
+    opened = Signal()  # the current panel, for a closer look
+
+    def __init__(self, document: Document, frames: FrameCache, placer: transfer.Placer):
+        super().__init__("Grid of panels", document, frames, placer)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalScrollBar().setRange(0, 0)
+        self._rows: list[_Row] = []
+        self._pitch = _NARROWEST
+
+    def tile(self, place: int) -> Tile:
+        board, row = self._document.board, self._rows[self._row_of(place)]
+        corner = QPoint(MARGIN + row.places.index(place) * self._pitch, row.top - self.verticalScrollBar().value())
+        return Tile(board.shots[place], corner, self._pitch, board.aspect, self._is_further(place))
+
+    def in_view(self) -> range:
+        rows = self._rows_in_view()
+        return range(rows[0].places.start, rows[-1].places.stop) if rows else range(0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._lay_out()
+        self._show_selection()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._place_at(event.position().toPoint()) is not None:
+            self.opened.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.opened.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _row_of(self, place: int) -> int:
+        return bisect_right(self._rows, place, key=lambda row: row.places.start) - 1
+
+    def _rows_in_view(self) -> list[_Row]:
+        top = self.verticalScrollBar().value()
+        first, last = (bisect_right(self._rows, y, key=lambda row: row.top) for y in (top, top + self.height()))
+        return self._rows[max(0, first - 1) : last + 1]
+
+    def _lay_out(self) -> None:
+        board, bar = self._document.board, self.verticalScrollBar()
+        self._rows = []
+        if self.isHidden():
+            return
+        room = self.width() - bar.sizeHint().width() - 2 * MARGIN
+        columns = max(1, round(room / max(_NARROWEST, (_AREA * board.aspect) ** 0.5 + 2 * PAD)))
+        self._pitch = room // columns
+        height = Tile(board.shots[0], QPoint(), self._pitch, board.aspect).box.height() + 4 if board.panels else 0
+        top, start = MARGIN, 0
+        for scene, shots in groupby([shot.beat.scene for shot in board.shots]):
+            places = range(start, start := start + len(list(shots)))
+            top += SCENE_HEADING * (scene is not None)
+            for first in range(0, len(places), columns):
+                opens = first == 0 and scene is not None
+                self._rows.append(_Row(top, places[first : first + columns], places if opens else None))
+                top += height
+        bar.setRange(0, max(0, top + MARGIN - self.height()))
+        bar.setPageStep(self.height())
+        bar.setSingleStep(height // 4)
+        self.viewport().update()
+
+    def _paint_rest(self, painter: QPainter) -> None:
+        board = self._document.board
+        for row in self._rows_in_view():
+            if row.scene:
+                shots = board.shots[row.scene.start : row.scene.stop]
+                summary = f"{counted(len(shots), 'panel')}, {running_time(sum(shot.duration for shot in shots))}"
+                top = row.top - SCENE_HEADING - self.verticalScrollBar().value()
+                box = QRect(MARGIN + PAD, top, self.viewport().width() - 2 * (MARGIN + PAD), SCENE_HEADING)
+                paint_scene_heading(painter, box, board.heading_of(shots[0].beat), summary)
+
+    def _place_after(self, key: int) -> int | None:
+        page = max(1, len(self._rows_in_view()) - 2)
+        steps: dict[int, int] = {
+            Qt.Key.Key_Up: -1,
+            Qt.Key.Key_Down: 1,
+            Qt.Key.Key_PageUp: -page,
+            Qt.Key.Key_PageDown: page,
+        }
+        if key not in steps:
+            return super()._place_after(key)
+        here = self._row_of(self._document.place)
+        column = self._rows[here].places.index(self._document.place)
+        places = self._rows[max(0, min(here + steps[key], len(self._rows) - 1))].places
+        return places[min(column, len(places) - 1)]

@@ -1,0 +1,276 @@
+"""What the strip and the grid share: selecting, dragging panels, and taking drops. Only what is in view is painted."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QMimeData, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDrag,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+
+from storyboarder.board import retelling
+from storyboarder.board.model import Frame
+from storyboarder.ui import transfer
+from storyboarder.ui.document import Document
+from storyboarder.ui.frame_cache import FrameCache
+from storyboarder.ui.theme import colour, tooltip
+from storyboarder.ui.views.tile import LOCK_HINT, Tile, outline
+
+MARGIN = 6
+SCENE_HEADING = 28  # the room for one, above a panel
+_EDGE = 40  # a drag this near the end scrolls
+_EXTENDING, _TOGGLING = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Where a dragged panel would go: beside the panel at `place`, and so in its scene."""
+
+    place: int
+    is_after: bool
+
+
+class PanelView(QAbstractScrollArea):
+    menu_requested = Signal(QPoint, object)  # with the alternative under the pointer, if any
+    looked = Signal(object)  # at this range of places
+
+    def __init__(self, name: str, document: Document, frames: FrameCache, placer: transfer.Placer):
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAcceptDrops(True)
+        self.setMouseTracking(True)
+        self._document, self._frames, self._placer = document, frames, placer
+        self._is_seeking = False
+        self._pressed: QPoint | None = None
+        self._dragged: tuple[QPoint, bool] | None = None  # where, and whether it is a panel on the move
+        self._scroller = QTimer(self, interval=16)
+        self._scroller.timeout.connect(self._scroll_under_drag)
+        document.changed.connect(self._lay_out)
+        document.selected.connect(self._show_selection)
+        frames.loaded.connect(self.viewport().update)
+
+    def set_seeking(self, seeking: bool) -> None:
+        if seeking != self._is_seeking:
+            self._is_seeking = seeking
+            self.viewport().update()
+
+    # Each view's own
+
+    def tile(self, place: int) -> Tile:
+        raise NotImplementedError
+
+    def in_view(self) -> range:
+        raise NotImplementedError
+
+    def _lay_out(self) -> None:
+        raise NotImplementedError
+
+    def _paint_rest(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def _place_after(self, key: int) -> int | None:
+        """Where this key takes the selection."""
+        here, keys = self._document.place, Qt.Key
+        last = len(self._document.board.panels) - 1
+        places: dict[int, int] = {
+            keys.Key_Left: here - 1,
+            keys.Key_Right: here + 1,
+            keys.Key_Home: 0,
+            keys.Key_End: last,
+        }
+        return places.get(key)
+
+    def _alternative_at(self, point: QPoint) -> Frame | None:
+        return None
+
+    def _click(self, place: int, point: QPoint) -> None:
+        self._document.select(place)
+        if self.tile(place).lock.contains(point):
+            self._document.toggle_lock()
+
+    # Geometry and painting
+
+    def _is_further(self, place: int) -> bool:
+        panels = self._document.board.panels
+        return place > 0 and panels[place - 1].beat == panels[place].beat
+
+    def _place_at(self, point: QPoint) -> int | None:
+        return next((place for place in self.in_view() if self.tile(place).box.contains(point)), None)
+
+    def _gap_at(self, point: QPoint) -> Gap | None:
+        def distance(place: int) -> tuple[int, int]:
+            box = self.tile(place).box
+            return max(box.top() - point.y(), point.y() - box.bottom(), 0), abs(box.center().x() - point.x())
+
+        place = min(self.in_view(), key=distance, default=None)
+        return None if place is None else Gap(place, point.x() > self.tile(place).box.center().x())
+
+    def _show_selection(self) -> None:
+        if shot := self._document.shot:
+            self.setAccessibleDescription(f"Shot {shot.number}: {shot.beat.caption[:400]}")
+            if self._pressed is None and not self.isHidden():  # a panel must not slide away under the pointer
+                self._reveal(self.tile(self._document.place).box)
+        self.viewport().update()
+
+    def _reveal(self, box: QRect) -> None:
+        room, across, down = self.viewport().rect(), self.horizontalScrollBar(), self.verticalScrollBar()
+        across.setValue(across.value() + min(box.left() - MARGIN, max(0, box.right() + MARGIN - room.right())))
+        down.setValue(
+            down.value() + min(box.top() - MARGIN - SCENE_HEADING, max(0, box.bottom() + MARGIN - room.bottom()))
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        document, selection, places = self._document, self._document.selection, self.in_view()
+        self.looked.emit(places)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.viewport().rect(), colour("pane"))
+            for place in reversed(places):  # the last frame asked for is the first to be loaded
+                tile = self.tile(place)
+                tile.paint(
+                    painter, self._frames, tile.shot.panel.id in selection, place == document.place, self._is_seeking
+                )
+            self._paint_rest(painter)
+            if self._dragged:
+                self._paint_target(painter, *self._dragged)
+
+    def _paint_target(self, painter: QPainter, point: QPoint, is_panel: bool) -> None:
+        if is_panel and (gap := self._gap_at(point)):
+            box = self.tile(gap.place).box
+            painter.fillRect(
+                box.right() - 2 if gap.is_after else box.left(), box.top(), 3, box.height(), colour("accent")
+            )
+        elif (place := self._place_at(point)) is not None:
+            painter.fillRect(self.tile(place).frame, colour("accent", 70))
+            outline(painter, self.tile(place).frame, "accent", 3)
+
+    # Pointer and keyboard
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, document = event.position().toPoint(), self._document
+        if (place := self._place_at(point)) is None:
+            return
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and event.modifiers() & _EXTENDING:
+            document.extend_to(place)
+        elif is_left and event.modifiers() & _TOGGLING:
+            document.toggle(place)
+        else:
+            self._pressed = point if is_left else None
+            if document.board.panels[place].id in document.selection:  # it may be a drag of them all
+                document.select_panels(document.selection, place)
+            else:
+                document.select(place)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if self._pressed is None:
+            self.viewport().setToolTip(tooltip(self._hint_at(point)))
+        elif (point - self._pressed).manhattanLength() >= QApplication.startDragDistance():
+            pressed, self._pressed = self._pressed, None
+            self._start_drag(pressed)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        point, self._pressed = self._pressed, None
+        if point is not None and (place := self._place_at(point)) is not None:
+            self._click(place, point)
+            self._show_selection()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._document.shot:
+            by_pointer = event.reason() == QContextMenuEvent.Reason.Mouse
+            self.menu_requested.emit(event.globalPos(), self._alternative_at(event.pos()) if by_pointer else None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        place = self._place_after(event.key()) if self._document.shot else None
+        if place is not None:
+            (self._document.extend_to if event.modifiers() & _EXTENDING else self._document.select)(place)
+        elif event.key() == Qt.Key.Key_Escape:
+            self._document.show_preview(None)
+            self._document.select(self._document.place)
+        else:
+            event.ignore()
+
+    def _hint_at(self, point: QPoint) -> str:
+        if (place := self._place_at(point)) is None:
+            return ""
+        tile = self.tile(place)
+        if tile.lock.contains(point):
+            return LOCK_HINT
+        parts = (str(tile.shot.panel.details), tile.shot.beat.caption[:2000], tile.shot.panel.notes[:2000])
+        return "\n".join(filter(None, parts)) if tile.caption.contains(point) else ""
+
+    # Dragging
+
+    def _start_drag(self, point: QPoint) -> None:
+        if (place := self._place_at(point)) is not None:
+            self._drag(transfer.panel_data(self._document.board.panels[place].id), self.tile(place).frame)
+
+    def _drag(self, data: QMimeData, box: QRect) -> None:
+        drag = QDrag(self)
+        drag.setMimeData(data)
+        drag.setPixmap(self.viewport().grab(box))
+        drag.setHotSpot(QPoint(box.width() // 2, box.height() // 2))
+        self._document.show_preview(None)
+        drag.exec(Qt.DropAction.CopyAction)
+
+    def _is_panel(self, data: QMimeData) -> bool:
+        return transfer.panel_in(data) in {panel.id for panel in self._document.board.panels}
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self._is_panel(event.mimeData()) or transfer.has_pictures(event.mimeData()):
+            self._scroller.start()
+            transfer.accept(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self._dragged = (event.position().toPoint(), self._is_panel(event.mimeData()))
+        transfer.accept(event)
+        self.viewport().update()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._end_drag()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._end_drag()
+        point, data = event.position().toPoint(), event.mimeData()
+        if not self._is_panel(data):
+            place = self._place_at(point)
+            self._placer.drop(len(self._document.board.panels) if place is None else place, data)
+        elif gap := self._gap_at(point):
+            self._move(transfer.panel_in(data), gap)
+        transfer.accept(event)
+
+    def _move(self, panel_id: str, gap: Gap) -> None:
+        document, board, following = self._document, self._document.board, gap.place + gap.is_after
+        moved = document.selection if panel_id in document.selection else {panel_id}
+        before = board.panels[following].id if following < len(board.panels) else None
+        document.attempt("Move", retelling.move, moved, before, board.shots[gap.place].beat.scene)
+
+    def _end_drag(self) -> None:
+        self._dragged = None
+        self._scroller.stop()
+        self.viewport().update()
+
+    def _scroll_under_drag(self) -> None:
+        if self._dragged:
+            x, y = self._dragged[0].x(), self._dragged[0].y()
+            for bar, at, room in (
+                (self.horizontalScrollBar(), x, self.width()),
+                (self.verticalScrollBar(), y, self.height()),
+            ):
+                bar.setValue(bar.value() + (min(at - _EDGE, 0) + max(at - room + _EDGE, 0)) // 2)
