@@ -8,15 +8,16 @@ from pydantic import TypeAdapter
 from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QDropEvent, QImage
 
-from storyboarder.board import edits, seeking
+from storyboarder.board import edits, file, seeking
 from storyboarder.board.model import Frame, Picture
 from storyboarder.export.png import encoded
 from storyboarder.library.copies import import_picture
 from storyboarder.progress import counted
+from storyboarder.story import reading
 from storyboarder.ui.document import Document
 from storyboarder.ui.tasks import Tasks
 
-OPENABLE = (".sbrd", ".txt", ".md", ".markdown", ".fountain", ".spmd")
+OPENABLE = (file.SUFFIX, *reading.SUFFIXES)
 _FRAME_TYPE = "application/x-storyboarder-frame"
 _PANEL_TYPE = "application/x-storyboarder-panel"
 _FRAME: TypeAdapter[Frame] = TypeAdapter(Frame)

@@ -125,7 +125,7 @@ class Window(QMainWindow):
             "Cast, library and parked panels", {"CAST": self.cast, "LIBRARY": self.library, "PARKED": self.parked}
         )
         self.tabs.setCurrentWidget(self.library if self.document.board.source == "library" else self.cast)
-        left = split("story", down, {story: 430, self.tabs: 230}, stretching=0)
+        left = split("left", down, {story: 430, self.tabs: 230}, stretching=0)
         self.details = tabbed("Frame and sketch", {"FRAME": self.frame_pane, "SKETCH": self.sketch_pane})
         self.details.setFixedWidth(226)
         self._stage = beside(self.toolbox, self.viewer, self.details, fixed=(self.toolbox, self.details))

@@ -22,7 +22,10 @@ class Toolbar(QToolBar):
         self._document, self._player = document, player
         self._starts = document.board.starts  # as last added up
         self.playhead = Slider("Playhead", 0, 0, lambda tick, _: player.seek(tick / _TICKS))
-        self.playhead.setMaximumWidth(420)
+        self.playhead.setMaximumWidth(520)
+        policy = self.playhead.sizePolicy()
+        policy.setHorizontalStretch(4)
+        self.playhead.setSizePolicy(policy)
         self.playhead.setSingleStep(_TICKS // 5)
         self.playhead.setPageStep(5 * _TICKS)
         self.time = label(role="soft")
@@ -52,7 +55,9 @@ class Toolbar(QToolBar):
 
     def _gap(self) -> None:
         gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHorizontalStretch(1)
+        gap.setSizePolicy(policy)
         self.addWidget(gap)
 
     def _button(self) -> QToolButton:

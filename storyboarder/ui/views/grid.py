@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from storyboarder.board.model import running_time
 from storyboarder.progress import counted
@@ -15,7 +15,7 @@ from storyboarder.ui.frame_cache import FrameCache
 from storyboarder.ui.views.panel_view import MARGIN, SCENE_HEADING, PanelView
 from storyboarder.ui.views.tile import PAD, Tile, paint_scene_heading
 
-_AREA = 17_000  # of a frame, in pixels, whatever its ratio
+_AREA = 13_500  # of a frame, in pixels, whatever its ratio
 _NARROWEST = 130
 
 
@@ -45,10 +45,6 @@ class Grid(PanelView):
         rows = self._rows_in_view()
         return range(rows[0].places.start, rows[-1].places.stop) if rows else range(0)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._lay_out()
-        self._show_selection()
-
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._place_at(event.position().toPoint()) is not None:
             self.opened.emit()
@@ -70,7 +66,7 @@ class Grid(PanelView):
     def _lay_out(self) -> None:
         board, bar = self._document.board, self.verticalScrollBar()
         self._rows = []
-        if self.isHidden():
+        if not self.isVisible():
             return
         room = self.width() - bar.sizeHint().width() - 2 * MARGIN
         columns = max(1, round(room / max(_NARROWEST, (_AREA * board.aspect) ** 0.5 + 2 * PAD)))

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
@@ -120,7 +121,7 @@ class PanelView(QAbstractScrollArea):
     def _show_selection(self) -> None:
         if shot := self._document.shot:
             self.setAccessibleDescription(f"Shot {shot.number}: {shot.beat.caption[:400]}")
-            if self._pressed is None and not self.isHidden():  # a panel must not slide away under the pointer
+            if self._pressed is None and self.isVisible():  # a panel must not slide away under the pointer
                 self._reveal(self.tile(self._document.place).box)
         self.viewport().update()
 
@@ -133,6 +134,11 @@ class PanelView(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
+        self._show_selection()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._lay_out()
+        self._show_selection()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         document, selection, places = self._document, self._document.selection, self.in_view()
