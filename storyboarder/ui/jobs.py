@@ -1,9 +1,11 @@
 """What the window's worker processes run. No Qt; the model libraries load only in the workers."""
 
+import ctypes
 import functools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Sequence
@@ -33,8 +35,8 @@ def serve(connection: Connection, yielding: bool) -> None:
     """A worker's life: for each job, send any number of Progress, then its result or its error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when we stop
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    if yielding and hasattr(os, "nice"):
-        os.nice(5)
+    if yielding:
+        _lower_priority()
     report = connection.send
     while True:
         try:
@@ -45,6 +47,14 @@ def serve(connection: Connection, yielding: bool) -> None:
             report(job(report, *arguments))
         except Exception as error:
             report(presentable(error))
+
+
+def _lower_priority() -> None:
+    """To the lowest, which the process's children inherit."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), 0x40)  # this process; idle
+    else:
+        os.nice(19)
 
 
 def _die_with_parent() -> None:

@@ -69,13 +69,12 @@ class Status(QObject):
         self.length.setText(counted(len(board.panels), "panel"))
         self.device.setText(follower.device + (" (GPU unavailable)" if follower.fallback else ""))
         self.device.setToolTip(tooltip(follower.fallback or "Where the models run"))
-        unsaved = "Unsaved changes" if self._document.is_modified else "Not saved yet"
-        self.saved.setText("Saved" if self._document.path and not self._document.is_modified else unsaved)
+        self.saved.setText(self._filing.state)
         urgent = self._trouble() or self._library_advice()
         if urgent and self._message and not self._message.is_error and _gist(urgent) != self._urgent:
             self._message = None  # old good news must not hide new trouble
         self._urgent = _gist(urgent)
-        self.banner.advise(self._message or urgent or self._suggestion())
+        self.banner.advise(self._filing.trouble or self._message or urgent or self._suggestion())
 
     def _trouble(self) -> Advice | None:
         librarian, follower = self._librarian, self._follower

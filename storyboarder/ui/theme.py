@@ -104,4 +104,6 @@ def _paint(application: QApplication) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, part, colour("faint"))
     application.setPalette(palette)
     names = {name: tint.name() for name, tint in _shown.items()}
-    application.setStyleSheet(Template((RESOURCES / "theme.qss").read_text()).substitute(names, resources=RESOURCES.as_posix()))
+    application.setStyleSheet(
+        Template((RESOURCES / "theme.qss").read_text()).substitute(names, resources=RESOURCES.as_posix())
+    )

@@ -29,6 +29,10 @@ def frame_data(frame: Frame) -> QMimeData:
     return data
 
 
+def frame_in(data: QMimeData) -> Frame | None:
+    return _FRAME.validate_json(bytes(data.data(_FRAME_TYPE).data())) if data.hasFormat(_FRAME_TYPE) else None
+
+
 def panel_data(panel_id: str) -> QMimeData:
     data = QMimeData()
     data.setData(_PANEL_TYPE, panel_id.encode())
@@ -83,8 +87,8 @@ class Placer(QObject):
             self.told.emit("There is no picture to paste; copy one, or its file, first.")
         elif place >= len(self._document.board.panels):
             self.told.emit("Write a sentence first, then drop the picture on its panel.")
-        elif data.hasFormat(_FRAME_TYPE):
-            self.choose(place, _FRAME.validate_json(bytes(data.data(_FRAME_TYPE).data())))
+        elif frame := frame_in(data):
+            self.choose(place, frame)
         else:
             self.bring_in(place, _picture_files(data) or [QImage(data.imageData())])
 

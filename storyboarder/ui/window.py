@@ -33,6 +33,7 @@ from storyboarder.ui.views.grid import Grid
 from storyboarder.ui.views.strip import Strip
 
 _TITLE_BAR = QMargins(0, 32, 0, 0)
+_LIBRARY_HEIGHT = 340  # for a search and a few rows of its results
 
 
 class Window(QMainWindow):
@@ -125,7 +126,7 @@ class Window(QMainWindow):
             "Cast, library and parked panels", {"CAST": self.cast, "LIBRARY": self.library, "PARKED": self.parked}
         )
         self.tabs.setCurrentWidget(self.library if self.document.board.source == "library" else self.cast)
-        left = split("left", down, {story: 430, self.tabs: 230}, stretching=0)
+        self._left = left = split("left", down, {story: 430, self.tabs: 230}, stretching=0)
         self.details = tabbed("Frame and sketch", {"FRAME": self.frame_pane, "SKETCH": self.sketch_pane})
         self.details.setFixedWidth(226)
         self._stage = beside(self.toolbox, self.viewer, self.details, fixed=(self.toolbox, self.details))
@@ -144,6 +145,8 @@ class Window(QMainWindow):
             view.menu_requested.connect(self.commands.pop_up)
             view.looked.connect(self.follower.look_at)
         self.document.changed.connect(self._refresh)
+        self.filing.changed.connect(self._refresh)
+        self.tabs.tabBarClicked.connect(self._make_room)
         self.follower.changed.connect(self._show_seeking)
         self.hand.changed.connect(self._show_sketch_pane)
         self.grid.opened.connect(lambda: self.show_grid(False))
@@ -157,11 +160,15 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         self.setWindowTitle(f"{self.document.title}[*] – Storyboarder")
-        self.setWindowModified(self.document.is_modified)
+        self.setWindowModified(self.filing.is_modified)
         self.toolbox.setVisible(self.document.shot is not None)
         place = self.tabs.indexOf(self.parked)
         self.tabs.setTabVisible(place, bool(self.parked.spots))
         self.tabs.setTabText(place, f"PARKED ({len(self.parked.spots):,})")
+
+    def _make_room(self, tab: int) -> None:
+        if self.tabs.widget(tab) is self.library and self.tabs.height() < _LIBRARY_HEIGHT:
+            self._left.setSizes([self._left.height() - _LIBRARY_HEIGHT, _LIBRARY_HEIGHT])
 
     def _show_seeking(self) -> None:
         for view in (self.strip, self.grid):
@@ -193,7 +200,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.editor.typist.catch_up()
-        if self._may_close or not (self.document.is_modified or self.tasks.pending):
+        if self._may_close or not (self.filing.is_modified or self.tasks.pending):
             layout.remember_layout(self)
             self.stop_work()
             return
@@ -207,5 +214,13 @@ class Window(QMainWindow):
 
     def stop_work(self) -> None:
         self.player.stop()
-        for part in (self.editor.typist, self.library, self.follower, self.librarian, self.frames, self.tasks):
+        for part in (
+            self.editor.typist,
+            self.filing,
+            self.library,
+            self.follower,
+            self.librarian,
+            self.frames,
+            self.tasks,
+        ):
             part.close()

@@ -89,10 +89,13 @@ class Commands:
         menu.add("&New Board", filing.new, _Keys.New)
         self.open = menu.add("&Open…", filing.ask_open, _Keys.Open, "folder-open-outline")
         self.open.setIconText("Open a File…")
+        menu.addMenu(filing.recent_menu)
         self.sample = menu.add("Try the Sa&mple Story", lambda: filing.open(SAMPLE, remember_folder=False))
         menu.addSeparator()
         self.save = menu.add("&Save", filing.save, _Keys.Save, "content-save-outline")
         menu.add("Save &As…", filing.save_as, "Ctrl+Shift+S")
+        menu.add("Earlier &Versions…", filing.revisions.show_versions)
+        menu.add("&Import New Draft…", filing.revisions.ask_new_draft, "Ctrl+Shift+I")
         menu.addSeparator()
         export = partial(menu.add, when=lambda: self._board.panels)
         self.exports = [
