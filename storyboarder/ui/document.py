@@ -8,13 +8,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from storyboarder.board import edits, parking, retelling, seeking
+from storyboarder.board import edits, retelling, seeking
 from storyboarder.board.history import History
 from storyboarder.board.model import Board, Frame, Panel, Shot
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import has_folders
-from storyboarder.story.model import Story
 from storyboarder.story.revise import has_swallowed
 
 UNTITLED = "Untitled"
@@ -181,19 +180,13 @@ class Document(QObject):
     def sketch_weak(self) -> None:
         self.edit("Sketch Weak Matches", edits.fill_weak(self.board, "sketch"))
 
-    def before_typing(self, run: int) -> Board:
-        """The board as it was before this run of keystrokes."""
-        board, typing = self.board, self._typing
-        if typing is None or typing.run != run:
-            merged = typing and has_swallowed(board.story, typing.earlier.story)
-            self._typing = typing = _Typing(typing.earlier if typing and merged else board, run, len(board.panels))
-        return typing.earlier
-
-    def retell(self, story: Story, run: int) -> None:
-        """The story after a change that belongs to this run of keystrokes."""
+    def type(self, text: str, run: int) -> None:
+        """The story's text after a change that belongs to this run of keystrokes."""
         before = self.board
-        board = parking.restage(before, story, self.before_typing(run))
-        assert self._typing
+        if self._typing is None or self._typing.run != run:
+            merged = self._typing and has_swallowed(before.story, self._typing.earlier.story)
+            self._typing = _Typing(self._typing.earlier if self._typing and merged else before, run, len(before.panels))
+        board = retelling.retell(before, text, self._typing.earlier)
         self._typing.most_panels = max(self._typing.most_panels, len(board.panels))
         self.history.push("Typing", board, (run, self._typing.most_panels))  # a step for each new sentence
         self._moved_on(before)

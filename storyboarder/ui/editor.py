@@ -3,16 +3,16 @@
 import os
 from bisect import bisect_right
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit
 
+from storyboarder.errors import StoryboarderError
 from storyboarder.story.reading import tidied
 from storyboarder.ui import transfer
 from storyboarder.ui.document import Document
 from storyboarder.ui.keystrokes import Keystrokes
 from storyboarder.ui.theme import colour
-from storyboarder.ui.typist import Typist
 
 
 class BoardUndoKeys(QObject):
@@ -112,10 +112,7 @@ class StoryEditor(TextField):
         super().__init__("Story", "Type or paste your story.\nEach sentence becomes a panel.")
         self.setObjectName("story")
         self._document = document
-        self.typist = Typist(document, self)
-        self.typed.connect(self.typist.type)
-        self.typist.caught_up.connect(self._show_story)
-        self.typist.caught_up.connect(self._select_at_caret)
+        self.typed.connect(self._retell)
         self.cursorPositionChanged.connect(self._select_at_caret)
         document.changed.connect(self._show_story)
         document.selected.connect(self._highlight)
@@ -126,15 +123,10 @@ class StoryEditor(TextField):
             self.setFocus()
             self.setTextCursor(self.span(shot.beat.start, shot.beat.end))
 
-    def event(self, event: QEvent) -> bool:
-        """Whatever comes after typing finds the board up to date."""
-        kind = event.type()
-        is_command = isinstance(event, QKeyEvent) and kind == QEvent.Type.ShortcutOverride and _is_command(event)
-        if is_command or kind == QEvent.Type.FocusOut:
-            self.typist.catch_up()
-        elif kind == QEvent.Type.PaletteChange and self.isVisible():
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
             self._highlight()
-        return super().event(event)
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText() or source.hasImage()
@@ -147,9 +139,16 @@ class StoryEditor(TextField):
         else:
             super().insertFromMimeData(source)
 
+    def _retell(self, text: str, run: int) -> None:
+        try:
+            self._document.type(text, run)
+        except StoryboarderError as error:
+            self._show_story()
+            self._document.refused.emit(error)
+        self._select_at_caret()
+
     def _show_story(self) -> None:
-        if not self.typist.is_behind:
-            self.show_text(self._document.board.story.text)
+        self.show_text(self._document.board.story.text)
 
     def _start_over(self) -> None:
         self._show_story()
@@ -168,8 +167,6 @@ class StoryEditor(TextField):
                 self._document.select(last + 1 - shots[last].coverage)
 
     def _highlight(self) -> None:
-        if self.typist.is_behind:
-            return
         marks = []
         if shot := self._document.shot:
             mark = QTextEdit.ExtraSelection()
@@ -181,8 +178,3 @@ class StoryEditor(TextField):
                 self.setTextCursor(self.span(shot.beat.end, shot.beat.end))
                 self.is_being_set = False
         self.setExtraSelections(marks)
-
-
-def _is_command(event: QKeyEvent) -> bool:
-    held = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier)
-    return bool(held) or Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12

@@ -199,7 +199,6 @@ class Window(QMainWindow):
         self._take_in(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.editor.typist.catch_up()
         if self._may_close or not (self.filing.is_modified or self.tasks.pending):
             layout.remember_layout(self)
             self.stop_work()
@@ -214,13 +213,5 @@ class Window(QMainWindow):
 
     def stop_work(self) -> None:
         self.player.stop()
-        for part in (
-            self.editor.typist,
-            self.filing,
-            self.library,
-            self.follower,
-            self.librarian,
-            self.frames,
-            self.tasks,
-        ):
+        for part in (self.filing, self.library, self.follower, self.librarian, self.frames, self.tasks):
             part.close()
