@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from storyboarder.board.model import MAX_PANELS, Board, Panel, Parked
-from storyboarder.errors import StoryboarderError
+from storyboarder.board.limits import check_beats, check_panels
+from storyboarder.board.model import Board, Panel, Parked
 from storyboarder.story.model import Beat, Story, new_id
 
 
 def restage(board: Board, story: Story, earlier: Board | None = None, added: Iterable[Panel] = ()) -> Board:
     """Give every beat of `story` its panels, and park the worked-on panels of beats that are gone."""
-    _check_length(story)
+    check_beats(len(story.beats))
     earlier = earlier or board
     now, then = by_beat([*board.panels, *added]), by_beat(earlier.panels)
     words_then = {beat.id: beat.caption for beat in earlier.story.beats}
@@ -38,7 +38,7 @@ def restage(board: Board, story: Story, earlier: Board | None = None, added: Ite
 
 def restage_between(board: Board, story: Story, head: int, tail: int, earlier: Board) -> Board:
     """`restage`, where so many beats at the start and at the end are known to be as they were."""
-    _check_length(story)
+    check_beats(len(story.beats))
     old, new = (version.beats[head : len(version.beats) - tail] for version in (board.story, story))
     ids = {beat.id for beat in old + new}
 
@@ -53,14 +53,8 @@ def restage_between(board: Board, story: Story, head: int, tail: int, earlier: B
     return with_panels(replace(after, story=story), panels)
 
 
-def _check_length(story: Story) -> None:
-    if len(story.beats) > MAX_PANELS:
-        raise StoryboarderError(f"The story has over {MAX_PANELS:,} beats; split it into several boards.")
-
-
 def with_panels(board: Board, panels: Collection[Panel]) -> Board:
-    if len(panels) > MAX_PANELS:
-        raise StoryboarderError(f"A board holds {MAX_PANELS:,} panels; split the story into several boards.")
+    check_panels(len(panels))
     return replace(board, panels=tuple(panels))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from storyboarder.board import parking
+from storyboarder.board.limits import check_text
 from storyboarder.board.model import Board, Panel, Parked, Shot
 from storyboarder.board.parking import restage, with_panels
 from storyboarder.errors import StoryboarderError
@@ -22,12 +23,14 @@ NEW_BEAT = "New beat."
 
 def retell(board: Board, text: str, earlier: Board | None = None) -> Board:
     """The board for a new text. `earlier` is the board before this run of typing (see `revised`)."""
+    check_text(board.story, text)
     story, head, tail = revised(board.story, text, earlier.story if earlier else None)
     return parking.restage_between(board, story, head, tail, earlier or board)
 
 
 def import_draft(board: Board, text: str) -> Board:
     """The board for a new draft: what it brought or reworded is marked as changed, and what it cut is parked."""
+    check_text(board.story, text)
     after = restage(board, drafted_again(board.story, text))
     was = {beat.id: (beat.caption, board.heading_of(beat)) for beat in board.story.beats}
     panels = []

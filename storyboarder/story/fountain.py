@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from storyboarder.story.elements import Element, Kind, body_elements
@@ -46,15 +47,17 @@ def beats_of(stretch: str) -> tuple[Beat, ...]:
 
 
 def _joined(text: str, beats: Sequence[Beat]) -> tuple[Beat, ...]:
-    joined = list(beats[:1])
-    for beat in beats[1:]:
-        above = joined[-1]
-        if above.scene == beat.scene and SAME_PANEL in text[above.end : beat.start].lower():
-            action = f"{above.action} {beat.action}".strip()
-            joined[-1] = Beat(above.id, above.start, beat.end, action, above.dialogue + beat.dialogue, beat.scene)
-        else:
-            joined.append(beat)
-    return tuple(joined)
+    panels = [[beat] for beat in beats[:1]]
+    for above, beat in pairwise(beats):
+        if above.scene != beat.scene or SAME_PANEL not in text[above.end : beat.start].lower():
+            panels.append([])
+        panels[-1].append(beat)
+    return tuple(_as_one(parts) if len(parts) > 1 else parts[0] for parts in panels)
+
+
+def _as_one(parts: Sequence[Beat]) -> Beat:
+    action = " ".join(part.action for part in parts if part.action)
+    return replace(parts[0], end=parts[-1].end, action=action, dialogue=tuple(s for p in parts for s in p.dialogue))
 
 
 def _shots(action: Element) -> Iterator[tuple[int, int, str]]:

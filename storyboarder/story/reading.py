@@ -60,12 +60,12 @@ def _text(data: bytes) -> str:
 
 
 def _decoded(data: bytes) -> str | None:
-    if b"\0" not in data:  # UTF-16 is full of them
+    if data.count(0) <= len(data) // 50:  # a stray one is dropped, but UTF-16 is full of them
         with suppress(UnicodeDecodeError):
-            return data.decode("utf-8")
-        if sum(byte > 127 for byte in data) < 8:  # too few odd bytes to tell an encoding by
-            with suppress(UnicodeDecodeError):
-                return data.decode("cp1252")
+            return data.replace(b"\0", b"").decode("utf-8")
+    if b"\0" not in data and sum(byte > 127 for byte in data) < 8:  # too few odd bytes to tell an encoding by
+        with suppress(UnicodeDecodeError):
+            return data.decode("cp1252")
     import charset_normalizer
 
     matches = list(charset_normalizer.from_bytes(data))

@@ -125,9 +125,18 @@ def test_typing_a_speech_into_a_script_leaves_the_other_panels_alone():
     assert captions(board)[1:3] == ["TOM: (calling) Is it dry?", "MARA: Found it."]
 
 
-def test_too_many_beats_are_refused():
-    with pytest.raises(StoryboarderError, match="over 10,000 beats"):
-        retelling.retell(Board(), "Go.\n\n" * 10_001)
+@pytest.mark.parametrize(
+    ("words", "times", "message"),
+    [
+        ("Go.\n\n", 10_001, "over 10,000 beats"),
+        ("Go. ", 1_000_000, "over 10,000 beats"),
+        ("INT. SHED\n", 300_000, "over 200,000 lines"),
+        ("雨", 2_000_000, "over 5 MB"),
+    ],
+)
+def test_too_much_story_is_refused(words, times, message):
+    with pytest.raises(StoryboarderError, match=message):
+        retelling.retell(Board(), words * times)
 
 
 WORDS = st.sampled_from(

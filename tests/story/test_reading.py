@@ -53,6 +53,7 @@ def test_a_huge_file_is_refused(tmp_path):
         read_file(tmp_path / "story.txt")
 
 
-def test_a_terminals_colour_codes_are_not_words(tmp_path):
-    (tmp_path / "story.txt").write_bytes(f"\x1b[1;32m{TEXT}\x1b[0m".encode())
+@pytest.mark.parametrize("saved", [f"\x1b[1;32m{TEXT}\x1b[0m", TEXT.replace("shut", "sh\0ut")], ids=["colours", "nul"])
+def test_control_codes_are_not_words(tmp_path, saved):
+    (tmp_path / "story.txt").write_bytes(saved.encode())
     assert read_file(tmp_path / "story.txt") == TEXT

@@ -1,0 +1,31 @@
+"""Refuses a story that is too much for one board, and quickly if it is far too much."""
+
+from storyboarder.board.model import MAX_PANELS
+from storyboarder.errors import StoryboarderError
+from storyboarder.story.formats.limits import MAX_BYTES, too_long
+from storyboarder.story.model import Story
+from storyboarder.story.parsing import parse
+
+_MOST_LINES = 20 * MAX_PANELS
+_SAMPLES = (100_000, 400_000, 1_600_000)  # characters
+
+
+def check_text(story: Story, text: str) -> None:
+    """Before `text` is parsed in full, as the next version of `story`."""
+    if 4 * len(text) > MAX_BYTES and len(text.encode(errors="replace")) > MAX_BYTES:
+        raise StoryboarderError(f"The story {too_long()}")
+    if len(text) > _MOST_LINES and text.count("\n") > _MOST_LINES:
+        raise StoryboarderError(f"The story has over {_MOST_LINES:,} lines; split it into several boards.")
+    for size in _SAMPLES:
+        if len(text) - len(story.text) > 2 * size:  # halved, since what follows may change how the start reads
+            check_beats(len(parse(text[:size], story.split).beats) // 2)
+
+
+def check_beats(count: int) -> None:
+    if count > MAX_PANELS:
+        raise StoryboarderError(f"The story has over {MAX_PANELS:,} beats; split it into several boards.")
+
+
+def check_panels(count: int) -> None:
+    if count > MAX_PANELS:
+        raise StoryboarderError(f"A board holds {MAX_PANELS:,} panels; split the story into several boards.")
