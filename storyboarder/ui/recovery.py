@@ -35,7 +35,7 @@ class Recovery(QObject):
         self._menu.unsaved = unsaved
         if unsaved and offering:
             newest, others = unsaved[0], len(unsaved) - 1
-            text = f"Your work on “{newest.origin.name}”, up to {when(newest.origin.time)}, is in no file yet."
+            text = f"“{newest.origin.name}” has work that was never saved to a file, from {when(newest.origin.time)}."
             text += f" Open Recent, in the File menu, has {counted(others, 'more such board')}." * bool(others)
             choices: Choices = {"Recover": partial(self._choose, newest), "Discard…": partial(self._discard, newest)}
             self._errands.tell(text, choices, is_error=True)

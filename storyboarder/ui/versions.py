@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QListWidget, QListWidgetItem, QWidget
 
@@ -34,10 +34,14 @@ class VersionsDialog(QDialog):
         self.list.setFixedWidth(236)
         for version in versions:
             moment, details = when(version.time), filter(None, [version.occasion, counted(version.panels, "panel")])
-            self.list.addItem(f"{moment[0].upper()}{moment[1:]}\n{' · '.join(details)}")
+            item = QListWidgetItem(f"{moment[0].upper()}{moment[1:]}\n{' · '.join(details)}", self.list)
+            item.setSizeHint(QSize(0, 2 * self.fontMetrics().height() + 14))
         self.summary = label(role="soft")
         self.summary.setWordWrap(True)
-        self.panels = QListWidget(viewMode=QListWidget.ViewMode.IconMode, iconSize=_BOX, wordWrap=True)
+        self.panels = QListWidget()
+        self.panels.setViewMode(QListWidget.ViewMode.IconMode)
+        self.panels.setIconSize(_BOX)
+        self.panels.setWordWrap(True)
         self.panels.setAccessibleName("Panels in this version")
         self.panels.setGridSize(_BOX + QSize(18, 58))
         self.panels.setMovement(QListWidget.Movement.Static)
@@ -73,14 +77,19 @@ class VersionsDialog(QDialog):
     def _read(self) -> None:
         """One task at a time, so that running down the list reads only where it stops."""
         row = self.list.currentRow()
-        self._tasks.run(partial(self._compared, self._versions[row]), partial(self._show, row), self._fail)
+        self._tasks.run(
+            partial(self._compared, self._versions[row]), partial(self._show, row), partial(self._fail, row)
+        )
 
     def _compared(self, version: Version) -> tuple[Board, list[Shot], str]:
         board = self._keeper.version(version)
         return board, *_differences(board, self._now)
 
-    def _fail(self, error: StoryboarderError) -> None:
-        self.summary.setText(str(error))
+    def _fail(self, row: int, error: StoryboarderError) -> None:
+        if row == self.list.currentRow():
+            self.summary.setText(str(error))
+        else:
+            self._read()
 
     def _show(self, row: int, compared: tuple[Board, list[Shot], str]) -> None:
         if row != self.list.currentRow():
@@ -95,7 +104,8 @@ class VersionsDialog(QDialog):
         for shot in shots[:_MOST_SHOWN]:
             item = QListWidgetItem(QIcon(blank), f"{shot.number}  {' '.join(shot.beat.caption.split())[:120]}")
             item.setToolTip(tooltip(f"{shot.beat.caption}\n{shot.panel.notes}".strip()))
-            item.setSizeHint(self.panels.gridSize() - QSize(6, 6))
+            item.setSizeHint(_BOX + QSize(10, 50))
+            item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
             self.panels.addItem(item)
         self._paint(self.board, shots[:_MOST_SHOWN], 0)
 
@@ -110,7 +120,7 @@ class VersionsDialog(QDialog):
         if place < len(shots):
             width = round(min(_BOX.width(), _BOX.height() * board.aspect) * self.devicePixelRatio())
             work = partial(render_panel, board, shots[place].panel, self._keeper.stills, width)
-            self._tasks.run(work, painted, self._fail)
+            self._tasks.run(work, painted, partial(self._fail, self.list.currentRow()))
 
 
 def _differences(then: Board, now: Board) -> tuple[list[Shot], str]:
@@ -125,9 +135,9 @@ def _differences(then: Board, now: Board) -> tuple[list[Shot], str]:
     if then == now:
         news = "This is the board as it is now."
     elif different:
-        news = f"Since changed or cut: {counted(len(different), 'panel')}, shown as then."
+        news = f"Restoring brings back {counted(len(different), 'panel')} that you have since changed or cut:"
     else:
         news = "" if added else "Only the order, the alternatives or the board's settings differ."
-    news += f" Added since: {counted(added, 'panel')}." * bool(added)
+    news = f"It lacks {counted(added, 'newer panel')}. " * bool(added) + news
     length = f"{counted(len(then.panels), 'panel')}, {running_time(then.duration)}."
     return different or list(then.shots), f"{length} {news.strip()}"
