@@ -203,6 +203,12 @@ class Catalogue:
         query = "SELECT first, still, last FROM shots WHERE clip = ? ORDER BY still"
         return [ClipShot(*row) for row in self._rows(query, clip)]
 
+    def shot_of(self, digest: str) -> ClipShot | None:
+        """The shot that a clip's frame is in."""
+        clip, timecode = parts_of(digest)
+        shots = self.shots(clip) if timecode is not None else []
+        return next((shot for shot in shots if shot.first - 0.01 <= (timecode or 0) <= shot.last + 0.01), None)
+
     def add_shots(self, clip: str, shots: Sequence[ClipShot]) -> None:
         with self._turn, self._db:
             self._db.executemany("INSERT OR IGNORE INTO shots VALUES (?, ?, ?, ?)", [(clip, *shot) for shot in shots])

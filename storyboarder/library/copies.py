@@ -53,7 +53,7 @@ def _first_copy(source: Path | bytes) -> tuple[bytes, float | None]:
 
         with Clip(source) as clip:
             timecode = round(clip.duration / 2, 3)
-    return _jpeg(decode(source, _LONGEST, timecode)), timecode
+    return as_jpeg(decode(source, _LONGEST, timecode)), timecode
 
 
 def original(picture: Picture) -> Path | None:
@@ -92,7 +92,7 @@ def pixels(picture: Picture, stills: Stills | None, longest: int) -> Image.Image
 def keep(picture: Picture, stills: Stills) -> bool:
     """Copy the picture from where it was found, unless that is done; False if it is no longer there."""
     if picture.digest not in stills and (found := pixels(picture, stills, _LONGEST)):
-        stills.add(picture.digest, _jpeg(found))
+        stills.add(picture.digest, as_jpeg(found))
     return picture.digest in stills
 
 
@@ -108,7 +108,7 @@ def keep_all(board: Board, stills: Stills) -> list[str]:
     ]
 
 
-def _jpeg(picture: Image.Image) -> bytes:
+def as_jpeg(picture: Image.Image) -> bytes:
     buffer = io.BytesIO()
     picture.save(buffer, "JPEG", quality=95, subsampling=0)
     return buffer.getvalue()

@@ -10,6 +10,7 @@ import numpy as np
 from storyboarder.board.model import Picture
 from storyboarder.library.catalogue import Catalogue, Ids
 from storyboarder.library.database import guarded
+from storyboarder.library.kinds import parts_of, still_digest
 
 
 class Listing(Sequence[Picture]):
@@ -45,8 +46,11 @@ class RowsByDigest(Mapping[str, int]):
         return (picture.digest for picture in self._listing)
 
     def __getitem__(self, digest: str) -> int:
+        catalogue = self._listing.catalogue
         with guarded():
-            rows = np.flatnonzero(self._listing.ids == (self._listing.catalogue.id_of(digest) or 0))
+            shot = catalogue.shot_of(digest)  # any frame of a shot counts as its still
+            id = catalogue.id_of(still_digest(parts_of(digest)[0], shot.still) if shot else digest)
+        rows = np.flatnonzero(self._listing.ids == (id or 0))
         if not len(rows):
             raise KeyError(digest)
         return int(rows[0])

@@ -54,7 +54,7 @@ def find_shots(path: Path, advanced: Callable[[float], object] = lambda share: N
     dark = reel.light < 16
     usable = ~dark & ~reel.title & ~_blends(reel)
     cuts = _cuts(reel)
-    breaks = cuts | (reel.contrast < 3)  # a dip to black or to white
+    breaks = cuts | dark | reel.title | (reel.contrast < 3)  # the last is a dip to white
 
     starts = {0, len(dark), *np.flatnonzero(cuts).tolist(), *(sum(run) // 2 for run in _runs(~usable))}
     found: list[tuple[int, int, int]] = []  # first frame, still, last frame

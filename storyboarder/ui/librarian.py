@@ -4,10 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from storyboarder.errors import ModelUnavailable, StoryboarderError
 from storyboarder.inference import checkpoint
 from storyboarder.library.catalogue import Folder, open_catalogue
+from storyboarder.library.database import retried
 from storyboarder.progress import Progress
 from storyboarder.ui import jobs
 from storyboarder.ui.tasks import Tasks
@@ -15,6 +17,8 @@ from storyboarder.ui.worker import Worker
 
 _ENOUGH_TO_START = 60  # pictures; frames hold still, so the first ones should not come from a handful
 _RECOUNT_MS = 1000
+
+_Reading = tuple[list[Folder], bool]  # and whether the catalogue has just been rebuilt
 
 
 class Librarian(QObject):
@@ -37,6 +41,9 @@ class Librarian(QObject):
         self._clock = QTimer(self, interval=_RECOUNT_MS)
         self._clock.timeout.connect(self.recount)
         self._tasks.run(_read_folders, self._first_read)
+        if isinstance(application := QGuiApplication.instance(), QGuiApplication):
+            # Drives come and go, and the command line indexes, while the user is in another window.
+            application.focusWindowChanged.connect(self.recount)
 
     @property
     def pictures(self) -> int:
@@ -72,8 +79,8 @@ class Librarian(QObject):
         self._worker.stop()  # it may be in that very folder
         self._queue = [entry for entry in self._queue if entry != (jobs.index, [folder])]
 
-        def removed(folders: list[Folder]) -> None:
-            self._counted(folders)
+        def removed(reading: _Reading) -> None:
+            self._counted(reading)
             if was_busy or not self._queue:
                 self.resume()
 
@@ -128,9 +135,9 @@ class Librarian(QObject):
     def _rest(self) -> None:
         self._clock.stop()
 
-        def rested(folders: list[Folder]) -> None:
+        def rested(reading: _Reading) -> None:
             self.progress = self.progress if self.is_busy else None
-            self._counted(folders)
+            self._counted(reading)
 
         self._tasks.run(_read_folders, rested)
 
@@ -153,23 +160,29 @@ class Librarian(QObject):
         self.progress = progress
         self.changed.emit()
 
-    def _first_read(self, folders: list[Folder]) -> None:
-        self._counted(folders)
+    def _first_read(self, reading: _Reading) -> None:
+        self._counted(reading)
         if not self.has_model:
             self._enqueue(jobs.get_model, None)
-        if folders:
+        if self.folders:
             self.rescan()
 
-    def _counted(self, folders: list[Folder]) -> None:
+    def _counted(self, reading: _Reading) -> None:
+        folders, was_rebuilt = reading
+        online = {folder.path for folder in folders if folder.online}
+        plugged_in = any(not folder.online and folder.path in online for folder in self.folders or ())
         is_first = self.folders == [] and bool(folders)
         self.folders, self.has_model = folders, checkpoint.is_present()
         if is_first:
             self.founded.emit()
+        if (was_rebuilt or plugged_in) and not (self._queue or self._failed_jobs or self.error):
+            self.rescan()
         self.changed.emit()
 
 
-def _read_folders(without: Path | None = None) -> list[Folder]:
+@retried
+def _read_folders(without: Path | None = None) -> _Reading:
     with open_catalogue() as catalogue:
         if without:
             catalogue.remove_folder(without)
-        return catalogue.folders()
+        return catalogue.folders(), catalogue.was_rebuilt()
