@@ -14,7 +14,7 @@ import onnxruntime
 
 from storyboarder.inference.convert import LAYERS, PEAKS
 from storyboarder.inference.siglip import converted, tower_pixels
-from storyboarder.library.decode import decode
+from storyboarder.library.decode import glimpse
 
 
 def main(folder: str, count: str = "100") -> None:
@@ -30,7 +30,7 @@ def main(folder: str, count: str = "100") -> None:
     files = sorted(Path(folder).iterdir())
     peaks = dict.fromkeys(names, np.zeros(1))
     for path in files[:: max(1, len(files) // int(count))][: int(count)]:
-        values = session.run(names, {"input": tower_pixels(decode(path, 896))[None]})
+        values = session.run(names, {"input": tower_pixels(glimpse(path))[None]})
         peaks = {
             n: np.maximum(peaks[n], np.abs(value).max(axis=(0, 1))) for n, value in zip(names, values, strict=True)
         }

@@ -12,8 +12,7 @@ import numpy as np
 
 from storyboarder.inference.checkpoint import Precision
 from storyboarder.inference.siglip import PictureTower, TextTower
-from storyboarder.library.decode import decode
-from storyboarder.library.indexing import INDEXING_SIZE
+from storyboarder.library.decode import glimpse
 from storyboarder.training.data import CaptionedPicture, pictures_in, read_rows
 
 PRECISIONS: tuple[Precision, ...] = ("fp32", "int8")
@@ -21,7 +20,7 @@ PRECISIONS: tuple[Precision, ...] = ("fp32", "int8")
 
 def main(caption_file: str, folder: str, count: str = "300") -> None:
     rows, files = read_rows(Path(caption_file), CaptionedPicture)[: int(count)], pictures_in(Path(folder))
-    pictures = [decode(files[row.picture], INDEXING_SIZE) for row in rows]
+    pictures = [glimpse(files[row.picture]) for row in rows]
     captions = [caption for row in rows for caption in row.captions]
     truth = [number for number, row in enumerate(rows) for _ in row.captions]
 

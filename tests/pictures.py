@@ -42,3 +42,29 @@ def draw_all(folder, names=SHAPES):
 
 def is_near(pixel, colour, within=12):
     return all(abs(a - b) <= within for a, b in zip(pixel, colour, strict=False))
+
+
+def still(name, times=24):
+    return [shape(name)] * times
+
+
+def dissolve(start, end, times=18):
+    """Either may be a colour."""
+    start, end = (shape(side) if side in SHAPES else Image.new("RGB", (320, 240), side) for side in (start, end))
+    return [Image.blend(start, end, (step + 1) / (times + 1)) for step in range(times)]
+
+
+def film(path, frames, prepare=lambda stream: None):
+    """At 24 frames a second."""
+    import av
+
+    with av.open(str(path), "w") as file:
+        is_webm = path.suffix == ".webm"
+        options = {"deadline": "realtime", "cpu-used": "8"} if is_webm else {"preset": "veryfast"}
+        stream = file.add_stream("libvpx-vp9" if is_webm else "libx264", 24, options)
+        stream.width, stream.height = frames[0].size
+        prepare(stream)
+        for frame in frames:
+            file.mux(stream.encode(av.VideoFrame.from_image(frame)))
+        file.mux(stream.encode())
+    return path

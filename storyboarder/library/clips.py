@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from storyboarder.library import letterbox
+from storyboarder.library.tone_mapping import HLG, PQ, tone_mapped
 
 # Named, because FFmpeg would otherwise follow a playlist with a clip's ending to other files, or the network.
 _CONTAINERS = {"format_whitelist": "mov,matroska,avi,mpegts", "protocol_whitelist": "file"}
 _UNSPECIFIED = 2
-_HIGH_RANGE = {16, 18}  # PQ, and the HLG that phones record
 _BAR_SAMPLES = 9
 
 
@@ -85,11 +85,11 @@ class Clip:
     def _as_shown(self, frame: av.VideoFrame) -> Image.Image:
         squeeze = float(self._stream.sample_aspect_ratio or 1)
         width, turn = round(frame.width * squeeze), frame.rotation
-        if frame.color_trc in _HIGH_RANGE:
-            frame = _tone_mapped(frame)
         # Players take high definition that names no matrix for BT.709; FFmpeg takes it for BT.601.
         matrix = "ITU709" if frame.colorspace == _UNSPECIFIED and frame.width >= 1280 else None
         picture: Image.Image = frame.to_image(width=width, src_colorspace=matrix, interpolation="BICUBIC")
+        if frame.color_trc in {PQ, HLG}:
+            picture = tone_mapped(picture, frame.color_trc)
         return picture.rotate(turn, expand=True) if turn % 90 == 0 else picture
 
 
@@ -97,15 +97,3 @@ class Clip:
 def _bars_throughout(path: Path, modified: int) -> letterbox.Bars:
     with Clip(path) as clip:
         return letterbox.common_bars(clip.samples(_BAR_SAMPLES))
-
-
-def _tone_mapped(frame: av.VideoFrame) -> av.VideoFrame:
-    graph = av.filter.Graph()
-    graph.link_nodes(
-        graph.add_buffer(width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base),
-        graph.add("scale", "out_transfer=bt709:out_primaries=bt709:intent=perceptual"),
-        graph.add("format", "rgb24"),
-        graph.add("buffersink"),
-    ).configure()
-    graph.vpush(frame)
-    return graph.vpull()

@@ -78,7 +78,8 @@ class Decoder:
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-            _receive(self._process)
+            assert self._process.stdout
+            pickle.load(self._process.stdout)  # it is ready
         except (EOFError, OSError) as error:  # no file is to blame
             self._stop()
             if self._closed:

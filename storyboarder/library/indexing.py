@@ -11,8 +11,6 @@ from storyboarder.library.database import retried
 from storyboarder.library.scanning import Scan, is_online, scan
 from storyboarder.progress import Progress, Report
 
-INDEXING_SIZE = 896  # decoding to this size gives very nearly the vector that the library would hold
-
 
 @dataclass(frozen=True)
 class Indexed:

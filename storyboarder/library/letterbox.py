@@ -16,9 +16,11 @@ def plain_bars(frame: Image.Image) -> Bars | None:
     """None if this frame is too dark at its edges to tell bars from picture."""
     lit = _lit(frame)
     sides, ends = _bar(lit.T), _bar(lit)
+    if sides is None or ends is None:
+        return None
     inside = lit[ends + _FRINGE : -ends - _FRINGE, sides + _FRINGE : -sides - _FRINGE]
     edges = [*(inside[:, [0, -1]].T if sides else ()), *(inside[[0, -1]] if ends else ())]
-    return (sides, ends) if lit.any() and all(edge.mean() > 0.7 for edge in edges) else None
+    return (sides, ends) if all(edge.mean() > 0.7 for edge in edges) else None
 
 
 def common_bars(frames: Iterable[Image.Image]) -> Bars:
@@ -27,7 +29,7 @@ def common_bars(frames: Iterable[Image.Image]) -> Bars:
     if not masks:
         return 0, 0
     lit = np.any([mask for mask in masks if mask.shape == masks[0].shape], axis=0)
-    return _bar(lit.T), _bar(lit)
+    return _bar(lit.T) or 0, _bar(lit) or 0
 
 
 def without(frame: Image.Image, bars: Bars) -> Image.Image:
@@ -41,11 +43,11 @@ def _lit(frame: Image.Image) -> NDArray[np.bool_]:
     return np.asarray(frame.convert("L")) > _BLACK
 
 
-def _bar(lit: NDArray[np.bool_]) -> int:
-    """How many rows are black at both ends."""
+def _bar(lit: NDArray[np.bool_]) -> int | None:
+    """How many rows are black at both ends; None if that is too many for bars."""
     rows = np.flatnonzero(lit.mean(axis=1) > 0.02)
     if not len(rows):
-        return 0
+        return None
     thin, thick = sorted((int(rows[0]), len(lit) - 1 - int(rows[-1])))
     bar = thick if thick - thin <= _FRINGE else thin
-    return bar if bar <= _WIDEST * len(lit) else 0
+    return bar if bar <= _WIDEST * len(lit) else None

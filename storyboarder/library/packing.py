@@ -33,8 +33,10 @@ class Codebook:
 
     def __init__(self, edition: int, data: bytes):
         self.edition = edition  # the last id when it was made
-        rows = np.frombuffer(data, np.float32).reshape(WIDTH + 1, WIDTH)
-        self.mean, self.rotation = rows[0], rows[1:]
+        self.mean, gains = np.frombuffer(data, np.float32).reshape(2, WIDTH)
+        middles = np.arange(WIDTH) + 0.5
+        cosines = np.cos(np.pi / WIDTH * np.outer(middles, middles)) * np.sqrt(2 / WIDTH)  # DCT-IV: orthonormal
+        self.rotation = (gains[:, None] * cosines).astype(np.float32)
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> "Codebook":
@@ -44,10 +46,13 @@ class Codebook:
         sample = catalogue.vectors(np.linspace(1, last, _SAMPLE).astype(np.int64))
         sample = sample[sample.any(axis=1)] if sample.any() else sample
         mean = sample.mean(axis=0)
-        rotation, _ = np.linalg.qr(np.random.default_rng(0).standard_normal((WIDTH, WIDTH)))
-        data = np.vstack([mean, rotation / max((sample - mean).std(), 1e-6)]).astype(np.float32).tobytes()
+        signs = np.random.default_rng(0).choice([-1, 1], WIDTH)
+        data = np.stack([mean, signs / max((sample - mean).std(), 1e-6)]).astype(np.float32).tobytes()
         catalogue.add_packed(last, _CODEBOOK, data)
         return cls(last, data)
+
+    def serves(self, catalogue: Catalogue) -> bool:
+        return self.edition == catalogue.packed_edition() and catalogue.last_id() < _OUTGROWN * self.edition
 
     def pack(self, vectors: Vectors) -> Records:
         centred = vectors - self.mean

@@ -114,8 +114,7 @@ class Library:
             ids = ids[np.isin(ids, there)]
         if len(ids) <= EXACT_UP_TO:
             return PictureIndex(Listing(ids, folders), catalogue.vectors(ids))
-        codebook = Codebook.of(catalogue)
-        if self._packed is None or self._packed.codebook.edition != codebook.edition:
-            self._packed = PackedVectors(codebook)
+        if self._packed is None or not self._packed.codebook.serves(catalogue):
+            self._packed = PackedVectors(Codebook.of(catalogue))
         self._packed.catch_up(catalogue)
         return PackedIndex(Listing(ids, folders), self._packed)

@@ -73,7 +73,9 @@ class _Tiles(QAbstractTableModel):
         return Qt.ItemFlag.NoItemFlags if self.place(index) is None else usable
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role not in {Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole} or not (tile := self.tile(index)):
+        if role not in {Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole} or not (
+            tile := self.tile(index)
+        ):
             return None
         path, timecode = Path(tile.picture.path or ""), tile.picture.timecode
         name = path.name if timecode is None else f"{path.name} at {timecode_text(timecode)}"
@@ -128,7 +130,9 @@ class _TilePainter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setFont(font(11))
         if tile and tile.pixmap:
-            shown = QRect(tile.pixmap.rect().topLeft(), box.size().scaled(tile.pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            shown = QRect(
+                tile.pixmap.rect().topLeft(), box.size().scaled(tile.pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            )
             spare = tile.pixmap.size() - shown.size()
             painter.drawPixmap(box, tile.pixmap, shown.translated(spare.width() // 2, spare.height() // 4))
         else:

@@ -141,7 +141,8 @@ class LibraryPane(QWidget):
 
     def _library_changed(self) -> None:
         folders = self._librarian.folders
-        if folders is None or folders == self._listed or not self.isVisible() or self._relist.isActive():
+        too_soon = self._relist.isActive() and self._librarian.is_busy
+        if folders is None or folders == self._listed or too_soon or not self.isVisible():
             return
         self._listed, started = folders, time.monotonic()
 

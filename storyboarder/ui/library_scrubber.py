@@ -77,7 +77,9 @@ class Scrubber(QDialog):
 
     def _show(self, timecode: float, image: QImage) -> None:
         pixmap = QPixmap.fromImage(image).scaled(
-            _SCREEN * self.devicePixelRatio(), Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+            _SCREEN * self.devicePixelRatio(),
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
         )
         pixmap.setDevicePixelRatio(self.devicePixelRatio())
         self.screen_label.setPixmap(pixmap)

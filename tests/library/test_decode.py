@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageCms
 
 from pictures import is_near
-from storyboarder.library.decode import UnreadablePicture, decode
+from storyboarder.library.decode import UnreadablePicture, decode, glimpse
 
 T = Image.Transpose
 STORED_AS = [
@@ -72,3 +72,15 @@ def test_a_vast_picture_is_refused_from_its_header():
     header = b"IHDR" + struct.pack(">II", 20_000, 20_000) + png[24:29]
     with pytest.raises(UnreadablePicture, match="over 250 megapixels"):
         decode(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:], 100)
+
+
+@pytest.mark.parametrize(("size", "expected"), [((4000, 3000), (500, 375)), ((20_000, 1000), (5000, 250))])
+def test_indexing_decodes_no_more_than_the_model_needs_and_no_less(tmp_path, size, expected):
+    Image.new("L", size).save(tmp_path / "large.jpg")
+    assert glimpse(tmp_path / "large.jpg").size == expected
+
+
+def test_a_large_picture_reduced_in_bands_has_no_seams():
+    ramp = np.repeat(np.linspace(0, 65535, 2001).astype(np.uint16)[:, None], 900, axis=1)
+    column = np.asarray(decode(saved(Image.fromarray(ramp), "PNG"), 256))[:, 50, 0]
+    assert np.abs(column - np.arange(256)).max() <= 2

@@ -13,6 +13,7 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.library import catalogue
 from storyboarder.library.copies import original
 from storyboarder.library.indexing import index, refresh
+from storyboarder.library.scanning import PLACEHOLDER, TWIN
 from storyboarder.library.search import Library
 from storyboarder.progress import silent
 
@@ -115,3 +116,55 @@ def test_removing_a_folder_keeps_what_another_folder_holds(library):
     with catalogue.open_catalogue() as opened:
         opened.remove_folder(library)
     assert names() == ["red-circle.png"]
+
+
+def test_a_moved_folder_and_a_copied_file_encode_nothing(library):
+    moved = library.rename(library.with_name("moved"))
+    shutil.copy(moved / "red-circle.png", moved / "copy.png")
+    assert index([moved], silent)[0].encoded == 0
+    assert len(names()) == len(pictures.SHAPES)
+
+
+def test_the_empty_place_where_a_drive_was_mounted_is_offline_too(library):
+    away = library.rename(library.with_name("away"))
+    library.mkdir()
+    assert refresh(silent) == []
+    assert [(folder.online, folder.pictures) for folder in catalogue.read_folders()] == [(False, 8)]
+    away.replace(library)
+    assert len(names()) == 8
+
+
+def test_cloud_placeholders_and_twins_are_listed_and_not_read(shapes):
+    (shapes / ".evicted.jpg.icloud").write_bytes(b"stub")
+    with (shapes / "dataless.jpg").open("wb") as file:
+        file.truncate(3_000_000)
+    shutil.copy(shapes / "red-circle.png", shapes / "IMG_1.JPG")
+    for twin in ("IMG_1.CR2", "IMG_1.MOV"):
+        (shapes / twin).write_bytes(b"never opened")
+    (result,) = index([shapes], silent)
+    expected = {"IMG_1.CR2": TWIN, "IMG_1.MOV": TWIN, "dataless.jpg": PLACEHOLDER, "evicted.jpg": PLACEHOLDER}
+    assert {path.name: problem for path, problem in result.folder.skipped} == expected
+
+    (shapes / ".evicted.jpg.icloud").unlink()
+    shutil.copy(shapes / "blue-square.png", shapes / "evicted.jpg")
+    (result,) = refresh(silent)
+    assert (result.folder.pictures, len(result.folder.skipped)) == (10, 3)
+
+
+def test_a_file_that_crashes_its_decoder_is_listed_and_not_tried_again(shapes, tmp_path, monkeypatch):
+    # Decoder processes load this as they start, and then die as a native fault would kill them.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "def hook(event, arguments):\n"
+        "    if event == 'open' and str(arguments[0]).endswith('poison.png'):\n"
+        f"        os.write(os.open({str(tmp_path / 'crashes')!r}, os.O_WRONLY | os.O_CREAT | os.O_APPEND), b'x')\n"
+        "        os._exit(139)\n"
+        "sys.addaudithook(hook)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    pictures.shape("pink-arrow").rotate(90).save(shapes / "poison.png")
+    for _ in range(2):
+        (result,) = index([shapes], silent)
+        assert result.folder.skipped == ((shapes / "poison.png", "it crashes or hangs the decoder"),)
+        assert result.folder.pictures == len(pictures.SHAPES)
+        assert (tmp_path / "crashes").read_text() == "xx"

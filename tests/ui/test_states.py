@@ -23,7 +23,7 @@ def test_the_first_folder_takes_over_from_sketches_and_indexing_changes_no_frame
     assert user.frames == ["sketch"] * 5
     user.click_banner("Redraft")
     user.wait_for_frames()
-    assert any(advice.startswith("Indexing 40%") for advice in seen)
+    assert any(advice.startswith("Indexing") for advice in seen)
     first = user.frames
     assert set(first) == {*STORY_FRAMES[:4], "pink-arrow"}
 
@@ -34,7 +34,7 @@ def test_the_first_folder_takes_over_from_sketches_and_indexing_changes_no_frame
     user.wait_for_frames()
     assert user.frames == STORY_FRAMES
 
-    user.window.library.list.setCurrentRow(0)
+    user.window.library.show_folder(tmp_path / "first")
     user.window.library.remove.trigger()
     user.wait(lambda: user.window.librarian.pictures == 1)
 

@@ -1,0 +1,101 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import pictures
+from storyboarder.errors import StoryboarderError
+from storyboarder.files import sha256
+from storyboarder.inference.checkpoint import ENCODER
+from storyboarder.library.catalogue import Catalogue, has_folders, open_catalogue, read_folders
+from storyboarder.library.indexing import finish_rebuilding, refresh
+from storyboarder.library.search import Library
+from storyboarder.library.thumbnails import thumbnail
+from storyboarder.progress import silent
+
+VERSION_1 = """
+PRAGMA journal_mode = WAL;
+CREATE TABLE folders (path TEXT PRIMARY KEY);
+CREATE TABLE files (path TEXT PRIMARY KEY, size INTEGER, modified INTEGER, digest TEXT, problem TEXT);
+CREATE INDEX files_by_digest ON files (digest);
+CREATE TABLE vectors (digest TEXT, encoder TEXT, vector BLOB NOT NULL, PRIMARY KEY (digest, encoder));
+CREATE TABLE revision (number INTEGER);
+INSERT INTO revision VALUES (7);
+PRAGMA user_version = 1;
+"""
+
+
+def test_a_version_1_catalogue_keeps_its_vectors(bare_home, hub, tmp_path):
+    files = sorted(pictures.draw_all(tmp_path).iterdir())
+    vectors = np.eye(len(files), 768, dtype=np.float32)
+    with closing(sqlite3.connect(bare_home / "catalogue.db")) as db, db:
+        db.executescript(VERSION_1)
+        db.execute("INSERT INTO folders VALUES (?)", (str(tmp_path),))
+        for file, vector in zip(files, vectors, strict=True):
+            row = (str(file), file.stat().st_size, file.stat().st_mtime_ns, sha256(file))
+            db.execute("INSERT INTO files VALUES (?, ?, ?, ?, NULL)", row)
+            db.execute("INSERT INTO vectors VALUES (?, ?, ?)", (sha256(file), ENCODER, vector.tobytes()))
+    found = Library().index()
+    assert [picture.path for picture in found.pictures] == list(map(str, files))
+    assert (found.vectors(np.arange(len(files))) == vectors).all()
+    assert [result.encoded for result in refresh(silent)] == [0]
+    with open_catalogue() as catalogue:
+        assert thumbnail(catalogue, found.pictures[0]).startswith(b"\xff\xd8")
+
+
+def test_a_newer_catalogue_is_refused_untouched(home):
+    with closing(sqlite3.connect(home / "catalogue.db")) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = (home / "catalogue.db").read_bytes()
+    with pytest.raises(StoryboarderError, match="newer Storyboarder"):
+        has_folders()
+    assert (home / "catalogue.db").read_bytes() == before
+
+
+DAMAGE = {
+    "overwritten": lambda data: b"not a database" * 999,
+    "emptied": lambda data: b"",
+    "cut short": lambda data: data[: len(data) * 2 // 3],
+    "holed": lambda data: data[:4096] + b"\xff" * 4 * 4096 + data[5 * 4096 :],
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_catalogue_is_rebuilt(shapes, home, damage):
+    for name in list(pictures.SHAPES)[2:]:
+        (shapes / f"{name}.png").unlink()
+    with open_catalogue() as catalogue:
+        catalogue.add_folder(shapes)
+    refresh(silent)
+    (home / "catalogue.db").write_bytes(DAMAGE[damage]((home / "catalogue.db").read_bytes()))
+
+    assert [folder.path for folder in read_folders()] == [shapes]
+    with open_catalogue() as catalogue:
+        assert (catalogue.last_id() == len(pictures.SHAPES)) or damage != "holed"  # what could be read is kept
+    assert finish_rebuilding(silent)
+    assert len(Library().index()) == 2
+    assert not finish_rebuilding(silent)
+
+
+def test_a_reader_that_had_it_open_sees_the_rebuilt_catalogue(library, home):
+    with closing(Catalogue()) as reader:
+        before, _ = reader.revision()
+        with closing(sqlite3.connect(home / "catalogue.db")) as db:
+            db.execute("DROP TABLE pictures")
+        assert [result.encoded for result in refresh(silent)] == [0]
+        assert reader.revision()[0] != before
+        assert len(reader.ids([library])) == len(pictures.SHAPES)
+
+
+def test_two_processes_index_into_one_catalogue_at_once(shapes, tmp_path):
+    other = shutil.copytree(shapes, tmp_path / "other")
+    pictures.shape("pink-arrow").rotate(90).save(other / "new.png")
+    command = [sys.executable, "-m", "storyboarder", "index", other]
+    processes = [subprocess.Popen(command), subprocess.Popen([*command, shapes])]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert [folder.pictures for folder in read_folders()] == [9, 8]
+    assert len(Library().index()) == 9

@@ -1,0 +1,35 @@
+import os
+import threading
+import time
+
+import pytest
+
+from pictures import shape
+from storyboarder.library import decoder as module
+from storyboarder.library.decode import UnreadablePicture, glimpse
+from storyboarder.library.decoder import Decoder, DecoderClosed
+
+
+@pytest.fixture
+def decoder():
+    yield (decoder := Decoder())
+    decoder.close()
+
+
+def test_a_crash_costs_only_its_file(decoder, tmp_path):
+    with pytest.raises(UnreadablePicture, match="crashes"):
+        decoder.call(os._exit, 139)
+    shape("red-circle").save(tmp_path / "good.png")
+    assert decoder.call(glimpse, tmp_path / "good.png").tobytes() == shape("red-circle").tobytes()
+
+
+def test_a_hang_is_given_up(decoder, monkeypatch):
+    monkeypatch.setattr(module, "_PATIENCE", 0.2)
+    with pytest.raises(UnreadablePicture, match="hangs"):
+        decoder.call(time.sleep, 600)
+
+
+def test_closing_abandons_the_work_without_blaming_its_file(decoder):
+    threading.Timer(0.2, decoder.close).start()
+    with pytest.raises(DecoderClosed):
+        decoder.call(time.sleep, 600)

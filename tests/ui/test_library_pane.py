@@ -1,0 +1,114 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtWidgets import QApplication
+
+import pictures
+from storyboarder.library.indexing import index
+from storyboarder.progress import silent
+from storyboarder.ui import transfer
+
+SCRIPT = "INT. HALL - DAY\n\nA red circle rolls in.\n\nEXT. LIGHTHOUSE & PIER - DAY\n\nA blue square waits.\n"
+
+
+def shown(user):
+    return [Path(picture.path).stem for picture in user.window.library.grid.tiles.listing or ()]
+
+
+def select(user, place):
+    grid = user.window.library.grid
+    cell = grid.tiles.index(*divmod(place, grid.tiles.columns))
+    grid.scrollTo(cell)
+    user.qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(cell).center())
+    user.wait(lambda: grid.current)
+
+
+@pytest.fixture
+def reel(shapes):
+    (shapes / "scout").mkdir()
+    for name in ("pink-arrow", "purple-ring"):
+        (shapes / f"{name}.png").rename(shapes / "scout" / f"{name}.png")
+    (shapes / "bad.jpg").touch()
+    frames = pictures.still("orange-stripes", 12) + [pictures.shape("pink-arrow").rotate(step) for step in range(24)]
+    pictures.film(shapes / "a reel.mp4", frames)
+    index([shapes], silent)
+    return shapes
+
+
+def test_pictures_are_found_by_words_and_by_example_and_put_on_the_board(director, tmp_path):
+    pane = director.window.library
+    director.wait(lambda: shown(director) == sorted(pictures.SHAPES))
+    director.qtbot.keyClicks(pane.search, "a purple ring")
+    director.wait(lambda: shown(director)[0] == "purple-ring")
+    select(director, 0)
+    assert not pane.grid.tiles.tile(pane.grid.currentIndex()).pixmap.isNull()
+    director.drop(transfer.frame_data(pane.grid.current), director.card(2).frame.center())
+    assert (director.frames[2], director.board.panels[2].locked) == ("purple-ring", True)
+
+    pictures.shape("yellow-star").rotate(20, fillcolor="white").save(tmp_path / "example.jpg")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "example.jpg")])
+    director.drop(data, pane.search.geometry().center(), pane)
+    director.wait(lambda: shown(director)[0] == "yellow-star")
+    select(director, 1)
+    second = shown(director)[1]
+    pane.similar.trigger()
+    director.wait(lambda: shown(director)[0] == second)
+    select(director, 0)
+    director.qtbot.keyClick(pane.grid, Qt.Key.Key_Return)
+    assert director.frames[2] == second
+
+    pane.search.clear()
+    director.wait(lambda: shown(director) == sorted(pictures.SHAPES))
+
+
+def test_a_scene_is_limited_to_a_folder_and_a_clips_still_is_scrubbed(reel, start):
+    user = start()
+    pane = user.window.library
+    user.window.editor.insertPlainText(SCRIPT)
+    user.wait_for_frames()
+    assert user.frames == ["red-circle", "blue-square"]
+
+    user.window.document.select(1)
+    user.pick(pane.folders, "    scout  (2)")
+    user.wait(lambda: shown(user) == ["pink-arrow", "purple-ring"])
+    pane.limits.aboutToShow.emit()
+    board, scene = pane.limits.actions()[:2]
+    assert (board.text(), scene.text()) == ("Limit the Board to scout", "Limit EXT. LIGHTHOUSE && PIER - DAY to scout")
+    scene.trigger()
+    assert [shot.is_stale for shot in user.board.shots] == [False, True]
+    user.wait_for_frames()
+    assert user.frames[0] == "red-circle"
+    assert {Path(found.frame.path).parent.name for found in user.board.panels[1].alternatives} == {"scout"}
+    assert pane.note.text() == "This scene is limited to scout  ·  1 skipped"
+
+    pane.skipped.trigger()
+    assert "It is empty, damaged or not a picture (1 file)" in QApplication.activeModalWidget().text.toPlainText()
+    QApplication.activeModalWidget().reject()
+
+    pane.show_folder(None)
+    user.wait(lambda: shown(user)[:2] == ["a reel"] * 2)
+    assert not pane.scrub.isEnabled()
+    select(user, 1)
+    pane.use.trigger()
+    pane.scrub.trigger()
+    scrubber = QApplication.activeModalWidget()
+    user.wait(scrubber.use.isEnabled)
+    user.qtbot.keyClick(scrubber.slider, Qt.Key.Key_Home)
+    user.qtbot.keyClick(scrubber.slider, Qt.Key.Key_Right)
+    scrubber.use.click()
+    frame = user.board.panels[1].frame
+    assert frame.timecode == round(13 / 24, 3)
+    user.wait(lambda: frame.digest in user.window.document.stills)
+
+
+def test_an_unplugged_folder_can_still_be_browsed(library, start):
+    library.rename(library.with_name("away"))
+    user = start()
+    user.wait(lambda: user.window.library.folders.count() == 2)
+    user.pick(user.window.library.folders, "shapes  (offline)")
+    user.wait(lambda: len(shown(user)) == len(pictures.SHAPES))
+    select(user, 0)
+    grid = user.window.library.grid
+    assert not grid.tiles.tile(grid.currentIndex()).pixmap.isNull()
