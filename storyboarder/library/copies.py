@@ -3,6 +3,7 @@
 import atexit
 import functools
 import io
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -69,7 +70,8 @@ def original(picture: Picture) -> Path | None:
             return path.is_file() and not is_placeholder(path, path.stat()) and digest_of(path) == digest
         return False
 
-    if picture.path and holds(picture.path):
+    # Nor may it name a network share, which Windows would log in to. The catalogue knows the user's own.
+    if picture.path and not re.match(r"[\\/]{2}|[\\/]\?\?", picture.path) and holds(picture.path):
         return Path(picture.path)
     with suppress(StoryboarderError):
         if holds(str(path := loose.path_of(digest))):

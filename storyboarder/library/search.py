@@ -99,7 +99,9 @@ class Library:
                 self._packed = self._packed if revision[0] == self._revision[0] else None
                 self._revision, self._doubts_files = revision, self._doubts_files and not self._indexes
                 self._indexes.clear()
-            wanted = [Path(within)] if within else self._folders or catalogue.folder_paths()
+            wanted = self._folders or catalogue.folder_paths()
+            if within:  # it comes from a board, which may be a stranger's, so it must be in the library
+                wanted = [Path(within)] * any(map(Path(within).is_relative_to, catalogue.folder_paths()))
             folders = tuple(filter(is_online, wanted))
             index = self._indexes.pop(folders, None)
             self._indexes[folders] = index = self._build(catalogue, folders) if index is None else index

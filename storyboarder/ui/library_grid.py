@@ -147,7 +147,7 @@ class _TilePainter(QStyledItemDelegate):
             painter.setPen(colour("text"))
             painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.setPen(QPen(colour("accent"), 2, join=Qt.PenJoinStyle.MiterJoin))
+            painter.setPen(QPen(colour("accent"), 2))
             painter.drawRect(QRectF(box))
         painter.restore()
 
