@@ -18,13 +18,14 @@ from storyboarder.library.tone_mapping import HLG, PQ, tone_mapped
 _CONTAINERS = {"format_whitelist": "mov,matroska,avi,mpegts", "protocol_whitelist": "file"}
 _UNSPECIFIED = 2
 _BAR_SAMPLES = 9
+_NEARBY = 2  # seconds ahead that are quicker to play to than to seek
 
 
 class Clip:
     """Times are seconds from the start of the file."""
 
     def __init__(self, path: Path):
-        self._path = path
+        self.path = path
         try:
             self._file = av.open(str(path.absolute()), container_options=_CONTAINERS, metadata_errors="ignore")
         except (av.InvalidDataError, av.EOFError, av.ArgumentError) as error:
@@ -38,11 +39,16 @@ class Clip:
         self._origin = (self._file.start_time or 0) / av.time_base
         self.duration = (self._file.duration or 0) / av.time_base
         self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 24)
+        self._ahead: Iterator[tuple[float, av.VideoFrame]] = iter(())
+        self._shown: tuple[float, av.VideoFrame] | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._file.close()
 
     def miniatures(self, width: int, height: int) -> Iterator[tuple[float, NDArray[np.uint8]]]:
@@ -54,15 +60,16 @@ class Clip:
 
     def still(self, timecode: float) -> Image.Image:
         """The first frame at or after `timecode`, or else the last."""
-        shown = None
-        for time, frame in self._frames(timecode):
-            shown = frame
-            if time >= timecode - 0.001:  # timecodes are rounded to milliseconds
+        timecode -= 0.001  # it was rounded to milliseconds
+        if self._shown is None or not 0 <= timecode - self._shown[0] < _NEARBY:
+            self._ahead, self._shown = self._frames(timecode + 0.001), None
+        for self._shown in self._ahead:
+            if self._shown[0] >= timecode:
                 break
-        if shown is None:
+        if self._shown is None:
             raise ValueError("it has no frame that can be read")
-        picture = self._as_shown(shown)
-        bars = letterbox.plain_bars(picture) or _bars_throughout(self._path, self._path.stat().st_mtime_ns)
+        picture = self._as_shown(self._shown[1])
+        bars = letterbox.plain_bars(picture) or _bars_throughout(self.path, self.path.stat().st_mtime_ns)
         return letterbox.without(picture, bars)
 
     def samples(self, count: int) -> Iterator[Image.Image]:

@@ -20,6 +20,7 @@ from storyboarder.library.kinds import digest_of, is_clip, parts_of, still_diges
 from storyboarder.library.scanning import is_placeholder
 
 _LONGEST = 4096
+THUMBNAIL_SIZE = 256
 
 
 def import_picture(source: Path | bytes, stills: Stills) -> Picture:
@@ -83,6 +84,10 @@ def original(picture: Picture) -> Path | None:
 
 def pixels(picture: Picture, stills: Stills | None, longest: int) -> Image.Image | None:
     """From the board's copy or else the original; None if neither can be read."""
+    if longest <= THUMBNAIL_SIZE:  # a strip shows dozens, and a clip's frame or a HEIC can take a second
+        with suppress(StoryboarderError, UnreadablePicture), open_catalogue() as catalogue:
+            if thumbnail := catalogue.thumbnail(picture.digest):
+                return decode(thumbnail, longest)
     with suppress(UnreadablePicture):
         if stills is not None and (copy := stills.get(picture.digest)):
             return decode(copy, longest)

@@ -148,7 +148,7 @@ def _rebuild() -> None:
     """Replace the catalogue by one with all that can still be read, unless another process just has."""
     fresh = _path().with_suffix(".new")
     with _lock():
-        if _is_sound():
+        if _is_newly_rebuilt():
             return
         _remove(fresh)
         with closing(sqlite3.connect(fresh)) as new:
@@ -171,11 +171,11 @@ def _rebuild() -> None:
         _remove(fresh)
 
 
-def _is_sound() -> bool:
+def _is_newly_rebuilt() -> bool:
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(_path(), timeout=60)) as db:
-        return bool(db.execute("SELECT rebuilt FROM revision").fetchone() == (1,)) and db.execute(
-            "PRAGMA integrity_check(1)"
-        ).fetchall() == [("ok",)]
+        db.execute(f"SELECT 1 FROM files, pictures, packed, {', '.join(_SALVAGED)} LIMIT 0")
+        if db.execute("SELECT 1 FROM revision WHERE rebuilt").fetchone():
+            return bool(db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
     return False
 
 

@@ -166,7 +166,9 @@ class LibraryGrid(QTableView):
             header.hide()
             header.setMinimumSectionSize(1)
         self.setShowGrid(False)
-        self.setStyleSheet("QTableView { background: transparent; border: none; }")
+        self.setStyleSheet(
+            "QTableView { background: transparent; border: none; } QScrollBar::handle { min-height: 28px; }"
+        )
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -85,6 +85,7 @@ class LibraryPane(QWidget):
         document.changed.connect(self._board_changed)
         document.selected.connect(self._board_changed)
         self.setAcceptDrops(True)
+        self.setFocusProxy(self.search)
         self._board_changed()
 
     def show_folder(self, folder: Path | None) -> None:

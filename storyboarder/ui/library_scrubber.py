@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPixmap
@@ -12,11 +13,14 @@ from storyboarder.board.model import Picture
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import open_catalogue
 from storyboarder.library.copies import original
-from storyboarder.library.decode import UnreadablePicture, decode, unreadable_on_failure
+from storyboarder.library.decode import UnreadablePicture, unreadable_on_failure
 from storyboarder.library.kinds import parts_of, still_digest
 from storyboarder.ui.library_grid import timecode_text
 from storyboarder.ui.tasks import Tasks
 from storyboarder.ui.theme import label
+
+if TYPE_CHECKING:
+    from storyboarder.library.clips import Clip
 
 _SCREEN = QSize(720, 405)
 
@@ -27,6 +31,7 @@ class Scrubber(QDialog):
     def __init__(self, picture: Picture, parent: QWidget):
         super().__init__(parent)
         self.picture = picture
+        self._clip: Clip | None = None
         self._timecodes: list[float] = []
         self._tasks = Tasks(self)
         self.setWindowTitle(Path(picture.path or "Clip").name)
@@ -52,14 +57,14 @@ class Scrubber(QDialog):
         column.addWidget(buttons)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.finished.connect(lambda: self._tasks.close())
+        self.finished.connect(self._close)
         self.slider.valueChanged.connect(self._seek)
         self._tasks.failed.connect(lambda error: self.screen_label.setText(str(error)))
-        self._tasks.run(partial(_shot_of, picture), self._opened)
+        self._tasks.run(partial(_open_shot, picture), self._opened)
 
-    def _opened(self, shot: tuple[Path, list[float]]) -> None:
-        path, self._timecodes = shot
-        self.picture = replace(self.picture, path=str(path))
+    def _opened(self, shot: tuple["Clip", list[float]]) -> None:
+        self._clip, self._timecodes = shot
+        self.picture = replace(self.picture, path=str(self._clip.path))
         self.slider.setRange(0, len(self._timecodes) - 1)
         self.slider.setValue(sum(timecode < (self.picture.timecode or 0) - 0.005 for timecode in self._timecodes))
         self.slider.setEnabled(True)
@@ -72,8 +77,8 @@ class Scrubber(QDialog):
             self.picture, digest=still_digest(parts_of(self.picture.digest)[0], timecode), timecode=timecode
         )
         self._clock.setText(timecode_text(timecode))
-        if not self._tasks.pending:  # frames passed on the way are never decoded
-            self._tasks.run(partial(_frame, self.picture), partial(self._show, timecode))
+        if self._clip and not self._tasks.pending:  # frames passed on the way are never decoded
+            self._tasks.run(partial(_frame, self._clip, timecode), partial(self._show, timecode))
 
     def _show(self, timecode: float, image: QImage) -> None:
         pixmap = QPixmap.fromImage(image).scaled(
@@ -87,8 +92,13 @@ class Scrubber(QDialog):
         if timecode != self.picture.timecode:
             self._seek()
 
+    def _close(self) -> None:
+        self._tasks.close()
+        if self._clip:
+            self._clip.close()
 
-def _shot_of(picture: Picture) -> tuple[Path, list[float]]:
+
+def _open_shot(picture: Picture) -> tuple["Clip", list[float]]:
     """The clip, and the timecode of each frame of the shot; of the whole clip if it is not in the library."""
     from storyboarder.library.clips import Clip  # loads FFmpeg
 
@@ -96,14 +106,15 @@ def _shot_of(picture: Picture) -> tuple[Path, list[float]]:
         raise StoryboarderError(f"{picture.path} is out of reach or has changed; plug its drive in and try again.")
     with open_catalogue() as catalogue:
         shot = catalogue.shot_of(picture.digest)
-    with unreadable_on_failure(), Clip(path) as clip:
-        first, last = (shot.first, shot.last) if shot else (0, max(0, clip.duration - 1 / clip.rate))
-        return path, [round(first + step / clip.rate, 3) for step in range(round((last - first) * clip.rate) + 1)]
+    clip = Clip(path)
+    first, last = (shot.first, shot.last) if shot else (0, max(0, clip.duration - 1 / clip.rate))
+    return clip, [round(first + step / clip.rate, 3) for step in range(round((last - first) * clip.rate) + 1)]
 
 
-def _frame(picture: Picture) -> QImage:
+def _frame(clip: "Clip", timecode: float) -> QImage:
     try:
-        frame = decode(Path(picture.path or ""), 2 * _SCREEN.width(), picture.timecode)
+        with unreadable_on_failure():
+            frame = clip.still(timecode)
     except UnreadablePicture as error:
         raise StoryboarderError(f"Cannot show this frame ({error}); try another.") from error
     return QImage(frame.tobytes(), *frame.size, 3 * frame.width, QImage.Format.Format_RGB888).copy()

@@ -8,6 +8,7 @@ from PIL import Image, ImageOps
 
 from pictures import dissolve, film, is_near, shape, still
 from storyboarder.board.stills import Stills
+from storyboarder.library.clips import Clip
 from storyboarder.library.copies import import_picture, keep, pixels
 from storyboarder.library.decode import UnreadablePicture, decode
 from storyboarder.library.indexing import index
@@ -55,8 +56,10 @@ def test_neither_a_pan_nor_a_flash_is_a_cut(tmp_path):
 
 def test_a_timecode_names_one_frame(tmp_path):
     path = film(tmp_path / "ramp.mp4", [Image.new("RGB", (64, 64), (40 + 8 * step,) * 3) for step in range(24)])
-    for step in (0, 1, 11, 23):
-        assert is_near(decode(path, 64, round(step / 24, 3)).getpixel((9, 9)), (40 + 8 * step,) * 3, 3)
+    with Clip(path) as clip:
+        for step in (0, 1, 2, 2, 11, 5, 23, 30, 22):
+            for frame in (clip.still(round(step / 24, 3)), decode(path, 64, round(step / 24, 3))):
+                assert is_near(frame.getpixel((9, 9)), (40 + 8 * min(step, 23),) * 3, 3)
 
 
 @pytest.mark.parametrize("size", [(320, 320), (480, 240)])
