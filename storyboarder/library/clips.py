@@ -63,8 +63,9 @@ class Clip:
         timecode -= 0.001  # it was rounded to milliseconds
         if self._shown is None or not 0 <= timecode - self._shown[0] < _NEARBY:
             self._ahead, self._shown = self._frames(timecode + 0.001), None
-        for self._shown in self._ahead:
-            if self._shown[0] >= timecode:
+        for time, frame in self._ahead:
+            self._shown = time, frame
+            if time >= timecode:
                 break
         if self._shown is None:
             raise ValueError("it has no frame that can be read")

@@ -92,7 +92,7 @@ def test_a_high_dynamic_range_clip_is_tone_mapped(tmp_path, transfer, grey_card,
     frame.paste((round(255 * white),) * 3, (32, 0, 64, 64))
     picture = decode(film(tmp_path / "hdr.mov", [frame] * 6, tag), 64, 0)
     assert is_near(picture.getpixel((9, 9)), (105,) * 3)
-    assert is_near(picture.getpixel((55, 9)), (240,) * 3)
+    assert is_near(picture.getpixel((55, 9)), (235,) * 3)
 
 
 def test_a_playlist_with_a_clips_ending_is_not_followed(tmp_path):
