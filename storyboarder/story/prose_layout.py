@@ -12,6 +12,7 @@ from storyboarder.story.passages import Passage, Slots, kept
 _MARKER_AT_END = re.compile(rf"^[ \t]*{prose.MARKER.pattern}\Z", re.MULTILINE)
 _NUMBER = re.compile(r"\d+")
 _BULLET = "- "
+_SHORT = 20  # beats
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ def layouts(story: Story, slots: Slots) -> Iterator[str]:
     if story.split != "auto":
         yield _text([*rows[:1], *map(_apart, rows[1:])], tail)
         return
-    for listed in (near, [True] * len(rows)):
+    # A list item is one beat whatever it holds. Only a short story is turned into a list outright.
+    for listed in [near, [True] * len(rows)] if len(rows) <= _SHORT else [near]:
         items = [replace(r, marker=r.marker or _BULLET) if n else r for r, n in zip(rows, listed, strict=True)]
         items[1:] = [_apart(row) if above.marker or row.marker else row for above, row in pairwise(items)]
         text = _text(items, tail)

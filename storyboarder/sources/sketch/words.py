@@ -75,7 +75,9 @@ def parse_ahead(texts: Iterable[str], pipeline: "Language | None") -> None:
         known.clear()
     # What is in quotation marks is said, not seen, so it is left out.
     if seen := {text: _QUOTED.sub(" ", text[:LONGEST]).strip() for text in texts if text not in known}:
-        parses = pipeline.pipe(seen.values(), batch_size=_BATCH) if pipeline else [()] * len(seen)
+        parses: Iterable[Iterable[Token]] = [()] * len(seen)
+        if pipeline:
+            parses = pipeline.pipe(seen.values(), batch_size=_BATCH)
         known.update((text, _words(seen[text], tokens)) for text, tokens in zip(seen, parses, strict=True))
 
 
