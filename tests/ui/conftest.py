@@ -1,17 +1,33 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from boards import quartered
 from pictures import STORY
+from storyboarder.board import edits, retelling
 from storyboarder.board.model import Board
 from storyboarder.board.stills import Stills
 from storyboarder.ui import theme
 from storyboarder.ui.window import Window
 
 PATIENCE = 120_000  # ms; only a failure waits this long
+SCRIPT = """INT. HALL - DAY
+
+Ann waits. She taps her foot.
+
+A door opens.
+
+Bo comes in.
+
+EXT. PARK - NIGHT
+
+A dog runs.
+
+Rain falls.
+"""
 
 
 class User:
@@ -58,8 +74,36 @@ class User:
         self.wait(self.window.isActiveWindow)
         self.qtbot.keySequence(self.window.focusWidget() or self.window, keys)
 
-    def click(self, box):
-        self.qtbot.mouseClick(self.window.strip.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+    def click(self, box, held=Qt.KeyboardModifier.NoModifier):
+        view = self.window.grid if self.window.is_grid else self.window.strip
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, held, box.center())
+
+    def stroke(self, *shares):
+        """Drags through these places in the viewer's frame."""
+        viewer = self.window.viewer
+        self.wait(lambda: viewer.canvas)
+        box = viewer.frame_box
+        first, *rest = (box.topLeft() + QPoint(round(x * box.width()), round(y * box.height())) for x, y in shares)
+        self.qtbot.mousePress(viewer, Qt.MouseButton.LeftButton, pos=first)
+        for point in rest:
+            self.qtbot.mouseMove(viewer, point)
+        self.qtbot.mouseRelease(viewer, Qt.MouseButton.LeftButton, pos=[first, *rest][-1])
+
+    def viewed(self):
+        """What the viewer shows of the panel."""
+        viewer = self.window.viewer
+        viewer.grab()
+        self.wait(lambda: not self.window.frames.is_loading)
+        return viewer.grab(viewer.frame_box).toImage()
+
+    def choose(self, *path):
+        """Follows these titles through the menus."""
+        menu = self.window.menuBar()
+        for title in path:
+            action = next(action for action in menu.actions() if action.text().replace("&", "") == title)
+            menu = action.menu()
+        assert action.isEnabled()
+        action.trigger()
 
     def click_banner(self, name):
         self.qtbot.mouseClick(self.window.status.banner.buttons[name], Qt.MouseButton.LeftButton)
@@ -115,6 +159,18 @@ def user(siglip, start):
     """On a text-only board, so that no frame arrives unasked."""
     user = start()
     user.window.document.replace(Board(source="none", k=12), Stills())
+    return user
+
+
+@pytest.fixture
+def cutter(bare_home, hub, start):
+    """On a script of five beats in two scenes, each showing `quartered`. No model is loaded."""
+    user, stills = start(), Stills()
+    board = retelling.retell(Board(source="none"), SCRIPT)
+    board = edits.change(board, [panel.id for panel in board.panels], frame=quartered(stills))
+    user.window.document.replace(board, stills)
+    user.wait(lambda: user.advice.startswith("Cannot download"))  # so that the banner moves nothing later
+    user.window.strip.setFocus()
     return user
 
 

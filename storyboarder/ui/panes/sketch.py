@@ -19,6 +19,7 @@ class SketchPane(QScrollArea):
     def __init__(self, document: Document, hand: StageHand):
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._document, self._hand = document, hand
         self._cast: list[str] | None = None

@@ -1,0 +1,114 @@
+"""Any sequence of edits undoes to the start, redoes to the end, and survives saving and opening."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from boards import drafted, filled, quartered
+from storyboarder.board import edits, file, parking, retelling, seeking
+from storyboarder.board.direction import Details, Framing, Mark
+from storyboarder.board.history import History
+from storyboarder.board.model import Panel
+from storyboarder.board.stills import Stills
+from storyboarder.errors import StoryboarderError
+from storyboarder.stage.sketch import Sketch, as_frame
+
+STORIES = [
+    "Ann waits by the door, and taps her foot. Bo comes in. They go out. Rain falls.",
+    "INT. HALL - DAY\n\nAnn waits. She sighs.\n\nBO\nI am late.\n\nEXT. PARK - NIGHT\n\nA dog runs.\n",
+]
+STILLS = Stills()
+FRAMES = st.sampled_from([None, quartered(STILLS, (8, 6)), quartered(STILLS, (6, 8)), as_frame(Sketch("beach"))])
+WORDS = st.text("ab .\n<é雨👋", max_size=12)
+OFFSETS = st.floats(-2, 2)
+FRAMINGS = st.none() | st.builds(Framing, OFFSETS, OFFSETS, st.floats(0.01, 8))
+MARKS = st.builds(
+    Mark, st.sampled_from(["arrow", "pen"]), st.lists(st.tuples(OFFSETS, OFFSETS), min_size=1, max_size=3).map(tuple)
+)
+WORK = {
+    "framing": FRAMINGS,
+    "move": FRAMINGS,
+    "flipped": st.booleans(),
+    "marks": st.tuples(MARKS),
+    "details": st.builds(Details, WORDS, lens=WORDS),
+    "notes": WORDS,
+    "duration": st.floats(0.1, 3600),
+    "search": WORDS,
+    "like": FRAMES,
+}
+
+
+def edited(board, draw):
+    text = board.story.text
+    start = draw(st.integers(0, len(text)))
+
+    def retyped():
+        return text[:start] + draw(WORDS) + text[start + draw(st.integers(0, 20)) :]
+
+    choices = [
+        lambda: retelling.retell(board, retyped()),
+        lambda: retelling.import_draft(board, retyped()),
+        lambda: retelling.insert(board, None),
+        lambda: filled(edits.redraft(board)),
+        lambda: replace(board, aspect=draw(st.sampled_from([2.39, 9 / 16]))),
+        lambda: edits.set_finish(board, draw(st.sampled_from(["original", "grey", "pencil"]))),
+        lambda: seeking.set_continuity(board, draw(st.floats(0, 1))),
+        lambda: edits.freeze_numbers(board),
+    ]
+    if board.panels:
+        one, other = (draw(st.sampled_from(board.panels)).id for _ in range(2))
+        choices += [
+            lambda: seeking.pull_neighbours(edits.choose(board, one, draw(FRAMES)), [one]),
+            lambda: edits.set_number(board, one, draw(WORDS)),
+            lambda: retelling.split(board, one),
+            lambda: retelling.merge(board, [one]),
+            lambda: retelling.duplicate(board, [one, other]),
+            lambda: retelling.delete(board, [one, other]),
+            lambda: retelling.move(board, one, other),
+            lambda: retelling.add_shot(board, one),
+            *[lambda: edits.work_on(board, one, **draw(st.fixed_dictionaries({}, optional=WORK)))] * 4,
+        ]
+    if board.parked:
+        choices.append(lambda: retelling.restore(board, parking.parked(board)[0].panel.id))
+    return choices[draw(st.integers(0, len(choices) - 1))]()
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(STORIES), st.data())
+def test_any_edits_undo_to_the_start_and_survive_saving(tmp_path_factory, story, data):
+    history = History(drafted(story))
+    states = [repr(history.board)]  # as text, which an edit that changed a board in place could not follow
+    for _ in range(12):
+        with suppress(StoryboarderError):
+            history.push("Edit", edited(history.board, data.draw))
+        if repr(history.board) != states[-1]:
+            states.append(repr(history.board))
+    end, path = history.board, tmp_path_factory.mktemp("history") / "board.sbrd"
+    file.save_as(end, STILLS, path)
+    opened, stills = file.load(path)
+    assert opened == end
+    assert all(stills.get(picture.digest) == STILLS.get(picture.digest) for picture in end.pictures())
+
+    for state in reversed(states):
+        assert repr(history.board) == state
+        history.undo()
+    assert history.undo_name is None
+    for _ in states:
+        history.redo()
+    assert history.board == end
+
+
+def test_every_kind_of_work_keeps_a_cut_panel():
+    work = {
+        "framing": Framing(),
+        "move": Framing(),
+        "flipped": True,
+        "marks": (Mark("pen", ((0, 0),)),),
+        "details": Details(lens="35 mm"),
+        "number": "4A",
+        "search": "a dog",
+    }
+    assert not Panel("", "").is_worked_on
+    assert [name for name, value in work.items() if not Panel("", "", **{name: value}).is_worked_on] == []

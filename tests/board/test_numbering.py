@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boards import drafted
+from storyboarder.board import edits, retelling
+from storyboarder.board.numbering import numbered
+from storyboarder.errors import StoryboarderError
+
+
+@pytest.mark.parametrize(
+    ("fixed", "shown"),
+    [
+        (". . .", "1 2 3"),
+        (". . . 4A 4B .", "1 2 3 4A 4B 5"),
+        (". . . . 4A 4B .", "1 2 3 4 4A 4B 5"),
+        ("4 . . 5", "4 4A 4B 5"),
+        ("4 . 4A 5", "4 4B 4A 5"),
+        (". 1 2 .", "0A 1 2 3"),
+        ("100 . PICKUP .", "100 101 PICKUP 102"),
+        ("7 7", "7 8"),
+    ],
+)
+def test_fixed_numbers_stay_and_the_rest_count_around_them(fixed, shown):
+    assert numbered([word.strip(".") for word in fixed.split()]) == shown.split()
+
+
+@given(st.lists(st.sampled_from(["", "", "", "1", "2", "2A", "3", "10", "X"]), max_size=40))
+def test_no_two_shots_have_one_number(fixed):
+    numbers = numbered(fixed)
+    assert len(set(numbers)) == len(fixed)
+    assert all(numbers[fixed.index(number)] == number for number in fixed if number)
+
+
+def test_frozen_numbers_survive_an_insertion_and_a_cut_until_renumbered():
+    board = edits.freeze_numbers(drafted("One here. Two here. Three here."))
+    board = retelling.delete(retelling.insert(board, board.panels[1].id), [board.panels[0].id])
+    assert [shot.number for shot in board.shots] == ["2", "2A", "3"]
+    assert [shot.number for shot in edits.renumber(board).shots] == ["1", "2", "3"]
+    with pytest.raises(StoryboarderError, match="already 3"):
+        edits.set_number(board, board.panels[0].id, " 3")
