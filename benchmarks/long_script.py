@@ -102,9 +102,9 @@ def measure(script: Path) -> dict[str, float]:
     window.show()
     print(script.name)
     fill(window, script)
+    panels = len(window.document.board.panels)
     result = costs(window)
     helpers = sum(peak_megabytes(child.pid) for child in multiprocessing.active_children())
-    panels = len(window.document.board.panels)
     print(f"  {panels:,} panels; peak memory: window {peak_megabytes(os.getpid()):.0f} MB, workers {helpers:.0f} MB")
     window.close_unasked()
     return result

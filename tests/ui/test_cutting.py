@@ -36,13 +36,15 @@ def test_beats_are_split_merged_inserted_duplicated_and_deleted_with_the_text_in
 
 
 def test_a_beats_shots_share_its_time_and_the_caret_leaves_the_chosen_one_alone(cutter):
-    cutter.window.editor.insertPlainText(" He counts the tiles on the floor, and then again.")
+    editor, start = cutter.window.editor, cutter.board.story.beats[0].start
+    editor.setTextCursor(editor.span(start, start))
+    editor.insertPlainText("At an old oak door in the far wall, ")
     whole = cutter.board.shots[0].duration
     cutter.press("Ctrl+T")
     assert (selected(cutter), whole, [shot.duration for shot in cutter.board.shots[:2]]) == ([1], 5, [3, 3])
     cutter.press("Ctrl+[")
     assert (selected(cutter), cutter.frames[:2]) == ([0], [None, "pasted"])
-    cutter.type("!")
+    cutter.type("x")
     assert selected(cutter) == [0]
 
 
