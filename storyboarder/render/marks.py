@@ -5,7 +5,7 @@ import math
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from storyboarder.board.direction import Ink, Mark
 
@@ -17,6 +17,7 @@ INKS: dict[Ink, str] = {
     "blue": "#2f8cf0",
 }
 _ARROW_STEPS = 24
+_FINE = 4096
 
 
 def paint_mark(painter: QPainter, mark: Mark) -> None:
@@ -27,7 +28,8 @@ def paint_mark(painter: QPainter, mark: Mark) -> None:
         painter.setBrush(ink)
         painter.drawPolygon(_arrow(mark))
     else:
-        painter.strokePath(spine_of(mark), round_pen(ink, mark.width))
+        painter.setPen(round_pen(ink, mark.width))
+        painter.drawPolyline(_stroke(mark))
 
 
 def spine_of(mark: Mark) -> QPainterPath:
@@ -46,7 +48,14 @@ def round_pen(colour: QColor, width: float) -> QPen:
     return QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
 
 
-@functools.lru_cache(maxsize=1_000)
+@functools.lru_cache(maxsize=2_000)
+def _stroke(mark: Mark) -> QPolygonF:
+    # Qt flattens curves for a scale of pixels. A polygon, unlike a path, can be painted by two threads at once.
+    flat = spine_of(mark).toSubpathPolygons(QTransform.fromScale(_FINE, _FINE))
+    return QTransform.fromScale(1 / _FINE, 1 / _FINE).map(flat[0]) if flat else QPolygonF()
+
+
+@functools.lru_cache(maxsize=2_000)
 def _arrow(mark: Mark) -> QPolygonF:
     """A shaft that widens towards its head, as storyboard artists draw it."""
     spine = spine_of(mark)

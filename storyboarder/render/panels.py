@@ -46,6 +46,8 @@ def paint_panel(
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     if plate.image and not to_box.mapRect(plate.bounds).adjusted(-1, -1, 1, 1).contains(box):
         painter.fillRect(box, _BARS)
+    elif panel.marks and not plate.image:
+        painter.fillRect(box, _PAPER)
     painter.save()
     painter.setTransform(to_box, combine=True)
     if plate.image:

@@ -15,7 +15,7 @@ from storyboarder.ui.tasks import Tasks
 from storyboarder.ui.theme import colour
 
 _WIDTHS = (96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096)  # few, so that resizing loads little
-_MAX_BYTES = 200_000_000
+_MAX_BYTES = 320_000_000  # room for the largest plates of three shots, as playback holds
 _MAX_WAITING = 200
 
 _Key = tuple[str, int, float, Finish]  # the frame, then the rest of `load_plate`'s arguments
@@ -54,7 +54,7 @@ class FrameCache(QObject):
             painter.fillRect(box, colour("blank"))
             painter.setPen(colour("soft"))
             painter.setFont(font(13))
-            text = "" if plate is None or panel.marks else "Offline" if panel.frame else empty
+            text = "" if plate is None else "Offline" if panel.frame else empty
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
         if plate:
             paint_panel(painter, QRectF(box), panel, plate, moment, view)

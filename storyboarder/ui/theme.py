@@ -17,7 +17,7 @@ APPEARANCES = {"dark": "&Dark", "light": "&Light", "system": "As the &System"}
 _COLOURS = {  # in the dark, and in the light
     "well": ("#141516", "#cfd1d5"),
     "field": ("#1b1c1e", "#ffffff"),
-    "blank": ("#35373b", "#bbbec3"),  # a panel with no frame, which any ink must show on
+    "blank": ("#1b1c1e", "#dcdee1"),  # a panel with no frame
     "pane": ("#222325", "#f1f2f3"),
     "raised": ("#2e3033", "#e1e2e5"),
     "line": ("#3b3d41", "#d0d2d6"),

@@ -94,6 +94,8 @@ class Window(QMainWindow):
 
     def toggle_play(self) -> None:
         self.show_grid(False)
+        if self.focusWidget() is not self.viewer:
+            self.strip.setFocus()  # so that Space pauses
         self.player.toggle()
 
     def screen_board(self) -> None:
