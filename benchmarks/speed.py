@@ -5,6 +5,7 @@ python benchmarks/speed.py CAPTIONS.jsonl PHOTOS SCRATCH [PART...]
 The parts are indexing, rescan, drafting, browsing, launch and typing; or `prepare`, which only fills SCRATCH.
 """
 
+import compileall
 import json
 import os
 import sqlite3
@@ -19,6 +20,7 @@ from statistics import median
 import numpy as np
 from speed_libraries import CAMERA_PHOTOS, Bench
 
+import storyboarder
 from storyboarder.inference.vectors import Vectors, unit
 
 Rows = Iterator[tuple[str, str, str, str]]  # work, measured, baseline, aim
@@ -92,6 +94,7 @@ def browsing(bench: Bench) -> Rows:
 
 
 def launch(bench: Bench) -> Rows:
+    compileall.compile_dir(Path(storyboarder.__file__).parent, quiet=1)  # as installing does
     home, story = bench.synthetic(100_000), json.loads(bench.stories())[0]
     bare, ours = (median(probe(home, name)["at"] for _ in range(3)) for name in ("empty_window", "launch"))
     yield "Launch to a painted window", f"{ours:.2f} s", f"{bare:.2f} s for an empty one", "1.5 s"

@@ -3,7 +3,7 @@
 import functools
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
@@ -11,13 +11,13 @@ import numpy as np
 from filelock import FileLock
 from PIL import Image
 from safetensors import safe_open
-from tokenizers import Tokenizer
 
 from storyboarder.files import replacing
-from storyboarder.inference import checkpoint
+from storyboarder.inference import checkpoint, english
 from storyboarder.inference.checkpoint import PICTURE_SIZE, TOKENS, WIDTH, Precision, Tower
 from storyboarder.inference.devices import Device, choose_device, open_session
 from storyboarder.inference.vectors import Vectors, unit
+from storyboarder.inference.vocabulary import Vocabulary, write_table
 from storyboarder.progress import Progress, Report, silent
 
 _CONVERSION = {"text": 1, "vision": 2}  # raised when `convert` builds different graphs
@@ -25,12 +25,24 @@ _PAD, _END = 0, 1
 
 
 def converted(tower: Tower, precision: Precision, report: Report = silent) -> Path:
-    """The tower's ONNX file, downloaded and converted on first use."""
-    path = checkpoint.folder() / f"{tower}-{precision}-v{_CONVERSION[tower]}.onnx"
+    """The tower's ONNX file."""
+
+    def write(path: Path) -> None:
+        from storyboarder.inference import convert  # slow to import, and needed only this once
+
+        path.write_bytes(convert.build(checkpoint.folder() / checkpoint.WEIGHTS, tower, precision).SerializeToString())
+        for earlier in range(1, _CONVERSION[tower]):
+            with suppress(OSError):
+                path.with_name(f"{tower}-{precision}-v{earlier}.onnx").unlink()
+
+    return _prepared(f"{tower}-{precision}-v{_CONVERSION[tower]}.onnx", write, report)
+
+
+def _prepared(name: str, write: Callable[[Path], None], report: Report) -> Path:
+    """A file that is made from the checkpoint on first use, after downloading that if need be."""
+    path = checkpoint.folder() / name
     if path.is_file() and checkpoint.is_present():
         return path
-    from storyboarder.inference import convert, english  # slow to import, and needed only this once
-
     report(Progress("Preparing the picture model"))
     with FileLock(checkpoint.folder() / "lock"):  # the window and a command may both get here
         if not checkpoint.is_present():
@@ -38,12 +50,8 @@ def converted(tower: Tower, precision: Precision, report: Report = silent) -> Pa
             english.install(report)  # now, while the network is known to work
         if not path.is_file():
             report(Progress("Preparing the picture model"))
-            model = convert.build(checkpoint.folder() / checkpoint.WEIGHTS, tower, precision)
             with replacing(path) as temporary:
-                temporary.write_bytes(model.SerializeToString())
-            for earlier in range(1, _CONVERSION[tower]):
-                with suppress(OSError):
-                    path.with_name(f"{tower}-{precision}-v{earlier}.onnx").unlink()
+                write(temporary)
     return path
 
 
@@ -81,9 +89,8 @@ def tower_pixels(picture: Image.Image) -> Vectors:
 class TextTower(_Tower):
     def __init__(self, report: Report = silent, precision: Precision | None = None):
         super().__init__("text", report, precision)
-        self._tokenizer = Tokenizer.from_file(str(checkpoint.folder() / checkpoint.TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # a typed "<eos>" is only text
+        write = functools.partial(write_table, checkpoint.folder() / checkpoint.TOKENIZER)
+        self._vocabulary = Vocabulary(_prepared("vocabulary-v1.db", write, report))
         # The table is 786 MB, so it stays mapped and only the rows in use are read.
         self._weights = safe_open(checkpoint.folder() / checkpoint.WEIGHTS, framework="numpy")
         self._table = self._weights.get_slice("text_model.embeddings.token_embedding.weight")
@@ -92,7 +99,7 @@ class TextTower(_Tower):
     def tokenise(self, text: str) -> list[list[int]]:
         """Windows of 64 tokens, as the tower was trained: lower case, an end token, then padding."""
         plain = " ".join(unicodedata.normalize("NFC", text).lower().split())
-        ids = self._tokenizer.encode(plain, add_special_tokens=False).ids
+        ids = self._vocabulary.ids(plain)
         windows = np.array_split(np.array(ids, int), max(1, -(-len(ids) // (TOKENS - 1))))
         return [[*window.tolist(), _END] + [_PAD] * (TOKENS - 1 - len(window)) for window in windows]
 

@@ -1,13 +1,17 @@
 import json
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import example, given, strategies
 from PIL import Image
+from tokenizers import Tokenizer
 
 import pictures
+from storyboarder.inference import checkpoint
 from storyboarder.inference.siglip import PictureTower, TextTower
 
 TEXTS = ["A Red circle rolls in.", "Élodie’s café, 3 p.m.!", "雨の駅。彼女は振り返る。", "She waves 👋"]
@@ -25,6 +29,22 @@ def reference(siglip, tmp_path_factory):
 
 def test_tokens_match_transformers(reference, text_tower):
     assert [text_tower.tokenise(text) for text in TEXTS] == [[ids] for ids in reference["ids"].tolist()]
+
+
+@pytest.fixture(scope="module")
+def whole_tokenizer(siglip):
+    tokenizer = Tokenizer.from_file(str(checkpoint.folder() / checkpoint.TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+@given(text=strategies.text(max_size=80) | strategies.text("the quick-brown<>/.0", max_size=200))
+@example(text="<b>Run</b> & hide <table> <unused7> <0x41> <eos> a> </a \0 𓀀 .................")
+def test_any_text_gets_the_whole_tokenizers_tokens(text_tower, whole_tokenizer, text):
+    plain = " ".join(unicodedata.normalize("NFC", text).lower().split())
+    ours = [token for window in text_tower.tokenise(text) for token in window if token > 1]
+    assert ours == whole_tokenizer.encode(plain, add_special_tokens=False).ids
 
 
 @pytest.mark.parametrize(("precision", "least"), [("fp32", 0.999), ("int8", 0.99)])
