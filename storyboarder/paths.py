@@ -1,6 +1,7 @@
 """Where the app keeps its own data, and where its bundled files are."""
 
 import os
+import re
 from pathlib import Path
 
 import platformdirs
@@ -26,3 +27,8 @@ def home(subfolder: str = "") -> Path:
             f"Cannot create {folder} ({reason(error)}); set STORYBOARDER_HOME to a folder you can write to."
         ) from error
     return folder
+
+
+def is_remote(path: str) -> bool:
+    """Whether it names a network share, which Windows would log in to on a mere look."""
+    return bool(re.match(r"[\\/]{2}|[\\/]\?\?", path))

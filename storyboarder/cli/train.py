@@ -4,6 +4,7 @@ import importlib.util
 import subprocess
 import sys
 from argparse import Namespace
+from dataclasses import replace
 
 from storyboarder.cli.console import Meter, say
 from storyboarder.errors import StoryboarderError
@@ -14,6 +15,8 @@ _PAPER_OPTIONS = ("captions", "story_file", "pictures", "cnn", "glove", "test")
 def run(arguments: Namespace) -> None:
     if arguments.model == "stage":
         _stage(arguments)
+    elif arguments.model == "storygan":
+        _storygan(arguments)
     elif arguments.paper:
         _paper(arguments)
     else:
@@ -26,6 +29,18 @@ def _stage(arguments: Namespace) -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     write_words(arguments.out, Meter())
     write_starter(arguments.out, Meter())
+
+
+def _storygan(arguments: Namespace) -> None:
+    _require_torch()
+    from storyboarder.training.storygan.presets import recipe_for, shape_for, world_named
+    from storyboarder.training.storygan.training import Run, train
+
+    world = world_named(arguments.data, arguments.pictures, arguments.seed, Meter())
+    given = {name: value for name in ("variant", "size", "width") if (value := getattr(arguments, name))}
+    shape = replace(shape_for(world, arguments.paper), **given)
+    recipe = recipe_for(arguments.batch, warm_up=not arguments.no_warm_up)
+    train(world, shape, recipe, Run(arguments.minutes, arguments.steps), arguments.out, arguments.seed, say)
 
 
 def _cnsi(arguments: Namespace) -> None:

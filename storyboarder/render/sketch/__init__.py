@@ -1,6 +1,7 @@
 """Paints a sketch at any size and aspect ratio."""
 
 import threading
+from dataclasses import replace
 
 from PIL import Image, ImageFilter
 from PySide6.QtGui import QImage, QPainter
@@ -15,19 +16,24 @@ from storyboarder.stage.shapes import rgba
 from storyboarder.stage.sketch import Sketch
 from storyboarder.stage.world import Setting, settings
 
+Backdrops = dict[tuple[Sketch, int, int], QImage]
+
 _FOREGROUND = -0.8  # set pieces nearer than this frame a wide shot, and are struck for closer ones
 _ROOMY = 2.6  # a frame this many metres high is in focus throughout
 _painting = threading.Lock()  # Qt's cached paths must not be used by two threads at once
 
 
-def render_sketch(sketch: Sketch, width: int, height: int) -> QImage | None:
-    """None if this version lacks the setting."""
+def render_sketch(sketch: Sketch, width: int, height: int, backdrops: Backdrops | None = None) -> QImage | None:
+    """None if this version lacks the setting. Pass the same `backdrops` where many sketches share few cameras."""
     setting = settings().get(sketch.setting)
     if setting is None:
         return None
     lens, lit = Lens(sketch.camera, width, height), light(sketch.time, sketch.weather, setting)
     with _painting:
-        image = _background(sketch, setting, lit, width, height)
+        backdrops, key = {} if backdrops is None else backdrops, (replace(sketch, actors=()), width, height)
+        if key not in backdrops:
+            backdrops[key] = _background(sketch, setting, lit, width, height)
+        image = QImage(backdrops[key])  # shared until it is painted on
         with QPainter(image) as painter:
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             for actor in sorted(sketch.actors, key=lambda actor: -actor.z):

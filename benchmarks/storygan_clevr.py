@@ -1,0 +1,91 @@
+"""The paper's experiments, on our CLEVR-SV-style stories: SSIM, and changing the first sentence.
+
+python benchmarks/storygan_clevr.py PICTURE.png MODEL.onnx...
+"""
+
+import random
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from skimage.metrics import structural_similarity
+
+from storyboarder.sources.storygan.model import StoryGan
+from storyboarder.training.storygan.clevr import COLOURS, SHAPES, ClevrWorld, Solid, render, solid_beside
+
+STORIES, SIZE = 200, (64, 64)
+Frames = NDArray[np.uint8]
+
+
+def generated(model: StoryGan, solids: list[Solid], number: int) -> Frames:
+    sentences = np.stack([solid.sentence() for solid in solids])[None]
+    return model.paint(sentences, model.noise(1, np.random.default_rng(number)), [0, 1, 2, 3])[0]
+
+
+def ssim(made: list[Frames], true: list[Frames]) -> float:
+    pairs = zip(np.concatenate(made), np.concatenate(true), strict=True)
+    return float(np.mean([structural_similarity(a, b, channel_axis=2) for a, b in pairs]))
+
+
+class Swap:
+    """A story with another first solid, and what its frames would be were that solid's colour or shape wrong."""
+
+    def __init__(self, solids: list[Solid], number: int):
+        first = solid_beside(solids[1:], random.Random(number))
+        self.solids = [first, *solids[1:]]
+        frames, regions = render(self.solids, SIZE)
+        self.frames, self._regions = np.stack(frames[1:]), regions[1:]
+        self._colours = [self._with(replace(first, colour=colour)) for colour in range(len(COLOURS))]
+        self._shapes = [self._with(replace(first, shape=shape)) for shape in range(len(SHAPES))]
+        before = np.stack(render(solids, SIZE)[0][1:])
+        self._untouched = (before == self.frames).all(axis=-1)
+
+    def _with(self, first: Solid) -> Frames:
+        return np.stack(render([first, *self.solids[1:]], SIZE)[0][1:])
+
+    def persists(self, made: Frames) -> list[tuple[bool, bool]]:
+        """In each of frames 2 to 4 where it shows: whether the nearest true picture has the new colour; the new shape."""
+
+        def nearest(options: list[Frames], frame: int) -> int:
+            return int(np.argmin([np.square(option[frame] - made[frame].astype(float)).sum() for option in options]))
+
+        first = self.solids[0]
+        shown = [frame for frame in (1, 2, 3) if self._regions[frame].sum() >= 4]
+        return [(nearest(self._colours, f) == first.colour, nearest(self._shapes, f) == first.shape) for f in shown]
+
+    def spill(self, before: Frames, after: Frames) -> float:
+        """The mean change, out of 255, where the true frames do not change."""
+        return float(np.abs(after.astype(float) - before)[1:][self._untouched[1:]].mean())
+
+
+def main(picture: Path, paths: list[Path]) -> None:
+    stories = [ClevrWorld(held_out=True).solids(number) for number in range(STORIES)]
+    swaps = [Swap(solids, number) for number, solids in enumerate(stories)]
+    true = [np.stack(render(solids, SIZE)[0][1:]) for solids in stories]
+    empty = [np.stack(render([], SIZE)[0] * 4)] * STORIES
+    results = {"True frames": (true, [swap.frames for swap in swaps]), "Empty scene": (empty, empty)}
+    for path in paths:
+        model = StoryGan(path)
+        results[path.parent.name] = (
+            [generated(model, solids, number) for number, solids in enumerate(stories)],
+            [generated(model, swap.solids, number) for number, swap in enumerate(swaps)],
+        )
+    print(f"{STORIES} unseen stories    SSIM  new colour  new shape  both  change elsewhere")
+    for name, (before, after) in results.items():
+        kept = np.array([pair for swap, made in zip(swaps, after, strict=True) for pair in swap.persists(made)])
+        spill = np.mean(list(map(Swap.spill, swaps, before, after)))
+        shares = "".join(f"{share:10.1%}" for share in (*kept.mean(axis=0), kept.all(axis=1).mean()))
+        print(f"{name:<20}{ssim(before, true):7.3f}{shares}{spill:10.2f}")
+
+    # A row each but for the empty scene; the first two stories, each followed by its changed telling.
+    del results["Empty scene"]
+    gap = np.full((SIZE[1], 8, 3), 255, np.uint8)
+    rows = [[part for n in (0, 1) for told in both for part in (*told[n], gap)][:-1] for both in results.values()]
+    Image.fromarray(np.vstack([np.hstack(row) for row in rows])).save(picture)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])

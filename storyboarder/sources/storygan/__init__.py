@@ -1,0 +1,1 @@
+"""The `storygan` source: StoryGAN (Li et al., CVPR 2019) on ONNX Runtime."""

@@ -1,0 +1,145 @@
+"""The part of the stage that a generator can learn: one place, up to two people and one thing, at five shot sizes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from storyboarder.stage.shapes import rgba
+from storyboarder.stage.sketch import Figure, Look, Prop, Sketch, Time, Weather
+from storyboarder.stage.wardrobe import GREY_HAIR, HAIR_COLOURS, SKINS, TOPS
+from storyboarder.stage.world import props, settings
+
+Size = Literal["establishing", "wide", "full", "medium", "close-up"]
+
+# Every sprite has to be memorised at each size and position, so only the commonest props are taught.
+THINGS = (
+    "dog, cat, horse, cow, sheep, bear, wolf, fox, lion, elephant, giraffe, monkey, rabbit, chicken, deer, dragon, "
+    "robot, monster, ghost, dinosaur, crocodile, bird, plane, helicopter, rocket, kite, fireworks, fish, shark, whale, "
+    "boat, sailboat, ship, table, desk, door, tree, christmas tree, fire, tent, ball, suitcase, box, chest, piano, "
+    "snowman, television, flowers, cake, meal, laptop, candle, lighthouse, house, tower, bridge, statue, car, bus, "
+    "truck, train, bicycle, police car"
+).split(", ")
+HELD = {
+    "hold": "cup book letter phone camera lantern umbrella balloon bouquet gift guitar map".split(),
+    "drink": ["cup", "glass", "bottle"],
+    "point": ["gun", "sword", "torch"],
+}
+SEATS = ["chair", "armchair", "stool", "bench", "office chair", "log"]
+MOUNTS = {"bed": "lie", "horse": "ride", "bicycle": "ride", "motorcycle": "ride", "car": "drive", "boat": "drive"}
+HAIR_SHADES = [*HAIR_COLOURS, GREY_HAIR]
+SEATED = ["sit", "work", "talk", "hold", "drink", "weep"]
+_FOR_ONE = {"bed", "horse", "car", "boat"}  # too long to share a frame
+_WHOLE_BODY = {"lie", "fall", "swim", "jump", "kick", "crouch", "kneel", "sit on the ground", "sneak", "climb", "ride"}
+
+
+@dataclass(frozen=True)
+class Setup:
+    setting: str
+    time: Time = "day"
+    weather: Weather = "clear"
+    size: Size = "wide"
+    left: Figure | None = None
+    right: Figure | None = None
+    thing: str | None = None
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [figure for figure in (self.left, self.right) if figure]
+
+
+def setup_of(sketch: Sketch) -> Setup:
+    """What a generator can be asked for, of a shot that was directed for the stage."""
+    people = sorted((figure for figure in sketch.figures if not figure.from_behind), key=lambda figure: figure.x)
+    people = people or sketch.figures[:1]
+    left, right = (people[0], people[-1]) if len(people) > 1 else (None, None)
+    if len(people) == 1:
+        left, right = (people[0], None) if people[0].facing > 0 else (None, people[0])
+    things = [actor.kind for actor in sketch.actors if isinstance(actor, Prop)]
+    things = [thing for thing in things if _belongs(thing, sketch.setting)]
+    thing = min(things, key=lambda thing: thing in {"table", "desk"}, default=None)  # what is on it matters more
+    size = sketch.camera.size
+    if size == "over the shoulder" or size == "insert":
+        size = "medium"
+    return settled(Setup(sketch.setting, sketch.time, sketch.weather, size, left, right, thing))
+
+
+def settled(setup: Setup) -> Setup:
+    """The nearest set-up that is taught. Training and the app both pass through here, so they cannot drift apart."""
+    setting = settings()[setup.setting]
+    left, right = (figure and _settled_figure(figure, setup.setting) for figure in (setup.left, setup.right))
+    if left and right and {left.on, right.on} & _FOR_ONE:
+        left, right = (left, None) if left.on in _FOR_ONE else (None, right)
+    setup = replace(setup, left=left, right=right, thing=setup.thing if _belongs(setup.thing, setup.setting) else None)
+    if setting.is_airless:
+        setup = replace(setup, time="day")
+    if setting.is_airless or setting.is_inside:
+        setup = replace(setup, weather="clear")
+    setup = replace(setup, size=_possible_size(setup))
+    if setup.figures and (setup.size in {"medium", "close-up"} or setup.figures[0].on in _FOR_ONE):
+        setup = replace(setup, thing=None)
+    if setup.size == "close-up":  # only the face is seen
+        left, right = (f and replace(f, pose="stand", on=None, holding=None) for f in (setup.left, setup.right))
+        setup = replace(setup, left=left, right=right)
+    return setup
+
+
+def _possible_size(setup: Setup) -> Size:
+    figures, size, setting = setup.figures, setup.size, settings()[setup.setting]
+    if size == "establishing" and (figures or setting.is_inside):
+        return "wide"
+    if not figures and size in {"medium", "close-up"}:
+        is_small = setup.thing and props()[setup.thing].rests == "table"
+        return "close-up" if is_small else "full"
+    if size == "close-up" and len(figures) > 1:
+        size = "medium"
+    if size in {"medium", "full"} and any(figure.on in {"horse", "car", "boat"} for figure in figures):
+        return "wide"
+    if size == "medium" and any(figure.pose in _WHOLE_BODY for figure in figures):
+        return "full"
+    return size
+
+
+def _belongs(thing: str | None, place: str) -> bool:
+    if thing is None or thing not in THINGS:
+        return False
+    kind, setting = props()[thing], settings()[place]
+    if setting.is_inside:
+        return kind.rests in {"animal", "ground", "table"} and kind.extent[3] < 2.5
+    if setting.is_water or place == "underwater":
+        return kind.rests == "water" or (setting.is_water and kind.rests in {"sky", "far"})
+    return kind.rests != "water" or place in {"beach", "harbour", "lake"}
+
+
+def _settled_figure(figure: Figure, place: str) -> Figure:
+    pose, on, setting = figure.pose, figure.on, settings()[place]
+    if on and on not in SEATS and on not in MOUNTS:
+        on = {"drive": "car", "ride": "bicycle", "sit": "armchair"}.get(props()[on].pose)
+    if place == "underwater" or (setting.is_water and on != "boat"):
+        pose, on = "swim", None
+    elif on in MOUNTS:
+        pose = MOUNTS[on]
+    elif on:
+        pose = pose if pose in SEATED else "sit"
+    elif pose in {"sit", "work", "ride", "drive"}:
+        pose = "sit on the ground"
+    look = Look(
+        figure.look.build,
+        figure.look.age,
+        _nearest(figure.look.skin, SKINS),
+        figure.look.hair,
+        _nearest(figure.look.hair_colour, HAIR_SHADES),
+        figure.look.outfit,
+        _nearest(figure.look.top, TOPS),
+        hat=figure.look.hat,
+        beard=figure.look.beard,
+        glasses=figure.look.glasses,
+    )
+    return Figure(
+        "", look, pose, figure.expression, figure.holding if figure.holding in HELD.get(pose, ()) else None, on
+    )
+
+
+def _nearest(colour: str, taught: Sequence[str]) -> str:
+    if colour in taught:
+        return colour
+    return min(taught, key=lambda other: sum((a - b) ** 2 for a, b in zip(rgba(colour), rgba(other), strict=True)))

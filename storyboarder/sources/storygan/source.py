@@ -1,0 +1,103 @@
+"""The `storygan` source: every pixel comes from the generator."""
+
+import io
+import zlib
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from storyboarder.board.model import Alternative, Picture
+from storyboarder.inference.checkpoint import ENCODER, WIDTH
+from storyboarder.library import loose
+from storyboarder.sources import Brief, Proposal, Source, Texts
+from storyboarder.sources.storygan.facts import sentence_vectors
+from storyboarder.sources.storygan.model import StoryGan
+from storyboarder.sources.storygan.setups import Setup, setup_of
+from storyboarder.stage.sketch import sketch_in
+
+SOURCE = "storygan"
+_MOST_SETUPS = 4  # a panel, each painted twice; more would be too slow to type with
+_MOST_SAMPLES = 2 * _MOST_SETUPS
+Found = dict[int, tuple[Alternative, ...]]
+
+
+class StagedSource:
+    """`director` reads the story and proposes shots, as for sketches. The generator is told only their facts."""
+
+    def __init__(self, model: StoryGan, director: Source):
+        self._model, self._director = model, director
+
+    def propose(self, briefs: Sequence[Brief], k: int, seed: int) -> Proposal:
+        directed = self._director.propose(briefs, 12, seed)
+        setups: dict[int, list[Setup]] = {}
+        for place, shots in directed.alternatives.items():
+            sketches = filter(None, (sketch_in(shot.frame) for shot in shots))
+            setups[place] = list(dict.fromkeys(map(setup_of, sketches)))[: min(k // 2 + 1, _MOST_SETUPS)]
+        places, length, found = list(setups), self._model.length, Found()
+        for start in range(0, len(places), length):
+            found |= self._paint({place: setups[place] for place in places[start : start + length]}, briefs, k, seed)
+        return Proposal(found, directed.notices)
+
+    def _paint(self, setups: dict[int, list[Setup]], briefs: Sequence[Brief], k: int, seed: int) -> Found:
+        """Story 2n and 2n + 1 are two takes of each panel's nth set-up, with the coins the other way up."""
+        model, panels = self._model, list(setups.values())
+        padded = panels + panels[-1:] * (model.length - len(panels))
+        stories = [[own[min(rank, len(own) - 1)] for own in padded] for rank in range(max(map(len, panels)))]
+        sentences = np.stack([sentence_vectors(story, model.vocabulary) for story in stories]).repeat(2, axis=0)
+        noise = model.noise(len(sentences), _chance(seed, ""))
+        for step, place in enumerate(setups):  # by its words, so that a panel's frames do not depend on its place
+            noise[-1][:, step] = model.noise(len(sentences), _chance(seed, briefs[place].beat.caption))[-1][:, 0]
+        noise[-1][1::2] = -noise[-1][::2]
+        takes = {
+            place: [story * model.length + step for story in range(2 * len(own))]
+            for step, (place, own) in enumerate(setups.items())
+        }
+        wanted = [take for own in takes.values() for take in own]
+        frames, scores = (dict(zip(wanted, part, strict=True)) for part in model.paint(sentences, noise, wanted))
+        found = Found()
+        for place, own in takes.items():
+            pairs = [sorted(own[at : at + 2], key=lambda take: -scores[take]) for at in range(0, len(own), 2)]
+            runners_up = sorted((pair[1] for pair in pairs), key=lambda take: -scores[take])
+            found[place] = _offered([frames[take] for take in [pair[0] for pair in pairs] + runners_up][:k])
+        return found
+
+
+class CaptionedSource:
+    """For a model trained on the user's own sequences, which reads SigLIP's vectors of the captions."""
+
+    def __init__(self, model: StoryGan, texts: Callable[[], Texts]):
+        if (model.language, model.width) != (ENCODER, WIDTH):
+            raise model.unusable(f"it reads {model.language} vectors, which a story cannot be turned into")
+        self._model, self._texts = model, texts()
+
+    def propose(self, briefs: Sequence[Brief], k: int, seed: int) -> Proposal:
+        model, found, samples = self._model, Found(), min(k + 2, _MOST_SAMPLES)
+        for start in range(0, len(briefs), model.length):
+            story = list(briefs[start : start + model.length])
+            if steps := [step for step, brief in enumerate(story) if brief.wanted]:
+                story += story[-1:] * (model.length - len(story))
+                sentences = self._texts.encode([brief.search or brief.beat.caption for brief in story])
+                wanted = [sample * model.length + step for sample in range(samples) for step in steps]
+                noise = model.noise(samples, _chance(seed, ""))
+                frames, scores = model.paint(sentences[None].repeat(samples, axis=0), noise, wanted)
+                # Ranked as whole stories, so that the first choices belong together.
+                best = np.argsort(-scores.reshape(samples, -1).mean(axis=1), kind="stable")[:k]
+                found |= {start + step: _offered(list(frames[best * len(steps) + n])) for n, step in enumerate(steps)}
+        return Proposal(found)
+
+
+def _chance(seed: int, words: str) -> np.random.Generator:
+    return np.random.default_rng(zlib.crc32(f"{seed} {words}".encode(errors="replace")))
+
+
+def _offered(frames: Sequence[NDArray[np.uint8]]) -> tuple[Alternative, ...]:
+    digests = dict.fromkeys(loose.put(_jpeg(frame)) for frame in frames)
+    return tuple(Alternative(Picture(SOURCE, digest), round(1 - rank / 20, 2)) for rank, digest in enumerate(digests))
+
+
+def _jpeg(frame: NDArray[np.uint8]) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(frame).save(buffer, "JPEG", quality=96, subsampling=0)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Trains, exports and measures StoryGAN (Li et al., CVPR 2019)."""

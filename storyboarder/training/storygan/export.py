@@ -1,0 +1,73 @@
+"""Writes a generator, with its image discriminator to rank samples, as the one ONNX file that the app runs."""
+
+import json
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+from storyboarder.files import replacing
+from storyboarder.sources.storygan.model import ABOUT, FORMAT, INPUTS, OUTPUTS
+from storyboarder.training import onnx_export
+from storyboarder.training.storygan.discriminators import ImageDiscriminator
+from storyboarder.training.storygan.networks import Generator, Noise, draw_noise
+from storyboarder.training.storygan.stories import Language
+
+_LARGE = 20_000  # weights; smaller tensors cost little and matter most
+
+
+class Exported(nn.Module):
+    def __init__(self, generator: Generator, critic: ImageDiscriminator):
+        super().__init__()
+        self.generator, self.critic = generator, critic
+
+    def forward(
+        self, sentences: Tensor, story: Tensor, start: Tensor, noise: Tensor, wanted: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Paints only the `wanted` frames, counted through all the stories: (n, height, width, 3) bytes, and (n,)."""
+        plan = self.generator.plan(sentences, Noise(story, start, noise))
+        frames = self.generator.painter(plan.codes.flatten(0, 1)[wanted]).clamp(-1, 1)
+        states = plan.story[:, None].expand(-1, self.generator.shape.length, -1).flatten(0, 1)
+        scores = self.critic(self.critic.see(frames), sentences.flatten(0, 1)[wanted], states[wanted])
+        pixels = (frames * 127.5 + 128).to(torch.uint8).permute(0, 2, 3, 1)
+        # Variants with no GRU would otherwise lose the `start` input.
+        return pixels, scores.mean(dim=1) + 0 * start.sum()
+
+
+def export(generator: Generator, critic: ImageDiscriminator, language: Language, path: Path) -> None:
+    shape, cpu = generator.shape, torch.device("cpu")
+    network = Exported(Generator(shape), ImageDiscriminator(shape)).eval()
+    network.load_state_dict(Exported(generator, critic).state_dict())
+    example = (torch.zeros(2, shape.length, shape.sentence), *draw_noise(shape, 2, cpu), torch.arange(3))
+    axes = {name: {0: "stories"} for name in INPUTS} | {name: {0: "n"} for name in ("wanted", *OUTPUTS)}
+    with tempfile.TemporaryDirectory() as folder:
+        onnx_export.export(network, dict(zip(INPUTS, example, strict=True)), OUTPUTS, axes, Path(folder, path.name))
+        model = onnx.load(Path(folder, path.name))
+    _store_as_bytes(model.graph)
+    helper.set_model_props(model, {ABOUT: json.dumps({"format": FORMAT, **asdict(language)})})
+    with replacing(path) as temporary:
+        temporary.write_bytes(model.SerializeToString())
+
+
+def _store_as_bytes(graph: onnx.GraphProto) -> None:
+    """A byte a weight in the file. The runtime folds them back to floats as it loads, so it computes in float."""
+    restoring = []
+    for tensor in list(graph.initializer):
+        weights, name = numpy_helper.to_array(tensor), tensor.name
+        if weights.dtype == np.float32 and weights.size > _LARGE:
+            within = tuple(range(1, weights.ndim)) if len(weights) > 1 else -1
+            scale = np.abs(weights).max(axis=within, keepdims=True) / 127 + 1e-12
+            tensor.CopyFrom(numpy_helper.from_array(np.round(weights / scale).astype(np.int8), f"{name}.bytes"))
+            graph.initializer.append(numpy_helper.from_array(scale, f"{name}.scale"))
+            restoring += [
+                helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.steps"], to=onnx.TensorProto.FLOAT),
+                helper.make_node("Mul", [f"{name}.steps", f"{name}.scale"], [name]),
+            ]
+    nodes = [*restoring, *graph.node]
+    del graph.node[:]
+    graph.node.extend(nodes)

@@ -1,0 +1,75 @@
+"""The user's own captioned sequences: a JSON Lines file with its pictures, or a folder of saved boards."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from storyboarder.board import file
+from storyboarder.board.model import Board, Panel
+from storyboarder.board.stills import Stills
+from storyboarder.errors import StoryboarderError
+from storyboarder.inference.checkpoint import ENCODER, WIDTH
+from storyboarder.library.decode import UnreadablePicture, decode
+from storyboarder.progress import Progress, Report
+from storyboarder.render.panels import render_panel
+from storyboarder.training.data import IllustratedStory, pictures_in, read_rows, require_pictures
+from storyboarder.training.features import Features
+from storyboarder.training.stage_data import as_picture
+from storyboarder.training.storygan.stories import Language, Story, plain_story
+
+Shot = tuple[str, Callable[[int], Image.Image]]  # a caption, and its picture at no less than a given width
+
+
+class OwnWorld:
+    language = Language(ENCODER, WIDTH)
+    length = 5
+
+    def __init__(self, source: Path, pictures: Sequence[Path], report: Report):
+        sequences = _boards(source) if source.is_dir() else _listed(source, pictures)
+        self._stories = [story for shots in sequences for story in self._cut(shots)]
+        self._features, self._report = Features(report), report
+        self.count = len(self._stories)
+        if not self.count:
+            raise StoryboarderError(f"There are no frames to learn from in {source}; give a folder of saved boards.")
+
+    def story(self, number: int, size: tuple[int, int]) -> Story:
+        captions, pictures = zip(*self._stories[number], strict=True)
+        self._report(Progress("Reading the stories", number + 1, self.count))
+        frames: list[NDArray[np.uint8]] = [np.asarray(ImageOps.fit(picture(size[0]), size)) for picture in pictures]
+        return plain_story(self._features.encode(captions), frames)
+
+    def _cut(self, shots: list[Shot]) -> Iterator[list[Shot]]:
+        """Into stories of five. The last overlaps the one before, and a short one holds its last frame."""
+        for start in range(0, len(shots), self.length):
+            story = shots[max(0, min(start, len(shots) - self.length)) :][: self.length]
+            yield story + story[-1:] * (self.length - len(story))
+
+
+def _listed(path: Path, folders: Sequence[Path]) -> Iterator[list[Shot]]:
+    stories, files = read_rows(path, IllustratedStory), pictures_in(*folders or [path.parent])
+    require_pictures([stem for story in stories for stem in story.pictures], files, path)
+    for story in stories:
+        yield [(text, partial(_read, files[stem])) for text, stem in zip(story.sentences, story.pictures, strict=True)]
+
+
+def _read(path: Path, width: int) -> Image.Image:
+    try:
+        return decode(path, 4 * width)
+    except UnreadablePicture as error:
+        raise StoryboarderError(f"Cannot read {path} ({error}); replace or remove it.") from error
+
+
+def _boards(folder: Path) -> Iterator[list[Shot]]:
+    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() == file.SUFFIX):
+        if not path.name.startswith("."):
+            board, stills = file.load(path)
+            framed = [shot for shot in board.shots if shot.panel.frame]
+            yield [(shot.beat.caption, partial(_painted, board, shot.panel, stills)) for shot in framed]
+
+
+def _painted(board: Board, panel: Panel, stills: Stills, width: int) -> Image.Image:
+    return as_picture(render_panel(board, panel, stills, 2 * width, moment=0))
