@@ -2,6 +2,7 @@
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
@@ -41,8 +42,14 @@ def parse(argv: Sequence[str]) -> Namespace:
     draft.add_argument("--seed", metavar="N", type=int, default=Board.seed, help="for sources that use chance")
     draft.add_argument("--split", choices=["auto", "sentences", "lines"], default="auto", help="what a beat is")
     draft.add_argument("--score", choices=["cosine", "order"], default="cosine", help="how pictures are ranked")
+    draft.add_argument(
+        "--continuity", metavar="N", type=_between(0, 100), default=50, help="0 takes each sentence alone; up to 100"
+    )
+    draft.add_argument("--generator", metavar="MODEL", type=_path, help="a StoryGAN model, in place of the bundled one")
     draft.add_argument("--sketch-weak", action="store_true", help="sketch the panels that no picture fits")
     draft.add_argument("--grey", action="store_true", help="show every frame in black and white")
+    draft.add_argument("--pencil", action="store_true", help="show every frame as a pencil drawing")
+    draft.add_argument("--aspect", metavar="RATIO", type=_aspect, default=Board.aspect, help="such as 2.39 or 4:3")
     _add_outputs(draft)
 
     export = command("export", "write a saved board out")
@@ -104,6 +111,19 @@ def _add_training(train: ArgumentParser) -> None:
     paper.add_argument("--glove", metavar="FILE", type=_path, help="frozen word vectors, in place of learned ones")
     paper.add_argument("--test", metavar=("STORIES", "CAPTIONS"), nargs=2, type=_path, help="then evaluate on these")
 
+    gan = model("storygan", "a generator of frames; see docs/storygan.md. Run it again to carry on")
+    gan.add_argument("--data", default="stage", help="stage, clevr, a JSON Lines file, or a folder of saved boards")
+    gan.add_argument("--pictures", metavar="FOLDER", action="append", type=_path, default=[], help="that file's")
+    gan.add_argument("--minutes", metavar="N", type=_between(1, 10**6), default=60, help="in all; 60 by default")
+    gan.add_argument("--steps", metavar="N", type=_between(1, 10**9), help="stop after this many instead, if sooner")
+    gan.add_argument("--paper", action="store_true", help="Table 5's network at 64x64, not our widescreen one")
+    gan.add_argument("--variant", choices=["storygan", "svfn", "svc", "imagegan"], default="storygan")
+    gan.add_argument("--size", metavar="WxH", type=_frame_size, help="of a frame")
+    gan.add_argument("--width", metavar="N", type=_between(4, 256), help="channels at the finest scale")
+    gan.add_argument("--batch", metavar="N", type=_between(2, 4096), help="stories; 64 on a GPU and 8 without")
+    gan.add_argument("--no-warm-up", action="store_true", help="the paper's losses alone, with no reconstruction")
+    gan.add_argument("--seed", metavar="N", type=_between(0, 2**32 - 1), default=0)
+
     stage = model("stage", "the vectors of the stage's words and of the starter library")
     stage.add_argument("--data", "--stories", "--seed", help=SUPPRESS)  # scripts may pass them to every model
 
@@ -127,6 +147,21 @@ def _path(text: str) -> Path:
     if not text:  # an unset shell variable, which Path would take for the current folder
         raise ArgumentTypeError("the name is empty")
     return Path(text)
+
+
+def _aspect(text: str) -> float:
+    width, _, height = text.partition(":")
+    with suppress(ValueError, ZeroDivisionError):
+        if 0.25 <= (ratio := float(width) / float(height or 1)) <= 4:
+            return ratio
+    raise ArgumentTypeError(f"{text!r} is not an aspect ratio such as 2.39 or 4:3, from 1:4 to 4:1")
+
+
+def _frame_size(text: str) -> tuple[int, int]:
+    width, _, height = text.lower().partition("x")
+    if not all(side.isdecimal() and 64 <= int(side) <= 1024 and int(side) % 16 == 0 for side in (width, height)):
+        raise ArgumentTypeError(f"{text!r} is not a size such as 256x144, in multiples of 16 from 64 to 1024")
+    return int(width), int(height)
 
 
 def _between(low: int, high: int) -> Callable[[str], int]:

@@ -25,9 +25,19 @@ _STORY_NAME = "{story}"
 def run(arguments: Namespace) -> None:
     # Everything that can be checked is, before minutes go into indexing.
     source = arguments.source or ("library" if arguments.library or has_folders() else "sketch")
-    if source == "storygan":
-        raise StoryboarderError("This version has no storygan source; use --source library, sketch or none.")
-    empty = Board(Story(split=arguments.split), source=source, k=arguments.k, seed=arguments.seed, grey=arguments.grey)
+    if arguments.generator and source != "storygan":
+        raise StoryboarderError("--generator is a model for StoryGAN; add --source storygan.")
+    empty = Board(
+        Story(split=arguments.split),
+        source=source,
+        k=arguments.k,
+        seed=arguments.seed,
+        grey=arguments.grey or arguments.pencil,
+        pencil=arguments.pencil,
+        aspect=arguments.aspect,
+        continuity=arguments.continuity / 100,
+        generator=arguments.generator and os.path.abspath(arguments.generator),
+    )
     boards = [_text_board(story, empty) for story in arguments.stories]
     names = ["Storyboard" if story == "-" else Path(story).stem for story in arguments.stories]
     targets = [[output.replace(_STORY_NAME, name) for output in arguments.outputs] for name in names]
@@ -65,10 +75,12 @@ def _check_targets(targets: list[list[str]], stories: list[str]) -> None:
 
 
 def _filler(arguments: Namespace, source: str) -> Callable[[Board], Board]:
-    from storyboarder.cli.index import index_and_tell  # these load the model libraries
+    from storyboarder.cli.index import index_and_tell, mend_and_tell  # these load the model libraries
     from storyboarder.drafting import Drafter
 
     searches = source == "library"
+    if searches and not arguments.library:
+        mend_and_tell()
     drafter = Drafter(
         Meter(), index_and_tell(arguments.library) if searches and arguments.library else [], arguments.score
     )

@@ -19,6 +19,7 @@ class Brief:
     heading: str = ""  # its scene's
     search: str = ""  # the user's words for it, in place of the beat's
     like: Frame | None = None  # a frame that it should resemble
+    is_locked: bool = False  # the user chose `held`
 
 
 @dataclass(frozen=True)

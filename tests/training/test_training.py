@@ -48,7 +48,7 @@ def test_the_commands_train_models_and_evaluate_them(siglip, pipeline, command, 
     assert trained.returncode == 0, trained.stderr
     output = command("evaluate", "vist/train.jsonl", "--pictures", folder, "--models", "out").stdout
     assert output.startswith("10 sentences from 2 albums, a pool of 6 pictures.")
-    for method in ("CNSI, cosine (the default)", "CNSI, order violation"):
+    for method in ("+ the coherence vector (the default)", "The default, by order violation"):
         assert figures(output, "Recall", method) == ["100.0"] * 4 + ["1"]
 
 

@@ -1,21 +1,38 @@
-"""The coherence vector for a passage, or the reason that there is none."""
+"""Parses a passage, for its coherence vector and its pronouns; or says why it cannot."""
 
+import functools
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference import english
 from storyboarder.inference.vectors import Vectors
 from storyboarder.story.entities import coherence_vector, entity_grid
 
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
 _WITHOUT = "Drafting without the coherence vector"
+
+
+def parsed(sentences: Sequence[str]) -> tuple[list["Doc"], str | None]:
+    """Nothing, and a notice, if the passage cannot be parsed."""
+    if not english.is_english(" ".join(sentences)):
+        return [], f"{_WITHOUT}: the story is not in English."
+    try:
+        pipeline = english.load()
+    except StoryboarderError as error:
+        return [], f"{_WITHOUT}: {error}"
+    return [_parse(pipeline, sentence[: english.LONGEST]) for sentence in sentences], None
 
 
 def coherence_of(sentences: Sequence[str]) -> tuple[Vectors, str | None]:
     """(64,), and a notice if it is zeros because the passage could not be parsed."""
-    if not english.is_english(" ".join(sentences)):
-        return coherence_vector([]), f"{_WITHOUT}: the story is not in English."
-    try:
-        parsed = list(english.load().pipe(sentence[: english.LONGEST] for sentence in sentences))
-    except StoryboarderError as error:
-        return coherence_vector([]), f"{_WITHOUT}: {error}"
-    return coherence_vector(entity_grid(parsed).values()), None
+    docs, notice = parsed(sentences)
+    return coherence_vector(entity_grid(docs).values()), notice
+
+
+@functools.lru_cache(maxsize=256)
+def _parse(pipeline: "Language", sentence: str) -> "Doc":
+    return pipeline(sentence)

@@ -9,13 +9,15 @@ from storyboarder.inference.devices import cpu_session
 from storyboarder.inference.vectors import Vectors
 from storyboarder.library.search import PictureIndex, Rows
 from storyboarder.paths import TRAINED_MODELS
+from storyboarder.sources.cnsi.encoder import ORDER_MODEL
 
-ORDER_MODEL = "cnsi-order.onnx"
 ScoreName = Literal["cosine", "order"]
 _BLOCK = 1024
 
 
 class Score(Protocol):
+    is_linear: bool  # in the query, which may then be whitened
+
     def __call__(self, queries: Vectors, pictures: Vectors) -> Vectors:
         """(queries, pictures); higher is better."""
 
@@ -24,6 +26,8 @@ class Score(Protocol):
 
 
 class Cosine:
+    is_linear = True
+
     def __call__(self, queries: Vectors, pictures: Vectors) -> Vectors:
         return queries @ pictures.T
 
@@ -37,6 +41,8 @@ def order_violation(queries: Vectors, pictures: Vectors) -> Vectors:
 
 
 class Order:
+    is_linear = False
+
     def __init__(self, models: Path = TRAINED_MODELS):
         self._session = cpu_session(models / ORDER_MODEL)
 

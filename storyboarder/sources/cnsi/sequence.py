@@ -1,45 +1,61 @@
-"""Chooses a passage's frames together. The paper picks each alone, which wanders and repeats."""
+"""Weighs a stretch's frames together. The paper picks each alone, which wanders from place to place.
 
-from collections.abc import Mapping
+The constants were fitted together, by likelihood, on training data: docs/method.md says which.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import softmax
+from numpy.typing import NDArray
+from scipy.special import expit, softmax
 
 from storyboarder.inference.vectors import Vectors
-from storyboarder.library.search import Rows
 
-_ROUNDS = 3
-_SHARPNESS = 4.0
-_PULL = 4.0
-_REPEAT_COST = 1000.0  # more than any difference of scores, so a repeat is the last resort
+_EVIDENCE, _STRONG_EVIDENCE = 1.5, 0.065  # log-odds for a standard deviation of score, and for its square
+_CONTRAST = 1.45  # against the other sentences' mean: what fits them all says where we are, but not which shot
+_CROWDED, _CROWDED_PAIR = 3.5, 0.77
+_KIN, _KIN_EDGE = 0.13, 33  # the likeness at which two pictures are evens to be of one place and cast; its steepness
+_STRAY = 0.001  # the chance of a cut to somewhere else
+_PULL = 0.34
+_SHARPNESS, _ROUNDS = 1.72, 4
+_FITTED_OTHERS = 4  # the constants are for five panels
 
 
-def pull_together(scores: Vectors, pictures: Vectors, held: Mapping[int, int]) -> Vectors:
-    """Favour pictures that look like what the other panels are likely to show.
+class Looks(NamedTuple):
+    vectors: Vectors  # (pictures, 768), unit
+    crowding: Vectors  # (pictures,)
 
-    scores: (panels, candidates), standardised. pictures: (candidates, 768), centred unit vectors.
-    held: the candidate that a panel is certain to show.
+    def kin(self, other: "Looks") -> Vectors:
+        """(these, others): the chance that two pictures are of one place and cast."""
+        likeness = self.vectors @ other.vectors.T
+        kin = expit(_KIN_EDGE * (likeness - _CROWDED_PAIR * (self.crowding[:, None] + other.crowding) / 2 - _KIN))
+        return np.where(likeness > 0.999, 0, kin)  # a picture is no evidence for itself
+
+
+def evidence(scores: Vectors) -> Vectors:
+    """Standardised scores as log-odds."""
+    return _EVIDENCE * scores + _STRONG_EVIDENCE * np.square(scores.clip(0))
+
+
+def pull_together(
+    scores: Vectors, candidates: Looks, is_open: NDArray[np.bool_], anchors: Looks, votes: Vectors, strength: float = 1
+) -> Vectors:
+    """Log-odds (panels, candidates), by belief propagation: each panel favours the kin of what the others may show.
+
+    scores: (panels, candidates), standardised. is_open: (panels,), those whose frame is yet to be chosen.
+    anchors: frames that are staying, each with as much say as `votes` open panels.
     """
-    if len(scores) < 2:
-        return scores
-    joint = scores
-    for _ in range(_ROUNDS):
-        beliefs = softmax(_SHARPNESS * joint, axis=1)
-        for panel, candidate in held.items():
-            beliefs[panel] = np.arange(len(pictures)) == candidate
-        others = (beliefs.sum(axis=0) - beliefs) / (len(scores) - 1)
-        likeness = others @ pictures @ pictures.T - others  # a picture is no evidence for itself
-        joint = scores + _PULL * likeness
-    return joint
+    others = 1 - np.eye(len(scores), dtype=np.float32)
+    company = int(is_open.sum()) + len(votes) - 1
+    context = min(strength, 1) * min(company / _FITTED_OTHERS, 1)
+    contrast = _CONTRAST * others @ scores / max(len(scores) - 1, 1)
+    # Voices that agree are not independent, so more of them count for less each.
+    pull = strength**2 * _PULL * (_FITTED_OTHERS / max(company, _FITTED_OTHERS)) ** 0.5
+    own = evidence(scores) - context * (contrast + _CROWDED * candidates.crowding)
+    own = own + pull * votes @ np.log(anchors.kin(candidates) + _STRAY)
 
-
-def assign(scores: Vectors, uses: Rows) -> Rows:
-    """A candidate for each panel, the best in sum, repeating only where it must.
-
-    scores: (panels, candidates). uses: (candidates,), how often each is on the board already.
-    """
-    panels, candidates = scores.shape
-    # Every candidate is offered once for each panel, each further copy costing one more repeat.
-    offers = np.hstack([scores - _REPEAT_COST * (uses + copy) for copy in range(panels)])
-    return np.asarray(linear_sum_assignment(offers, maximize=True)[1] % candidates, np.int64)
+    kin, pulls, messages = candidates.kin(candidates), pull * others * is_open, np.zeros_like(own)
+    for turn in range(_ROUNDS):
+        fresh = np.log(softmax(_SHARPNESS * (own + pulls @ messages), axis=1) @ kin + _STRAY)
+        messages = (messages + fresh) / 2 if turn else fresh
+    return np.asarray(own + pulls @ messages, np.float32)

@@ -2,94 +2,144 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from storyboarder.board.model import Alternative
+from storyboarder.board.model import Alternative, Frame
+from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.inference.vectors import Vectors, unit
 from storyboarder.library.search import PictureIndex
 from storyboarder.sources import Brief, Proposal, Texts
-from storyboarder.sources.cnsi.coherence import coherence_of
+from storyboarder.sources.cnsi.coherence import parsed
 from storyboarder.sources.cnsi.encoder import Encoder, passage_texts
 from storyboarder.sources.cnsi.fit import fits_badly
+from storyboarder.sources.cnsi.passages import Need, Stretch, stretches
+from storyboarder.sources.cnsi.picking import REPEAT, rankings, twin_groups
 from storyboarder.sources.cnsi.scores import Score
-from storyboarder.sources.cnsi.sequence import assign, pull_together
+from storyboarder.sources.cnsi.sequence import evidence, pull_together
+from storyboarder.sources.cnsi.space import space_of
+from storyboarder.story.entities import coherence_vector, entity_grid
 
-_PASSAGE = 5  # sentences, as in training; longer stories go a passage at a time, so cost stays linear
-_SHORTLIST = 200  # candidates a sentence
+_SHORTLIST, _DEEPEST = 100, 400  # candidates for each query; more as a scene uses pictures up
+_KIN_SHORTLIST = 30  # for each frame that is staying
+_REPEAT_ELSEWHERE = 6.0  # log-odds. A film returns to its places, and may have more shots than there are pictures
+_LOCKED_VOTES = 3  # shared among the user's own choices, beyond the one that every frame has
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The app sets the continuity; the other steps can be left out so that each can be measured."""
+
+    continuity: float = 0.5
+    whitened: bool = True
+    joint: bool = True
+
+
+@dataclass(frozen=True)
+class _Weighed:
+    frames: list[Frame]  # the candidates
+    pictures: Vectors  # (candidates, 768)
+    odds: Vectors  # (needs, candidates)
 
 
 class CnsiSource:
-    def __init__(self, index: Callable[[], PictureIndex], texts: Texts, encoder: Encoder, score: Score):
-        self._index = index
-        self._texts = texts
-        self._encoder = encoder
-        self._score = score
+    """`look_at` gives the vector of a frame that is not in the library, if it can."""
+
+    def __init__(
+        self,
+        index: Callable[[], PictureIndex],
+        texts: Texts,
+        encoder: Encoder,
+        score: Score,
+        ranking: Ranking = Ranking(),  # noqa: B008 (frozen)
+        look_at: Callable[[Frame], Vectors | None] = lambda frame: None,
+    ):
+        self._index, self._texts, self._encoder, self._score = index, texts, encoder, score
+        self._ranking, self._look_at = ranking, look_at
 
     def propose(self, briefs: Sequence[Brief], k: int, seed: int = 0) -> Proposal:
         index = self._index()
-        if not len(index) or not briefs:
+        if not len(index):
             return Proposal()
-        held = {
-            place: index.row_of[brief.held.key]
-            for place, brief in enumerate(briefs)
-            if brief.held and brief.held.key in index.row_of
-        }
-        uses = Counter(held.values())
+        shown = [(brief.beat.scene, brief.held.key) for brief in briefs if brief.held]
         alternatives: dict[int, tuple[Alternative, ...]] = {}
         weak: set[int] = set()
-        notices: set[str | None] = set()
-        for part in np.array_split(np.arange(len(briefs)), max(1, round(len(briefs) / _PASSAGE))):
-            places = part.tolist()
-            if not any(briefs[place].wanted for place in places):
-                continue
-            sentences = [briefs[place].beat.caption for place in places]
-            coherence, notice = coherence_of(sentences)
-            notices.add(notice)
-            passage = self._texts.encode(passage_texts(sentences))
-            weak.update(
-                p for p, own in zip(places, passage, strict=False) if briefs[p].wanted and fits_badly(own, index)
-            )
-            queries = self._encoder.queries(passage, coherence)
-            pinned = {i: held[place] for i, place in enumerate(places) if place in held}
-            free = [i for i, place in enumerate(places) if briefs[place].wanted and not briefs[place].held]
-            for place, found in zip(places, self._rank(queries, index, pinned, free, uses, k), strict=True):
-                if briefs[place].wanted:
-                    alternatives[place] = found
-        return Proposal(alternatives, tuple(sorted(filter(None, notices))), frozenset(weak))
+        notices: set[str] = set()
+        for stretch in stretches(briefs):
+            needs, (sentences, passages, queries) = stretch.needs, self._read(stretch, notices)
+            in_scene = Counter(key for scene, key in shown if scene == stretch.scene)
+            weighed = self._weigh(stretch, queries, index, max(k, min(_SHORTLIST + len(in_scene), _DEEPEST)))
+            on_board = Counter(key for _, key in shown)
+            costs = np.array([REPEAT * in_scene[f.key] + _REPEAT_ELSEWHERE * on_board[f.key] for f in weighed.frames])
+            choosing = [n for n, need in enumerate(needs) if need.wanted and not need.held]
+            orders = rankings(weighed.odds, costs, twin_groups(weighed.pictures), choosing)
+            shown += [(stretch.scene, weighed.frames[orders[n][0]].key) for n in choosing]
+            unfitting = fits_badly(sentences, passages, weighed.pictures, weighed.odds)
+            for need, order, odds, is_weak in zip(needs, orders, weighed.odds, unfitting, strict=True):
+                found = _offered(need, [weighed.frames[column] for column in order[: k + 1]], odds[order[: k + 1]])
+                alternatives |= dict.fromkeys(need.wanted, found[:k])
+                weak.update(need.wanted if is_weak and not need.like else ())
+        return Proposal(dict(sorted(alternatives.items())), tuple(sorted(notices)), frozenset(weak))
 
-    def _rank(
-        self,
-        queries: Vectors,
-        index: PictureIndex,
-        pinned: dict[int, int],
-        free: list[int],
-        uses: Counter[int],
-        k: int,
-    ) -> list[tuple[Alternative, ...]]:
-        """The top k for each query. Free panels get a first choice of their own, which is added to `uses`."""
-        shortlists = self._score.best(queries, index, max(k, _SHORTLIST + len(uses)))
-        rows = np.union1d(shortlists, np.array(list(pinned.values()), np.int64))
-        vectors = index.vectors(rows)
+    def _read(self, stretch: Stretch, notices: set[str]) -> tuple[Vectors, Vectors, Vectors]:
+        """For each need, (needs, 768): the vector of its own words, of its passage's, and its query."""
+        parts = []
+        for passage in stretch.passages:
+            words = [need.words for need in passage]
+            docs, notice = parsed(words)
+            notices.update(filter(None, [notice]))
+            vectors = self._texts.encode(passage_texts(words))
+            queries = self._encoder.queries(vectors, coherence_vector(entity_grid(docs).values()))
+            parts.append(np.stack(np.broadcast_arrays(vectors[:-1], vectors[-1], queries)))
+        own, whole, queries = np.concatenate(parts, axis=1)
+        context = min(1, 2 * self._ranking.continuity)
+        shares = np.array([[0 if need.is_search else context] for need in stretch.needs], np.float32)
+        return own, whole, unit(own + shares * (queries - own))
+
+    def _weigh(self, stretch: Stretch, queries: Vectors, index: PictureIndex, depth: int) -> _Weighed:
+        space, needs = space_of(index), stretch.needs
+        anchors, anchored = self._vectors([need.held for need in stretch.anchors], index)
+        likes, liking = self._vectors([need.like for need in needs], index)
+        anchor_looks, like_looks = space.looks(anchors), space.looks(likes)
+        if self._ranking.whitened and self._score.is_linear:
+            queries = space.query(queries)
+        rows = np.unique(self._score.best(np.vstack([queries, queries.mean(axis=0)]), index, depth))
+        if anchored or liking:
+            examples = space.query(np.vstack([anchor_looks.vectors, like_looks.vectors]))
+            rows = np.union1d(rows, index.nearest(examples, depth if liking else _KIN_SHORTLIST))
+        pictures = index.vectors(rows)
+        looks = space.looks(pictures)
 
         typical = self._score(queries, index.sample)
         spread = typical.std(axis=1, keepdims=True) + 1e-6
-        scores = (self._score(queries, vectors) - typical.mean(axis=1, keepdims=True)) / spread
-        columns = {panel: int(np.searchsorted(rows, row)) for panel, row in pinned.items()}
-        scores = pull_together(scores, unit(vectors - index.sample.mean(axis=0)), columns)
+        scores = (self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread
+        locked = np.array([stretch.anchors[n].is_locked for n in anchored], np.float32)
+        votes = 1 + _LOCKED_VOTES * locked / max(locked.sum(), 1)
+        is_open = np.array([not (need.held or need.like) for need in needs])
+        strength = 2 * self._ranking.continuity * self._ranking.joint
+        odds = pull_together(scores, looks, is_open, anchor_looks, votes, strength)
 
-        if free:
-            chosen = assign(scores[free], np.array([uses[row] for row in rows.tolist()]))
-            uses.update(rows[chosen].tolist())
-            for panel, column in zip(free, chosen, strict=True):
-                # Pictures that scored higher went to other panels, so here they rank just below the choice.
-                best = scores[panel, column]
-                scores[panel] = np.where(scores[panel] >= best, best - 0.01 / (1 + scores[panel] - best), scores[panel])
-                scores[panel, column] = best
-        return [
-            tuple(
-                Alternative(index.pictures[rows[column]], round(float(row[column]), 3))
-                for column in np.argsort(-row, kind="stable")[:k]
-            )
-            for row in scores
-        ]
+        # What the user asks for outright is taken at their word.
+        searching = np.array([need.is_search for need in needs])
+        odds[searching] = evidence(scores[searching])
+        odds[liking] = 30 * like_looks.vectors @ looks.vectors.T + odds[liking] * searching[liking, None]
+        return _Weighed([index.pictures[row] for row in rows], pictures, odds)
+
+    def _vectors(self, frames: Sequence[Frame | None], index: PictureIndex) -> tuple[Vectors, list[int]]:
+        """(found, 768), and which of the frames those are."""
+        found = {}
+        for place, frame in enumerate(frames):
+            if frame is not None:
+                row = index.row_of.get(frame.key)
+                vector = self._look_at(frame) if row is None else index.vectors(np.array([row]))[0]
+                found |= {} if vector is None else {place: vector}
+        return np.array([*found.values()], np.float32).reshape(-1, WIDTH), [*found]
+
+
+def _offered(need: Need, frames: list[Frame], odds: Vectors) -> tuple[Alternative, ...]:
+    """Pictures that scored higher but went to other panels rank just below the choice."""
+    if need.is_shared and need.held:
+        frames = [need.held, *(frame for frame in frames if frame.key != need.held.key)]
+    scores = np.minimum.accumulate(odds)
+    return tuple(Alternative(frame, round(float(score), 3)) for frame, score in zip(frames, scores, strict=False))

@@ -89,8 +89,7 @@ class ResidualStoryNetwork(nn.Module):
         """(batch, steps, 768), (batch, 768) and (batch, 64) to unit queries (batch, steps, 768)."""
         start = functional.normalize(sentences + self.story_weight * story[:, None], dim=-1)
         residual = self.residual((start - self.centre) * self.scale, coherence) / self.scale
-        # Less of the average query, which favours the pictures that match everything.
-        return functional.normalize(functional.normalize(start + residual, dim=-1) - 0.5 * self.centre, dim=-1)
+        return functional.normalize(start + residual, dim=-1)
 
 
 class OrderNetwork(nn.Module):

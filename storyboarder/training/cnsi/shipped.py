@@ -13,8 +13,7 @@ from storyboarder.inference import english
 from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.progress import Report
 from storyboarder.sources.cnsi.coherence import coherence_of
-from storyboarder.sources.cnsi.encoder import STORY_MODEL, STORY_WEIGHT, passage_texts
-from storyboarder.sources.cnsi.scores import ORDER_MODEL
+from storyboarder.sources.cnsi.encoder import ORDER_MODEL, STORY_MODEL, STORY_WEIGHT, passage_texts
 from storyboarder.story.entities import PATTERNS
 from storyboarder.training.cnsi.loss import mine_negatives, order_loss, order_violation
 from storyboarder.training.cnsi.networks import OrderNetwork, ResidualStoryNetwork

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from storyboarder.inference.vectors import Vectors, unit
 from storyboarder.library.search import PictureIndex, Rows
 from storyboarder.sources import Brief, Proposal, Texts
 from storyboarder.sources.cnsi.coherence import coherence_of
-from storyboarder.sources.cnsi.encoder import STORY_WEIGHT, StoryEncoder
-from storyboarder.sources.cnsi.scores import Cosine, Order, order_violation
-from storyboarder.sources.cnsi.source import CnsiSource
+from storyboarder.sources.cnsi.encoder import STORY_WEIGHT, Encoder, StoryEncoder
+from storyboarder.sources.cnsi.scores import Cosine, Order, Score, order_violation
+from storyboarder.sources.cnsi.source import CnsiSource, Ranking
 from storyboarder.story.model import Beat
 from storyboarder.training.cnsi.manifest import STORY_MODELS
 from storyboarder.training.cnsi.paper_models import PaperModels
@@ -37,12 +38,18 @@ def methods(
 
         return rank
 
+    def source(encoder: Encoder, score: Score, **ranking: Any) -> Method:
+        return drafting(CnsiSource(lambda: index, texts, encoder, score, Ranking(**ranking)))
+
     return {
         **paper,
         BASELINE: lambda sentences: list(index.nearest(texts.encode(sentences), len(index))),
-        "Joint choice, no story encoder": drafting(CnsiSource(lambda: index, texts, _NoEncoder(), Cosine())),
-        "CNSI, cosine (the default)": drafting(default_source(lambda: index, texts, models)),
-        "CNSI, order violation": drafting(CnsiSource(lambda: index, texts, StoryEncoder(models), Order(models))),
+        "+ the passage, and no repeats": source(_NoEncoder(), Cosine(), whitened=False, joint=False),
+        "+ a whitened library": source(_NoEncoder(), Cosine(), joint=False),
+        "+ joint choice": source(_NoEncoder(), Cosine()),
+        "+ the story encoder, without the coherence vector": source(_Incoherent(models), Cosine()),
+        "+ the coherence vector (the default)": drafting(default_source(lambda: index, texts, models)),
+        "The default, by order violation": source(StoryEncoder(models), Order(models)),
     }
 
 
@@ -66,6 +73,11 @@ def paper_methods(models: PaperModels, features: Vectors) -> dict[str, Method]:
         return list(np.argsort(order_violation(queries, pictures), axis=1, kind="stable"))
 
     return {f"The paper's {network}": functools.partial(rank, network) for network in ("BL", *STORY_MODELS)}
+
+
+class _Incoherent(StoryEncoder):
+    def queries(self, passage: Vectors, coherence: Vectors) -> Vectors:
+        return super().queries(passage, np.zeros_like(coherence))
 
 
 class _NoEncoder:

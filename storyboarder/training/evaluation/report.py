@@ -11,8 +11,7 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.library.search import Rows
 from storyboarder.progress import Progress, Report
 from storyboarder.sources import Texts
-from storyboarder.sources.cnsi.encoder import STORY_MODEL
-from storyboarder.sources.cnsi.scores import ORDER_MODEL
+from storyboarder.sources.cnsi.encoder import ORDER_MODEL, STORY_MODEL
 from storyboarder.training.cnsi.paper_models import PaperModels
 from storyboarder.training.evaluation.judge import Judge, caption_nouns, siglip_judge
 from storyboarder.training.evaluation.methods import BASELINE, Method, default_source, methods, paper_methods, propose
