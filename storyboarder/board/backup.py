@@ -98,13 +98,14 @@ class Backup:
             if len(versions := _versions(db)) > MAX_VERSIONS:
                 db.execute("DELETE FROM versions WHERE id = ?", (_least_missed(versions).id,))
 
-    def keep_latest(self, pager: Pager) -> None:
+    def keep_latest(self) -> None:
         """Make a version of the latest state, as closing would have done but for a crash."""
         with self._reading() as db:
             document = database.document_in(db)
             if db.execute("SELECT 1 FROM versions WHERE document = ?", (document.decode(),)).fetchone():
                 return
-            snapshot = pager.snapshot(database.read_board(db, document, database.version_of(db)))
+            pager = Pager()
+            snapshot = pager.snapshot(database.read_board(db, document, database.version_of(db), pager))
         self.keep(snapshot, "Before a crash", self.origin.time)
 
     def sweep(self) -> None:
@@ -132,14 +133,14 @@ class Backup:
         with self._reading() as db:
             return _versions(db)
 
-    def read(self, stills: Stills | None, version: Version | None = None) -> Board:
+    def read(self, stills: Stills | None, version: Version | None = None, pager: Pager | None = None) -> Board:
         """That version, or the latest state. Its pictures go into `stills`."""
         with self._reading() as db:
             if version:
                 query = "SELECT CAST(document AS BLOB), format FROM versions WHERE id = ?"
                 board = database.read_board(db, *db.execute(query, (version.id,)).fetchone())
             else:
-                board = database.read_board(db, database.document_in(db), database.version_of(db))
+                board = database.read_board(db, database.document_in(db), database.version_of(db), pager)
             if stills:
                 database.read_stills(db, board, stills)
             return board

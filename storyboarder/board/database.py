@@ -11,7 +11,7 @@ from pathlib import Path
 
 from storyboarder.board.document import VERSION, Parser, board_from
 from storyboarder.board.model import Board
-from storyboarder.board.pages import Snapshot, assembled
+from storyboarder.board.pages import Pager, Snapshot, assembled
 from storyboarder.board.stills import Stills
 
 TABLES = (
@@ -87,13 +87,19 @@ def stamp_of(document: bytes) -> str:
     return hashlib.sha256(document).hexdigest()
 
 
-def read_board(db: sqlite3.Connection, document: bytes, version: int) -> Board:
+def read_board(db: sqlite3.Connection, document: bytes, version: int, pager: Pager | None = None) -> Board:
+    """`pager` is told of the pages read."""
+
     def fetch(key: str) -> bytes:
         return bytes(db.execute("SELECT CAST(json AS BLOB) FROM pages WHERE key = ?", (key,)).fetchone()[0])
 
     if version == 1:
         return board_from(Parser()(document), version)
-    return board_from(assembled(document, fetch), version)
+    whole, pages = assembled(document, fetch)
+    board = board_from(whole, version)
+    if pager and version == VERSION:
+        pager.adopt(board.panels, pages)
+    return board
 
 
 def read_stills(db: sqlite3.Connection, board: Board, stills: Stills) -> None:

@@ -43,7 +43,7 @@ def snapshot_of(board: Board, pager: Pager) -> Snapshot:
         raise StoryboarderError("The board has a value that it would not open with; undo the last change.") from error
 
 
-def read(path: Path, stills: Stills, salvaging: bool = False) -> tuple[Board, str]:
+def read(path: Path, stills: Stills, pager: Pager | None = None, salvaging: bool = False) -> tuple[Board, str]:
     """The board and its stamp; its pictures go into `stills`. When `salvaging`, some may be left out."""
     try:
         if path.exists() and not path.is_file():
@@ -58,7 +58,7 @@ def read(path: Path, stills: Stills, salvaging: bool = False) -> tuple[Board, st
             if version < 1 or (is_ragged and not salvaging):
                 raise ValueError("not a whole board")
             document = database.document_in(db)
-            board = database.read_board(db, document, version)
+            board = database.read_board(db, document, version, pager)
             with suppress(*database.FAULTS if salvaging else ()):
                 database.read_stills(db, board, stills)
     except Oversized as error:
@@ -88,8 +88,8 @@ class BoardFile:
     def close(self) -> None:
         self._claim.release()
 
-    def read(self, stills: Stills) -> Board:
-        board, self.stamp = read(self.path, stills)
+    def read(self, stills: Stills, pager: Pager | None = None) -> Board:
+        board, self.stamp = read(self.path, stills, pager)
         self._tidy()
         return board
 

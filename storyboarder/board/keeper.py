@@ -25,8 +25,15 @@ class Keeper:
     A save always writes the board last followed, so saves from different threads cannot go back in time.
     """
 
-    def __init__(self, board: Board, stills: Stills, file: BoardFile | None = None, backup: Backup | None = None):
-        """`board` is what `file` holds."""
+    def __init__(
+        self,
+        board: Board,
+        stills: Stills,
+        file: BoardFile | None = None,
+        backup: Backup | None = None,
+        pager: Pager | None = None,
+    ):
+        """`board` is what `file` holds, and `pager` the one that saw it read."""
         self.stills = stills
         self.saved = board if file else None  # what the file holds
         self.failure: StoryboarderError | None = None  # why the latest board is not where it should be
@@ -34,7 +41,7 @@ class Keeper:
         self._file, self._backup = file, backup
         self._following = board, "", False
         self._marks: deque[tuple[Board, str, float]] = deque()
-        self._pager = Pager()
+        self._pager = pager or Pager()
         self._turn = threading.RLock()
         self._tried: tuple[Board | None, int] = None, 0  # with the count of stills, which arrive on their own
         self._stills_saved = stills.count
@@ -142,7 +149,7 @@ class Keeper:
         backup = self._backup = self._backup or Backup.new()
         if self._is_inherited:
             with suppress(StoryboarderError):  # a damaged past must not stop the present being kept
-                backup.keep_latest(self._pager)
+                backup.keep_latest()
             self._is_inherited = False
         before, now = self._backed_up, time.time()
         if before and before.contents != snapshot.contents:

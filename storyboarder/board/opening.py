@@ -11,6 +11,7 @@ from storyboarder.board.claims import Taken, is_claimed
 from storyboarder.board.file import BoardFile, Damaged
 from storyboarder.board.keeper import Keeper
 from storyboarder.board.model import Board
+from storyboarder.board.pages import Pager
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
 from storyboarder.progress import counted
@@ -27,7 +28,7 @@ class Opened:
 
 def open_board(path: Path) -> Opened:
     """For editing. The file is not written until the board changes, and a damaged one never is."""
-    stills = Stills()
+    stills, pager = Stills(), Pager()
     try:
         own = BoardFile(path)
     except Taken:
@@ -35,7 +36,7 @@ def open_board(path: Path) -> Opened:
         notice = f"{path.name} is open in another window, so this is a copy. Save it under a new name to keep changes."
         return Opened(board, Keeper(board, stills), f"{path.stem} copy", notice)
     try:
-        return _with_backup(own, own.read(stills), stills)
+        return _with_backup(own, own.read(stills, pager), stills, pager)
     except Damaged as damage:
         own.close()
         board, stills, backup, notice = _rescue(path, damage)
@@ -57,7 +58,7 @@ def read_board(path: Path) -> tuple[Board, Stills, str]:
 
 def recover(backup: Backup) -> Opened:
     """Unsaved work, back on its file if that is as it was left."""
-    origin, stills = backup.origin, Stills()
+    origin, stills, pager = backup.origin, Stills(), Pager()
     if origin.path and file.stamp_at(path := Path(origin.path)) == origin.stamp and not is_claimed(path):
         return open_board(path)
     try:
@@ -65,11 +66,11 @@ def recover(backup: Backup) -> Opened:
     except Taken:
         raise StoryboarderError(f"“{origin.name}” has been recovered in another window; carry on there.") from None
     try:
-        board = _last_good(backup, stills)[0]
+        board = _last_good(backup, stills, pager)[0]
     except BaseException:
         backup.close()
         raise
-    return Opened(board, Keeper(board, stills, None, backup), origin.name, is_rescued=True)
+    return Opened(board, Keeper(board, stills, None, backup, pager), origin.name, is_rescued=True)
 
 
 def when(moment: float) -> str:
@@ -79,9 +80,9 @@ def when(moment: float) -> str:
     return f"{'today' if then[:3] == now[:3] else day} at {time.strftime('%H:%M', then)}"
 
 
-def _with_backup(own: BoardFile, filed: Board, stills: Stills) -> Opened:
+def _with_backup(own: BoardFile, filed: Board, stills: Stills, pager: Pager) -> Opened:
     backup, board, notice = _claimed(backup_of(own.path, own.stamp)), filed, ""
-    keeper = Keeper(filed, stills, own, backup)
+    keeper = Keeper(filed, stills, own, backup, pager)
     if backup and backup.origin.is_unsaved:
         if backup.origin.stamp != own.stamp:
             notice = (
@@ -121,9 +122,9 @@ def _rescue(path: Path, damage: Damaged) -> tuple[Board, Stills, Backup | None, 
     return board, stills, backup, f"{spoilt} Its story and panels are whole, {loss}."
 
 
-def _last_good(backup: Backup, stills: Stills) -> tuple[Board, float]:
+def _last_good(backup: Backup, stills: Stills, pager: Pager | None = None) -> tuple[Board, float]:
     with suppress(StoryboarderError):
-        return backup.read(stills), backup.origin.time
+        return backup.read(stills, pager=pager), backup.origin.time
     for version in backup.versions():
         with suppress(StoryboarderError):
             return backup.read(stills, version), version.time

@@ -5,9 +5,9 @@ import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import attrgetter, sub
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -34,6 +34,15 @@ class Snapshot:
     pictures: frozenset[str]
 
 
+class Stored(NamedTuple):
+    """A page of panels as it was read."""
+
+    panels: int
+    key: str
+    packed: bytes
+    weight: int
+
+
 @dataclass(frozen=True)
 class _Page:
     made_from: object  # what tells whether it is still right
@@ -52,6 +61,9 @@ class _Part:
         self._ids: list[str] | None = None
         self._cuts: list[tuple[int, int]] = []
         self._by_first: dict[str, _Page] = {}
+
+    def know(self, first: str, page: _Page) -> None:
+        self._by_first[first] = page
 
     def update(
         self, ids: list[str], made_from: Callable[[int, int], object], encode: Callable[[int, int], _Content]
@@ -77,6 +89,14 @@ class Pager:
         self._last: Board | None = None
         self._passages, self._panels, self._parked = _Part(_BEATS_A_PAGE), _Part(_PANELS_A_PAGE), _Part(_PANELS_A_PAGE)
         self._pictures: frozenset[str] = frozenset()
+
+    def adopt(self, panels: tuple[Panel, ...], pages: list[Stored]) -> None:
+        """Start from the pages that `panels` were read from: encoding a film's again takes seconds."""
+        rest = iter(panels)
+        for page in pages:
+            if run := tuple(islice(rest, page.panels)):
+                pictures = frozenset(picture.digest for picture in Board(panels=run).pictures())
+                self._panels.know(run[0].id, _Page(run, page.key, page.packed, page.weight, pictures))
 
     def snapshot(self, board: Board) -> Snapshot:
         last, self._last = self._last, None  # if this fails half-way, the next looks at everything
@@ -127,36 +147,39 @@ class Pager:
         self._passages.update([beat.id for beat in beats], made_from, encode)
 
 
-def assembled(contents: bytes, fetch: Callable[[str], bytes]) -> Document:
-    """The whole document that a snapshot's contents and pages stand for."""
+def assembled(contents: bytes, fetch: Callable[[str], bytes]) -> tuple[Document, list[Stored]]:
+    """The whole document that a snapshot's contents and pages stand for, and its pages of panels."""
     parse = Parser()
     document: Document = parse(contents)
 
-    def read(keys: list[str]) -> Iterator[Any]:
+    def read(keys: list[str]) -> Iterator[tuple[Any, Stored]]:
         check_size(panels=len(keys))
         for key in keys:
-            data = zlib.decompressobj().decompress(fetch(key), _LARGEST_PAGE + 1)
+            data = zlib.decompressobj().decompress(packed := fetch(key), _LARGEST_PAGE + 1)
             _check_page(data)
             if _key(data) != key:
                 raise ValueError("a page does not match its key")
-            yield parse(data)
+            page = parse(data)
+            yield page, Stored(len(page), key, packed, weight(data))
 
     story, texts, beats, offset = document["story"], [], [], 0
-    for passage in read(story.pop("passages")):
+    for passage, _ in read(story.pop("passages")):
         texts.append(passage["text"])
         beats += _shifted(passage["beats"], offset)
         offset += len(passage["text"])
         check_size(panels=len(beats), characters=offset)
     story.update(text="".join(texts), beats=beats)
-    for part in ("panels", "parked"):
-        document[part] = [item for page in read(document[part]) for item in page]
-    return document
+    panels = list(read(document["panels"]))
+    document["panels"] = [panel for page, _ in panels for panel in page]
+    document["parked"] = [spot for page, _ in read(document["parked"]) for spot in page]
+    return document, [stored for _, stored in panels]
 
 
 def _dumped(adapter: TypeAdapter[Any], value: object) -> Any:
     """Checked, since a value out of its range would otherwise save well and never open."""
-    dumped = adapter.dump_python(value, mode="json")
-    adapter.validate_python(dumped)
+    dumped = adapter.dump_python(value, mode="json", serialize_as_any=True)
+    # Alternatives are most of a panel, and have no ranges.
+    adapter.validate_python([{**item, "alternatives": ()} for item in dumped])
     return dumped
 
 

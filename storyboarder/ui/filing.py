@@ -23,7 +23,6 @@ from storyboarder.ui.banner import Advice
 from storyboarder.ui.chooser import Chooser
 from storyboarder.ui.document import Document, blank_board
 from storyboarder.ui.errands import Choices, Errands
-from storyboarder.ui.exporting import Exporting
 from storyboarder.ui.librarian import Librarian
 from storyboarder.ui.recent import RecentMenu, remember
 from storyboarder.ui.recovery import Recovery
@@ -53,8 +52,6 @@ class Filing(QObject):
         self.recent_menu.file_chosen.connect(self.open)
         self._recovery.chosen.connect(self._recover)
         self._autosave.changed.connect(self._autosaved)
-        exporting = Exporting(document, self.chooser, self.errands)
-        self.ask_export, self.ask_export_frames = exporting.ask_export, exporting.ask_export_frames
 
     @property
     def activity(self) -> str:

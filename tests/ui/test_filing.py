@@ -1,12 +1,15 @@
+import os
 import shutil
 
 import pypdfium2
+import pytest
 from PIL import Image
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from boards import captions
 from pictures import STORY, STORY_FRAMES, is_near
-from storyboarder.board import edits, file
+from storyboarder.board import backup, edits, file
+from storyboarder.board.claims import is_claimed
 from storyboarder.ui.application import opened_on
 
 
@@ -67,6 +70,104 @@ def saved_as(user, path):
 def entries(menu):
     menu.aboutToShow.emit()
     return {action.text(): action for action in menu.actions() if action.text()}
+
+
+def test_a_board_with_a_file_saves_itself_and_closes_unasked(user, tmp_path):
+    user.type("One.")
+    path = saved_as(user, tmp_path / "board.sbrd")
+    user.type(" Two.")
+    assert user.window.status.saved.text() == "Saving…"
+    user.wait(lambda: user.window.status.saved.text() == "Saved")
+    assert (captions(file.load(path)[0]), user.window.isWindowModified()) == (["One.", "Two."], False)
+    user.type(" Three.")
+    user.window.close()
+    user.wait(lambda: not user.window.isVisible())
+    assert (captions(file.load(path)[0]), list(tmp_path.iterdir())) == (["One.", "Two.", "Three."], [path])
+    assert not is_claimed(path)
+
+
+@pytest.mark.parametrize("answer", ["Save", "Discard"])
+def test_closing_asks_about_a_board_that_has_no_file(user, tmp_path, answer):
+    user.type("One.")
+    user.wait(backup.backups)
+    user.answer(clicking(QMessageBox.StandardButton.Cancel))
+    user.window.close()
+    user.wait_for_files()
+    assert user.window.isVisible()
+
+    def reply(box):
+        user.answer(choosing(tmp_path / "board"))
+        box.button(QMessageBox.StandardButton[answer]).click()
+
+    user.answer(reply)
+    user.window.close()
+    user.wait(lambda: not user.window.isVisible())
+    saved = [captions(file.load(path)[0]) for path in tmp_path.iterdir()]
+    assert (saved, backup.unsaved()) == ([["One."]] if answer == "Save" else [], [])
+
+
+def test_work_never_saved_is_offered_at_the_next_launch_even_one_on_a_file(user, start, tmp_path):
+    user.type("One. Two.")
+    board = user.board
+    user.window.close_unasked()
+    (tmp_path / "story.txt").write_text("Another.")
+
+    user = start(lambda: opened_on(tmp_path / "story.txt"))
+    user.wait(lambda: captions(user.board) == ["Another."] and "never saved to a file" in user.advice)
+    assert next(iter(entries(user.window.filing.recent_menu))).startswith("Untitled — unsaved, today at")
+    user.click_banner("Recover")
+    user.wait(lambda: user.board == board)
+    assert (user.window.editor.text(), user.window.isWindowModified()) == ("One. Two.", True)
+    user.window.close_unasked()
+
+    user = start()
+    user.wait(lambda: "never saved to a file" in user.advice)
+    user.answer(clicking(QMessageBox.StandardButton.Discard))
+    user.click_banner("Discard…")
+    user.wait_for_files()
+    assert backup.backups() == []
+
+
+def test_a_failed_autosave_says_so_until_it_is_put_right(user, tmp_path):
+    (drive := tmp_path / "drive").mkdir()
+    user.type("One.")
+    saved_as(user, drive / "board.sbrd")
+    drive.rename(tmp_path / "renamed")
+    user.type(" Two.")
+    user.wait(lambda: user.advice.startswith("Saving failed. Cannot write"))
+    assert user.window.status.saved.text() == "Saving failed"
+    assert list(user.window.status.banner.buttons) == ["Save As…", "Try Again"]
+    user.answer(clicking(QMessageBox.StandardButton.Cancel))
+    user.window.close()
+    user.wait_for_files()
+    assert user.window.isVisible()
+
+    (tmp_path / "renamed").rename(drive)
+    user.click_banner("Try Again")
+    user.wait(lambda: user.window.status.saved.text() == "Saved")
+    shutil.rmtree(drive)
+    user.type(" Three.")
+    user.wait(lambda: "Saving failed" in user.advice)
+    user.answer(choosing(tmp_path / "rescued"))
+    user.click_banner("Save As…")
+    user.wait_for_files()
+    assert captions(file.load(tmp_path / "rescued.sbrd")[0]) == ["One.", "Two.", "Three."]
+    assert "Saving failed" not in user.advice
+
+
+def test_a_board_cut_short_opens_from_the_recent_files_and_can_be_saved_again(user, tmp_path):
+    user.type("One. Two.")
+    path = saved_as(user, tmp_path / "Cat & Mouse.sbrd")
+    user.press("Ctrl+N")
+    user.wait(lambda: not is_claimed(path))
+    os.truncate(path, 6000)
+    entries(user.window.filing.recent_menu)[f"Cat && Mouse.sbrd — {tmp_path.name}"].trigger()
+    user.wait_for_files()
+    assert (captions(user.board), "its last good version" in user.advice) == (["One.", "Two."], True)
+    user.answer(choosing(tmp_path / "mended"))
+    user.click_banner("Save As…")
+    user.wait_for_files()
+    assert (file.load(tmp_path / "mended.sbrd")[0], path.stat().st_size) == (user.board, 6000)
 
 
 def test_a_second_window_gets_a_copy_and_the_first_can_open_its_own_board_again(user, start, tmp_path):
