@@ -1,4 +1,4 @@
-"""Parses a passage, for its coherence vector and its pronouns; or says why it cannot."""
+"""The coherence vector for a passage, or the reason that there is none."""
 
 import functools
 from collections.abc import Sequence
@@ -16,21 +16,16 @@ if TYPE_CHECKING:
 _WITHOUT = "Drafting without the coherence vector"
 
 
-def parsed(sentences: Sequence[str]) -> tuple[list["Doc"], str | None]:
-    """Nothing, and a notice, if the passage cannot be parsed."""
+def coherence_of(sentences: Sequence[str]) -> tuple[Vectors, str | None]:
+    """(64,), and a notice if it is zeros because the passage could not be parsed."""
     if not english.is_english(" ".join(sentences)):
-        return [], f"{_WITHOUT}: the story is not in English."
+        return coherence_vector([]), f"{_WITHOUT}: the story is not in English."
     try:
         pipeline = english.load()
     except StoryboarderError as error:
-        return [], f"{_WITHOUT}: {error}"
-    return [_parse(pipeline, sentence[: english.LONGEST]) for sentence in sentences], None
-
-
-def coherence_of(sentences: Sequence[str]) -> tuple[Vectors, str | None]:
-    """(64,), and a notice if it is zeros because the passage could not be parsed."""
-    docs, notice = parsed(sentences)
-    return coherence_vector(entity_grid(docs).values()), notice
+        return coherence_vector([]), f"{_WITHOUT}: {error}"
+    parsed = [_parse(pipeline, sentence[: english.LONGEST]) for sentence in sentences]
+    return coherence_vector(entity_grid(parsed).values()), None
 
 
 @functools.lru_cache(maxsize=256)

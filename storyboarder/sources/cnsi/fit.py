@@ -9,6 +9,9 @@ from storyboarder.inference.vectors import Vectors
 from storyboarder.sources.word_vectors import word_vectors
 
 _RIVALS = 10  # a few of the thousand words will name the picture's subject outright
+_MARGIN = 0.034  # marks a seventh of training pages whose own picture is there
+_OWN_SHARE = 0.3
+_SURE = 0.065  # a caption's usual margin for its own photo
 
 
 @functools.cache
@@ -16,26 +19,12 @@ def _everyday_words() -> Vectors:
     return np.stack(list(word_vectors().values()))
 
 
-def signs_of_fit(sentences: Vectors, passages: Vectors, pictures: Vectors, odds: Vectors) -> Vectors:
+def fits_badly(sentences: Vectors, pictures: Vectors) -> NDArray[np.bool_]:
+    """For each of a stretch's sentences: whether it describes no picture clearly better than everyday words do.
+
+    Scores differ too much from one kind of picture to another for a flat cut-off. A vague sentence is given the
+    benefit of the doubt where those around it fit.
+    """
     rivals = np.partition(_everyday_words() @ pictures.T, -_RIVALS, axis=0)[-_RIVALS]
-    own, whole = sentences @ pictures.T - rivals, passages @ pictures.T - rivals
-    best = odds.argmax(axis=1)
-    n = np.arange(len(own))
-    return np.stack(
-        [
-            own.max(axis=1),
-            whole.max(axis=1),
-            odds.max(axis=1),
-            own[n, best],
-            whole[n, best],
-            (sentences @ pictures.T).max(1),
-            (passages @ pictures.T).max(1),
-            np.full(len(n), odds.max(1).mean()),
-            np.full(len(n), own.max(1).mean()),
-        ],
-        axis=1,
-    )
-
-
-def fits_badly(sentences: Vectors, passages: Vectors, pictures: Vectors, odds: Vectors) -> NDArray[np.bool_]:
-    return signs_of_fit(sentences, passages, pictures, odds)[:, 0] < 0.025
+    margins = (sentences @ pictures.T - rivals).max(axis=1)
+    return np.asarray((_OWN_SHARE * margins + (1 - _OWN_SHARE) * margins.mean() < _MARGIN) & (margins < _SURE))

@@ -11,7 +11,7 @@ from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.inference.vectors import Vectors, unit
 from storyboarder.library.search import PictureIndex
 from storyboarder.sources import Brief, Proposal, Texts
-from storyboarder.sources.cnsi.coherence import parsed
+from storyboarder.sources.cnsi.coherence import coherence_of
 from storyboarder.sources.cnsi.encoder import Encoder, passage_texts
 from storyboarder.sources.cnsi.fit import fits_badly
 from storyboarder.sources.cnsi.passages import Need, Stretch, stretches
@@ -19,7 +19,6 @@ from storyboarder.sources.cnsi.picking import REPEAT, rankings, twin_groups
 from storyboarder.sources.cnsi.scores import Score
 from storyboarder.sources.cnsi.sequence import evidence, pull_together
 from storyboarder.sources.cnsi.space import space_of
-from storyboarder.story.entities import coherence_vector, entity_grid
 
 _SHORTLIST, _DEEPEST = 100, 400  # candidates for each query; more as a scene uses pictures up
 _KIN_SHORTLIST = 30  # for each frame that is staying
@@ -67,7 +66,7 @@ class CnsiSource:
         weak: set[int] = set()
         notices: set[str] = set()
         for stretch in stretches(briefs):
-            needs, (sentences, passages, queries) = stretch.needs, self._read(stretch, notices)
+            needs, (sentences, queries) = stretch.needs, self._read(stretch, notices)
             in_scene = Counter(key for scene, key in shown if scene == stretch.scene)
             weighed = self._weigh(stretch, queries, index, max(k, min(_SHORTLIST + len(in_scene), _DEEPEST)))
             on_board = Counter(key for _, key in shown)
@@ -75,27 +74,27 @@ class CnsiSource:
             choosing = [n for n, need in enumerate(needs) if need.wanted and not need.held]
             orders = rankings(weighed.odds, costs, twin_groups(weighed.pictures), choosing)
             shown += [(stretch.scene, weighed.frames[orders[n][0]].key) for n in choosing]
-            unfitting = fits_badly(sentences, passages, weighed.pictures, weighed.odds)
+            unfitting = fits_badly(sentences, weighed.pictures)
             for need, order, odds, is_weak in zip(needs, orders, weighed.odds, unfitting, strict=True):
                 found = _offered(need, [weighed.frames[column] for column in order[: k + 1]], odds[order[: k + 1]])
                 alternatives |= dict.fromkeys(need.wanted, found[:k])
                 weak.update(need.wanted if is_weak and not need.like else ())
         return Proposal(dict(sorted(alternatives.items())), tuple(sorted(notices)), frozenset(weak))
 
-    def _read(self, stretch: Stretch, notices: set[str]) -> tuple[Vectors, Vectors, Vectors]:
-        """For each need, (needs, 768): the vector of its own words, of its passage's, and its query."""
+    def _read(self, stretch: Stretch, notices: set[str]) -> tuple[Vectors, Vectors]:
+        """For each need, (needs, 768): the vector of its own words, and its query."""
         parts = []
         for passage in stretch.passages:
             words = [need.words for need in passage]
-            docs, notice = parsed(words)
+            coherence, notice = coherence_of(words)
             notices.update(filter(None, [notice]))
             vectors = self._texts.encode(passage_texts(words))
-            queries = self._encoder.queries(vectors, coherence_vector(entity_grid(docs).values()))
-            parts.append(np.stack(np.broadcast_arrays(vectors[:-1], vectors[-1], queries)))
-        own, whole, queries = np.concatenate(parts, axis=1)
+            queries = self._encoder.queries(vectors, coherence)
+            parts.append(np.stack([vectors[:-1], queries]))
+        own, queries = np.concatenate(parts, axis=1)
         context = min(1, 2 * self._ranking.continuity)
         shares = np.array([[0 if need.is_search else context] for need in stretch.needs], np.float32)
-        return own, whole, unit(own + shares * (queries - own))
+        return own, unit(own + shares * (queries - own))
 
     def _weigh(self, stretch: Stretch, queries: Vectors, index: PictureIndex, depth: int) -> _Weighed:
         space, needs = space_of(index), stretch.needs
