@@ -1,17 +1,19 @@
 """From a stored document, of any format version and from anyone, to a board that the app can rely on."""
 
 import json
+import re
 from collections.abc import Callable
 from itertools import groupby, pairwise
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter
 
-from storyboarder.board.model import MAX_PANELS, Board, Panel
+from storyboarder.board.model import MAX_PANELS, Board, Panel, Picture
 
 Document = dict[str, Any]
 _MAX_CHARACTERS = 5_000_000
 _MAX_WEIGHT = 1_000_000_000
+_NO_DIGEST = re.compile(r"[\ud800-\udfff]|@\d{16}")  # not Unicode, or a clip's still at an impossible time
 
 
 def _from_1(document: Document) -> Document:
@@ -68,7 +70,7 @@ def board_from(document: Document, version: int) -> Board:
     (board,) = _BOARDS.validate_python([{**document, "panels": panels}])
     check_size(characters=len(board.story.text))
     if not _is_sound(board):
-        raise ValueError("the panels do not match the story")
+        raise ValueError("its parts do not fit together")
     return board
 
 
@@ -77,10 +79,13 @@ def _is_sound(board: Board) -> bool:
     story = board.story
     beats = [beat.id for beat in story.beats]
     offsets = [0, *(offset for beat in story.beats for offset in (beat.start, beat.end)), len(story.text)]
+    panels = (*board.panels, *(spot.panel for spot in board.parked))
+    frames = (frame for p in panels for frame in (p.frame, p.like, *(other.frame for other in p.alternatives)))
     return (
         len(set(beats)) == len(beats)
         and beats == [beat for beat, _ in groupby(panel.beat for panel in board.panels)]
         and len({panel.id for panel in board.panels}) == len(board.panels)
         and all(left <= right for left, right in pairwise(offsets))
         and all(beat.scene is None or 0 <= beat.scene < len(story.scenes) for beat in story.beats)
+        and not any(isinstance(frame, Picture) and _NO_DIGEST.search(frame.digest) for frame in frames)
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from storyboarder.board import file, opening, retelling
@@ -24,6 +24,7 @@ from storyboarder.ui.chooser import Chooser
 from storyboarder.ui.document import Document, blank_board
 from storyboarder.ui.errands import Choices, Errands
 from storyboarder.ui.librarian import Librarian
+from storyboarder.ui.question import ask
 from storyboarder.ui.recent import RecentMenu, remember
 from storyboarder.ui.recovery import Recovery
 from storyboarder.ui.revisions import Revisions
@@ -198,12 +199,7 @@ class Filing(QObject):
         buttons, title = QMessageBox.StandardButton, self._document.title
         failure = self._autosave.keeper.failure if self._document.path else None
         question = f"{failure}\n\nSave “{title}” somewhere else?" if failure else f"Save the changes to “{title}”?"
-        choices = buttons.Save | buttons.Discard | buttons.Cancel
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "Storyboarder", question, choices, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(buttons.Save)
-        answer = box.exec()
-        box.deleteLater()
+        answer = ask(self._window, question, buttons.Save, buttons.Discard | buttons.Cancel)
         if answer == buttons.Save:
             self.save_as(proceed)
         elif answer == buttons.Discard:

@@ -3,7 +3,7 @@
 from contextlib import closing
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from storyboarder.board import backup
@@ -11,6 +11,7 @@ from storyboarder.board.backup import Backup
 from storyboarder.board.opening import when
 from storyboarder.progress import counted
 from storyboarder.ui.errands import Choices, Errands
+from storyboarder.ui.question import ask
 from storyboarder.ui.recent import RecentMenu
 from storyboarder.ui.tasks import Tasks
 
@@ -46,12 +47,7 @@ class Recovery(QObject):
 
     def _discard(self, chosen: Backup) -> None:
         buttons, question = QMessageBox.StandardButton, f"Discard the unsaved work on “{chosen.origin.name}”?"
-        choices = buttons.Discard | buttons.Cancel
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "Storyboarder", question, choices, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(buttons.Cancel)
-        is_sure = box.exec() == buttons.Discard
-        box.deleteLater()
+        is_sure = ask(self._window, question, buttons.Cancel, buttons.Discard) == buttons.Discard
 
         def work() -> list[Backup]:
             if is_sure:

@@ -52,6 +52,8 @@ def refused(path, because):
         lambda path: change_document(path, lambda document: document.update(aspect=0)),
         lambda path: change_page(path, "panels", lambda panels: panels[0].update(beat="x")),
         lambda path: change_page(path, "panels", lambda panels: panels[0]["frame"].update(timecode=float("inf"))),
+        lambda path: change_page(path, "panels", lambda panels: panels[0]["frame"].update(digest="\ud800")),
+        lambda path: change_page(path, "panels", lambda panels: panels[0]["like"].update(digest="a@" + "9" * 400)),
         lambda path: change_page(path, "passages", lambda passage: passage["beats"][0].update(end=999)),
     ],
 )
