@@ -10,7 +10,7 @@ from storyboarder.sources import Brief
 from storyboarder.sources.cnsi.wording import sought_by
 
 _PASSAGE = 5  # sentences that the encoder reads together, as in training
-_STRETCH = 2  # passages whose frames are chosen together
+_STRETCH = 3  # passages whose frames are chosen together
 _REACH = 5  # needs beyond a stretch whose frames still pull on it
 Item = TypeVar("Item")
 

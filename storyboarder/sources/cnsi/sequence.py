@@ -11,13 +11,14 @@ from scipy.special import expit, softmax
 
 from storyboarder.inference.vectors import Vectors
 
-_EVIDENCE, _STRONG_EVIDENCE = 1.5, 0.065  # log-odds for a standard deviation of score, and for its square
-_CONTRAST = 1.45  # against the other sentences' mean: what fits them all says where we are, but not which shot
-_CROWDED, _CROWDED_PAIR = 3.5, 0.77
-_KIN, _KIN_EDGE = 0.13, 33  # the likeness at which two pictures are evens to be of one place and cast; its steepness
-_STRAY = 0.001  # the chance of a cut to somewhere else
-_PULL = 0.34
-_SHARPNESS, _ROUNDS = 1.72, 4
+_EVIDENCE, _STRONG_EVIDENCE = 1.45, 0.07  # log-odds for a standard deviation of score, and for its square
+_CONTRAST = 1.8  # against the other sentences' mean: what fits them all cannot say which shot this is
+_PASSAGE = 0.65  # the whole passage's text says better where we are
+_CROWDED, _CROWDED_PAIR = 3.2, 0.87
+_KIN, _KIN_EDGE = 0.12, 33  # the likeness at which two pictures are evens to be of one place and cast; its steepness
+_STRAY = 0.004  # the chance of a cut to somewhere else
+_PULL = 0.38
+_SHARPNESS, _ROUNDS = 2.4, 4
 _FITTED_OTHERS = 4  # the constants are for five panels
 
 
@@ -38,20 +39,27 @@ def evidence(scores: Vectors) -> Vectors:
 
 
 def pull_together(
-    scores: Vectors, candidates: Looks, is_open: NDArray[np.bool_], anchors: Looks, votes: Vectors, strength: float = 1
+    scores: Vectors,
+    passages: Vectors,
+    candidates: Looks,
+    is_open: NDArray[np.bool_],
+    anchors: Looks,
+    votes: Vectors,
+    strength: float = 1,
 ) -> Vectors:
     """Log-odds (panels, candidates), by belief propagation: each panel favours the kin of what the others may show.
 
-    scores: (panels, candidates), standardised. is_open: (panels,), those whose frame is yet to be chosen.
+    scores, passages: (panels, candidates), standardised: for each panel's query, and for its passage's text.
+    is_open: (panels,), those whose frame is yet to be chosen.
     anchors: frames that are staying, each with as much say as `votes` open panels.
     """
     others = 1 - np.eye(len(scores), dtype=np.float32)
     company = int(is_open.sum()) + len(votes) - 1
-    context = min(strength, 1) * min(company / _FITTED_OTHERS, 1)
+    context = min(strength, 1) * min((len(scores) - 1) / _FITTED_OTHERS, 1)
     contrast = _CONTRAST * others @ scores / max(len(scores) - 1, 1)
     # Voices that agree are not independent, so more of them count for less each.
     pull = strength**2 * _PULL * (_FITTED_OTHERS / max(company, _FITTED_OTHERS)) ** 0.5
-    own = evidence(scores) - context * (contrast + _CROWDED * candidates.crowding)
+    own = evidence(scores) - context * (contrast - _PASSAGE * passages + _CROWDED * candidates.crowding)
     own = own + pull * votes @ np.log(anchors.kin(candidates) + _STRAY)
 
     kin, pulls, messages = candidates.kin(candidates), pull * others * is_open, np.zeros_like(own)

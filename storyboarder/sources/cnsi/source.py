@@ -20,7 +20,8 @@ from storyboarder.sources.cnsi.scores import Score
 from storyboarder.sources.cnsi.sequence import evidence, pull_together
 from storyboarder.sources.cnsi.space import space_of
 
-_SHORTLIST, _DEEPEST = 100, 400  # candidates for each query; more as a scene uses pictures up
+_SHORTLIST = 480  # candidates, shared among a stretch's queries
+_MOST_USED = 200  # each query looks further down as its scene uses pictures up, but no further than this
 _KIN_SHORTLIST = 30  # for each frame that is staying
 _REPEAT_ELSEWHERE = 6.0  # log-odds. A film returns to its places, and may have more shots than there are pictures
 _LOCKED_VOTES = 3  # shared among the user's own choices, beyond the one that every frame has
@@ -66,9 +67,9 @@ class CnsiSource:
         weak: set[int] = set()
         notices: set[str] = set()
         for stretch in stretches(briefs):
-            needs, (sentences, queries) = stretch.needs, self._read(stretch, notices)
+            needs, (sentences, passages, queries) = stretch.needs, self._read(stretch, notices)
             in_scene = Counter(key for scene, key in shown if scene == stretch.scene)
-            weighed = self._weigh(stretch, queries, index, max(k, min(_SHORTLIST + len(in_scene), _DEEPEST)))
+            weighed = self._weigh(stretch, np.vstack([queries, passages]), index, k, len(in_scene))
             on_board = Counter(key for _, key in shown)
             costs = np.array([REPEAT * in_scene[f.key] + _REPEAT_ELSEWHERE * on_board[f.key] for f in weighed.frames])
             choosing = [n for n, need in enumerate(needs) if need.wanted and not need.held]
@@ -81,8 +82,8 @@ class CnsiSource:
                 weak.update(need.wanted if is_weak and not need.like else ())
         return Proposal(dict(sorted(alternatives.items())), tuple(sorted(notices)), frozenset(weak))
 
-    def _read(self, stretch: Stretch, notices: set[str]) -> tuple[Vectors, Vectors]:
-        """For each need, (needs, 768): the vector of its own words, and its query."""
+    def _read(self, stretch: Stretch, notices: set[str]) -> tuple[Vectors, Vectors, Vectors]:
+        """For each need, (needs, 768): the vector of its own words, of its passage's, and its query."""
         parts = []
         for passage in stretch.passages:
             words = [need.words for need in passage]
@@ -90,34 +91,40 @@ class CnsiSource:
             notices.update(filter(None, [notice]))
             vectors = self._texts.encode(passage_texts(words))
             queries = self._encoder.queries(vectors, coherence)
-            parts.append(np.stack([vectors[:-1], queries]))
-        own, queries = np.concatenate(parts, axis=1)
+            parts.append(np.stack(np.broadcast_arrays(vectors[:-1], vectors[-1], queries)))
+        own, whole, queries = np.concatenate(parts, axis=1)
         context = min(1, 2 * self._ranking.continuity)
         shares = np.array([[0 if need.is_search else context] for need in stretch.needs], np.float32)
-        return own, unit(own + shares * (queries - own))
+        return own, whole, unit(own + shares * (queries - own))
 
-    def _weigh(self, stretch: Stretch, queries: Vectors, index: PictureIndex, depth: int) -> _Weighed:
+    def _weigh(self, stretch: Stretch, queries: Vectors, index: PictureIndex, k: int, used: int) -> _Weighed:
+        """`queries` has a row for each need, then a row for each need's passage."""
         space, needs = space_of(index), stretch.needs
         anchors, anchored = self._vectors([need.held for need in stretch.anchors], index)
         likes, liking = self._vectors([need.like for need in needs], index)
         anchor_looks, like_looks = space.looks(anchors), space.looks(likes)
         if self._ranking.whitened and self._score.is_linear:
             queries = space.query(queries)
-        rows = np.unique(self._score.best(np.vstack([queries, queries.mean(axis=0)]), index, depth))
+        distinct = np.unique(queries, axis=0)
+        depth = _SHORTLIST // len(distinct) + min(used, _MOST_USED)
+        rows = np.unique(self._score.best(distinct, index, depth))
+        if len(rows) < min(k, len(index)):
+            rows = np.unique(self._score.best(distinct, index, k))
         if anchored or liking:
             examples = space.query(np.vstack([anchor_looks.vectors, like_looks.vectors]))
-            rows = np.union1d(rows, index.nearest(examples, depth if liking else _KIN_SHORTLIST))
+            rows = np.union1d(rows, index.nearest(examples, max(k, depth) if liking else _KIN_SHORTLIST))
         pictures = index.vectors(rows)
         looks = space.looks(pictures)
 
         typical = self._score(queries, index.sample)
         spread = typical.std(axis=1, keepdims=True) + 1e-6
-        scores = (self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread
+        standardised = (self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread
+        scores, passages = np.split(standardised, 2)
         locked = np.array([stretch.anchors[n].is_locked for n in anchored], np.float32)
         votes = 1 + _LOCKED_VOTES * locked / max(locked.sum(), 1)
         is_open = np.array([not (need.held or need.like) for need in needs])
         strength = 2 * self._ranking.continuity * self._ranking.joint
-        odds = pull_together(scores, looks, is_open, anchor_looks, votes, strength)
+        odds = pull_together(scores, passages, looks, is_open, anchor_looks, votes, strength)
 
         # What the user asks for outright is taken at their word.
         searching = np.array([need.is_search for need in needs])

@@ -30,7 +30,7 @@ class Space:
     def looks(self, pictures: Vectors) -> Looks:
         """Crowding is high for pictures that resemble much of the library, whose likeness means little."""
         vectors = unit((pictures - self._centre) @ self._whitening)
-        crowd = -np.sort(-vectors @ self._sample.T, axis=1)[:, _CROWD]
+        crowd = np.sort(vectors @ self._sample.T, axis=1)[:, ::-1][:, _CROWD]
         return Looks(vectors, crowd.sum(axis=1) / max(crowd.shape[1], 1))
 
 
