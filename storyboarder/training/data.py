@@ -12,6 +12,8 @@ from pydantic import BaseModel, ValidationError, model_validator
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.library.kinds import PICTURES
 
+_PLACEHOLDERS = {r"\[male\]": "Tom", r"\[female\]": "Anna", r"\blocation\b": "town", r"\borganization\b": "club"}
+
 
 class IllustratedStory(BaseModel):
     album: str
@@ -103,11 +105,15 @@ def across_albums(stories: Iterable[IllustratedStory]) -> list[IllustratedStory]
     return sorted(stories, key=telling)
 
 
-def as_typed(story: IllustratedStory) -> list[str] | None:
-    """The sentences as a person would type them; None where names were replaced by placeholders."""
+def as_typed(story: IllustratedStory) -> list[str]:
+    """The sentences as a person would type them, with ordinary words where names were replaced by placeholders."""
     if not story.text_form.startswith("anonymised"):
         return story.sentences
-    if re.search(r"\[|\b(location|organization)\b", " ".join(story.sentences)):
-        return None
-    joined = (re.sub(r" (?=[.,!?;:]|n't\b|'(?:s|m|d|re|ve|ll)\b)", "", text) for text in story.sentences)
-    return [text[:1].upper() + text[1:] for text in joined]
+    return [_restored(sentence) for sentence in story.sentences]
+
+
+def _restored(text: str) -> str:
+    for placeholder, word in _PLACEHOLDERS.items():
+        text = re.sub(f"{placeholder}( {placeholder})*", word, text)  # a name has one for each of its words
+    text = re.sub(r" (?=[.,!?;:]|n't\b|'(?:s|m|d|re|ve|ll)\b)", "", text)
+    return text[:1].upper() + text[1:]

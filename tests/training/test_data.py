@@ -19,12 +19,12 @@ def test_a_malformed_record_is_reported_with_its_line(tmp_path, name):
         read_stories(write_rows(tmp_path / name, [GOOD, {**GOOD, "pictures": []}]))
 
 
-def test_tokenised_text_is_restored_and_placeholders_left_out():
+def test_tokenised_text_and_placeholders_are_restored():
     def typed(text):
         return as_typed(IllustratedStory(album="a", sentences=[text], pictures=["1"], text_form="anonymised"))
 
     assert typed("no , it 's late and we did n't go .") == ["No, it's late and we didn't go."]
-    assert typed("[male] went to location .") is None
+    assert typed("[male] went to location location with [female] .") == ["Tom went to town with Anna."]
 
 
 def test_a_limit_takes_every_album_before_any_twice():

@@ -31,7 +31,7 @@ def test_the_cnns_in_torchvision():
     assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize(("module", "clash"), [("cli.evaluate", "torch")])
+@pytest.mark.parametrize(("module", "clash"), [("cli.evaluate", "torch"), ("training.cnsi.shipped", "faiss")])
 def test_torch_and_faiss_never_meet(module, clash):
     result = python("-c", f"import sys, storyboarder.{module}; print({clash!r} in sys.modules)")
     assert result.stdout.strip() == "False", result.stderr
