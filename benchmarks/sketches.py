@@ -17,8 +17,8 @@ from storyboarder.inference.siglip import PictureTower
 from storyboarder.progress import silent
 from storyboarder.render.fonts import family
 from storyboarder.render.frames import render_frame
+from storyboarder.render.pixels import as_picture
 from storyboarder.story.model import Story
-from storyboarder.training.stage_data import as_picture
 
 SENTENCES = Path(__file__).with_name("sketch-sentences.txt")
 

@@ -7,14 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-from PySide6.QtGui import QImage
 
 from storyboarder.files import replacing
 from storyboarder.inference.siglip import PictureTower
 from storyboarder.paths import RESOURCES
 from storyboarder.progress import Progress, Report
 from storyboarder.render.fonts import family
+from storyboarder.render.pixels import as_picture
 from storyboarder.render.sketch import render_sketch
 from storyboarder.sources import Brief
 from storyboarder.sources.cnsi.starter import STARTER
@@ -29,10 +28,6 @@ from storyboarder.training.features import Features
 _WHO = ("A woman", "A man", "A girl", "A boy", "An old man", "An old woman", "A couple", "The children")
 _MOODS = ("smiles", "cries", "is afraid", "is angry", "laughs", "is surprised", "thinks", "is sad")
 _DEEDS = ("walks", "runs", "sits", "talks", "waves", "points")
-
-
-def as_picture(image: QImage) -> Image.Image:
-    return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
 
 
 def write_words(out: Path, report: Report) -> None:

@@ -52,7 +52,7 @@ class CnsiSource:
         texts: Texts,
         encoder: Encoder,
         score: Score,
-        ranking: Ranking = Ranking(),  # noqa: B008 (frozen)
+        ranking: Ranking = Ranking(),
         look_at: Callable[[Frame], Vectors | None] = lambda frame: None,
     ):
         self._index, self._texts, self._encoder, self._score = index, texts, encoder, score

@@ -16,9 +16,9 @@ from storyboarder.inference.checkpoint import ENCODER, WIDTH
 from storyboarder.library.decode import UnreadablePicture, decode
 from storyboarder.progress import Progress, Report
 from storyboarder.render.panels import render_panel
+from storyboarder.render.pixels import as_picture
 from storyboarder.training.data import IllustratedStory, pictures_in, read_rows, require_pictures
 from storyboarder.training.features import Features
-from storyboarder.training.stage_data import as_picture
 from storyboarder.training.storygan.stories import Language, Story, plain_story
 
 Shot = tuple[str, Callable[[int], Image.Image]]  # a caption, and its picture at no less than a given width

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
+from storyboarder.render.pixels import as_picture
 from storyboarder.render.sketch import Backdrops, render_sketch
 from storyboarder.render.sketch.players import box_of
 from storyboarder.sources.storygan.facts import facts_of, sentence_vectors, vocabulary
@@ -54,7 +55,7 @@ class StageWorld:
         is_common = sketch.weather == "clear" and sketch.camera.size != "insert"  # 2,000 of those: 300 MB
         image = render_sketch(sketch, width, height, self._backdrops if is_common else None)
         assert image is not None
-        return np.frombuffer(image.constBits(), np.uint8).reshape(height, width, 4)[..., 2::-1].copy()
+        return np.asarray(as_picture(image))
 
     def _setups(self, chance: random.Random) -> list[Setup]:
         place, cast = _place(chance), [_look(chance), _look(chance)]

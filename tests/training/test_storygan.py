@@ -1,0 +1,75 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pictures
+from corpora import STORY, write_rows
+from storyboarder.sources.storygan.facts import vocabulary
+from storyboarder.training.storygan.clevr import COLOURS, Solid, render
+from storyboarder.training.storygan.stage_world import StageWorld
+
+TINY = ("--width", "4", "--size", "64x64", "--batch", "2", "--steps", "3")
+
+
+def test_the_networks_in_torch():
+    arguments = ["-m", "pytest", "--noconftest", "-q", Path(__file__).with_name("storygan_with_torch.py")]
+    result = subprocess.run([sys.executable, *arguments], capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stdout
+
+
+def test_training_keeps_faiss_away_from_torch():
+    modules = ", ".join(f"storyboarder.training.storygan.{name}" for name in ("training", "own_world", "stage_world"))
+    code = f"import sys, {modules}; sys.exit('faiss' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_no_held_out_frame_is_ever_trained_on():
+    def frames(world):
+        return {tuple(facts[:-2]) for number in range(12) for facts in world.story(number, (64, 64)).facts}
+
+    assert len(frames(StageWorld(held_out=True))) > 50
+    assert frames(StageWorld()).isdisjoint(frames(StageWorld(held_out=True)))
+
+
+def test_a_setting_is_told_only_when_it_changes():
+    places = len(vocabulary()["setting"])
+    for number in range(8):
+        story = StageWorld().story(number, (64, 64))
+        assert story.sentences[:, :places].any(axis=1).tolist() == [True, *np.diff(story.facts[:, 0]).astype(bool)]
+
+
+def test_each_clevr_frame_adds_a_solid_and_keeps_the_rest():
+    red, blue = Solid(1, 1, False, False, -2, -2, 0), Solid(0, 2, False, False, 2, 2, 0.4)
+    (empty, one, two), (_, first, still) = render([red, blue], (64, 64))
+    assert first.sum() > 30
+    assert (first == still).all()
+    assert (one[first] == two[first]).all()
+    assert np.argmax(one[first].mean(axis=0)) == np.argmax(COLOURS[red.colour])
+    assert (two != one).any(axis=2).sum() > 30
+    assert np.ptp(empty, axis=2).max() == 0
+
+
+@pytest.mark.parametrize("data", ["stage", "stories.jsonl", "boards"])
+def test_the_command_trains_a_model_that_drafts(data, siglip, command, tmp_path):
+    pictures.draw_all(tmp_path)
+    write_rows(tmp_path / "stories.jsonl", [{**STORY, "album": "a"}])
+    if data == "boards":
+        (tmp_path / "boards").mkdir()
+        command("draft", "-", "--source", "sketch", "-o", "boards/one.sbrd", stdin="A man walks. He sits.")
+    trained = command("train", "storygan", "--data", data, "-o", "out", *TINY)
+    assert trained.returncode == 0, trained.stderr
+    story = "A dog runs. " * 6 + "A woman waves."
+    drafted = command("draft", "-", "--source", "storygan", "--generator", "out/storygan.onnx", "--json", stdin=story)
+    frames = [panel["frame"] for panel in json.loads(drafted.stdout)["panels"]]
+    assert frames == [{"source": "storygan", "path": None}] * 7
+
+
+def test_a_clevr_model_is_refused_for_stories(command):
+    assert command("train", "storygan", "--data", "clevr", "--paper", "-o", "out", *TINY).returncode == 0
+    result = command("draft", "-", "--source", "storygan", "--generator", "out/storygan.onnx", stdin="A dog runs.")
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "reads clevr vectors" in result.stderr
