@@ -47,7 +47,7 @@ class Swap:
         return np.stack(render([first, *self.solids[1:]], SIZE)[0][1:])
 
     def persists(self, made: Frames) -> list[tuple[bool, bool]]:
-        """In each of frames 2 to 4 where it shows: whether the nearest true picture has the new colour; the new shape."""
+        """In each of frames 2 to 4 that shows it: has the nearest true picture the new colour, and the new shape?"""
 
         def nearest(options: list[Frames], frame: int) -> int:
             return int(np.argmin([np.square(option[frame] - made[frame].astype(float)).sum() for option in options]))

@@ -28,7 +28,7 @@ class Example:
 def search(report: Report, query: str | Example, folder: Path | None) -> Ids:
     """The best matches, best first."""
     drafter = jobs.drafter(report)
-    index = drafter._library.index(str(folder) if folder else None)
+    index = drafter.library.index(str(folder) if folder else None)
     if not len(index) or not isinstance(index.pictures, Listing):
         return np.zeros(0, np.int64)
     vector = drafter.texts.encode([query]) if isinstance(query, str) else _vector_of(query, report)

@@ -111,8 +111,10 @@ def test_a_tiny_run_learns():
 def test_onnx_paints_what_torch_does(variant, tmp_path):
     world, shape = (StageWorld(), staged()) if variant == "staged" else (ClevrWorld(), replace(TINY, variant=variant))
     trainer, batch = Trainer(shape, Recipe(), CPU), batch_of(world, shape)
-    for _ in range(10):  # or every frame is the same grey
-        trainer.step(batch, 4e-3, None)
+    for weight in trainer.generator.painter.parameters():  # or every frame is the same grey
+        weight.data *= 1.8 if weight.ndim > 1 else 1
+    for _ in range(30):  # for the batch norms' statistics
+        trainer.generator(batch.sentences, trainer.noise_for(batch))
     export(trainer.generator, trainer.image_critic, world.language, tmp_path / MODEL)
     model, wanted = StoryGan(tmp_path / MODEL), [9, 0, 5, 2]
     noise = model.noise(3, np.random.default_rng(0))

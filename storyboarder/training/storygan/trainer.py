@@ -21,7 +21,7 @@ _KL_BESIDE_RECONSTRUCTION = 1e-3  # at the paper's 1 it would swamp an L1 loss
 class Recipe:
     stories: int = 24  # a batch
     warm_up: float = 0.6  # the share of the run with reconstruction alone; at 0 the losses are the paper's throughout
-    rate: float = 2e-3
+    rate: float = 1.5e-3
     sharpening: float = 0.25  # how hard the discriminators pull on the pixels, against reconstruction's 1
 
 
@@ -44,7 +44,7 @@ class Trainer:
             torch.optim.Adam(others, betas=(0.9, 0.99) if recipe.warm_up else _PAPER_BETAS, fused=fused)
         ]
         if self._flat:
-            self._optimisers.append(torch.optim.Muon(self._flat, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"))
+            self._optimisers.append(torch.optim.Muon(self._flat, weight_decay=0.08, adjust_lr_fn="match_rms_adamw"))
         self._critics_optimiser = torch.optim.Adam(self._critics.parameters(), _PAPER_RATE, _PAPER_BETAS, fused=fused)
         self.paint: Callable[[Tensor], Tensor] = self.generator.painter
         self.compare: Callable[[Tensor, Tensor, Tensor], Tensor] = reconstruction_loss
