@@ -176,9 +176,10 @@ class Catalogue:
 
     def picture(self, id: int, folders: Sequence[Path]) -> Picture:
         """At a path in one of the folders, or with none if it has just left them."""
-        digest = "".join(digest for (digest,) in self._rows("SELECT digest FROM vectors WHERE id = ?", id))
-        paths = [path for (path,) in self._rows("SELECT path FROM pictures WHERE id = ? ORDER BY path", id)]
-        inside = [path for low, high in map(_range, folders) for path in paths if low <= path < high]
+        query = "SELECT digest, path FROM vectors LEFT JOIN pictures USING (id) WHERE id = ? ORDER BY path"
+        rows = self._rows(query, id)
+        digest = rows[0][0] if rows else ""
+        inside = [path for low, high in map(_range, folders) for _, path in rows if path and low <= path < high]
         if len(inside) > 1:
             inside = [path for path in inside if os.path.isfile(path)] or inside
         return Picture("library", digest, next(iter(inside), None), parts_of(digest)[1])
