@@ -68,8 +68,8 @@ def train(data: Path, out: Path, limit: int | None, seed: int, report: Report, l
 
 def read_stories(path: Path, limit: int | None, features: Features, report: Report) -> Stories:
     captioned = (s for s in read_rows(path, IllustratedStory) if len(s.captions) == _STEPS and all(s.captions))
-    chosen = across_albums(story for story in captioned if as_typed(story))[:limit]
-    usable = [(story, sentences) for story in chosen if (sentences := as_typed(story))]
+    chosen = across_albums(captioned)[:limit]
+    usable = [(story, as_typed(story)) for story in chosen]
     held_out = torch.tensor(hold_out([story.album for story in chosen], path))
     if english.install(report) is None:
         raise StoryboarderError(f"Training needs the coherence vector, but {english.why_missing()}.")
