@@ -68,6 +68,27 @@ def test_another_language_drafts_without_the_coherence_vector(draft):
     assert (vector.any(), notice) == (False, "Drafting without the coherence vector: the story is not in English.")
 
 
+@pytest.mark.parametrize(
+    "story",
+    [
+        "Un cercle rouge arrive. Puis un carré bleu apparaît. Une étoile jaune brille.",
+        "赤い円が転がってくる。青い四角が現れる。黄色い星が輝く。",
+    ],
+)
+def test_french_and_japanese_find_their_pictures(draft, story):
+    assert frames(draft(story)) == ["red-circle", "blue-square", "yellow-star"]
+
+
+def test_a_script_is_searched_by_its_action_and_not_by_what_is_said(draft):
+    board = draft("INT. BLUE SQUARE - DAY\n\nANN\nA yellow star! A yellow star!\n\nA red circle rolls in.")
+    assert frames(board) == ["blue-square", "red-circle"]
+
+
+def test_only_the_sentence_that_nothing_fits_is_weak(draft):
+    board = draft("A red circle. A blue square. A submarine surfaces among icebergs. A yellow star.")
+    assert [panel.weak for panel in board.panels] == [False, False, True, False]
+
+
 def test_english_gets_a_coherence_vector(pipeline):
     vector, notice = coherence_of(["The girl threw a ball.", "The dog chased the ball.", "The girl laughed."])
     assert (vector.sum(), notice) == (pytest.approx(1), None)

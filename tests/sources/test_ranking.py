@@ -1,0 +1,168 @@
+"""The library source on a made-up library whose right answers are known: six places, each with the same five shots."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from storyboarder.board.model import Picture
+from storyboarder.inference.vectors import unit
+from storyboarder.library.search import PictureIndex
+from storyboarder.sources import Brief
+from storyboarder.sources.cnsi.passages import stretches
+from storyboarder.sources.cnsi.picking import assign, rankings, twin_groups
+from storyboarder.sources.cnsi.scores import Cosine
+from storyboarder.sources.cnsi.source import CnsiSource, Ranking
+from storyboarder.sources.cnsi.wording import sought_by
+from storyboarder.story.model import Beat, Speech
+
+PLACES = ["beach", "town", "farm", "wood", "ship", "cave"]
+SHOTS = ["wide", "walk", "face", "meal", "door"]
+chance = np.random.default_rng(0)
+MEANINGS = dict(zip([*PLACES, *SHOTS], unit(chance.normal(size=(11, 768))), strict=True))
+PICTURES = {
+    f"{place} {shot}": unit(MEANINGS[place] + 0.3 * MEANINGS[shot] + 0.7 * unit(chance.normal(size=768)))
+    for place in PLACES
+    for shot in SHOTS
+} | {f"other {number}": unit(chance.normal(size=768)) for number in range(300)}
+
+
+class Words:
+    def __init__(self):
+        self.asked = []
+
+    def encode(self, texts):
+        self.asked += texts
+        return unit(
+            np.array([sum(MEANINGS.get(word, 1e-3 * MEANINGS["cave"]) for word in text.split()) for text in texts])
+        )
+
+
+class Unchanged:
+    def queries(self, passage, coherence):
+        return passage[:-1]
+
+
+def picture(name):
+    return Picture("library", name)
+
+
+def brief(text, scene=None, **fields):
+    return Brief(Beat("", 0, 0, text, scene=scene), **fields)
+
+
+def locked(text, frame):
+    return brief(text, wanted=False, held=frame, is_locked=True)
+
+
+def propose(briefs, continuity=0.5, pictures=PICTURES, words=None, **options):
+    index = PictureIndex([picture(name) for name in pictures], np.array(list(pictures.values()), np.float32))
+    source = CnsiSource(lambda: index, words or Words(), Unchanged(), Cosine(), Ranking(continuity), **options)
+    return [[found.frame.key for found in top] for top in source.propose(briefs, 4).alternatives.values()]
+
+
+def places(offers):
+    return [top[0].split()[0] for top in offers]
+
+
+def test_continuity_runs_from_each_sentence_alone_to_one_place():
+    story = [brief("farm wide"), *map(brief, SHOTS[1:])]
+    assert len(set(places(propose(story, continuity=0)))) > 2
+    assert [top[0] for top in propose(story)] == [f"farm {shot}" for shot in SHOTS]
+
+
+def test_a_sentence_that_names_another_place_goes_there_unless_continuity_is_full():
+    story = [*(locked(shot, picture(f"farm {shot}")) for shot in SHOTS[:4]), brief("ship door")]
+    story = [replace(one, is_locked=False) for one in story]
+    assert (places(propose(story)), places(propose(story, continuity=1))) == (["ship"], ["farm"])
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_locked_frame_draws_the_others_to_its_place(place):
+    assert places(propose([locked("wide", picture(f"{place} wide")), *map(brief, SHOTS[1:])])) == [place] * 4
+
+
+def test_so_does_one_from_outside_the_library():
+    story = [locked("wide", Picture("import", "dropped")), *map(brief, SHOTS[1:])]
+    assert places(propose(story, look_at=lambda frame: MEANINGS["wood"])) == ["wood"] * 4
+
+
+def test_a_lock_does_not_reach_into_the_next_scene():
+    def second_scene(place):
+        first = replace(locked("wide", picture(f"{place} wide")), beat=Beat("", 0, 0, "wide", scene=0))
+        return propose([first, *(brief(shot, scene=1) for shot in SHOTS[1:])])
+
+    assert second_scene("beach") == second_scene("cave")
+
+
+def test_a_search_text_is_taken_at_its_word():
+    story = [*(locked(shot, picture(f"farm {shot}")) for shot in SHOTS[:4]), brief("farm door", search="cave meal")]
+    assert propose(story, continuity=1)[0][0] == "cave meal"
+
+
+def test_more_like_this_offers_the_picture_s_kin():
+    (offer,) = propose([brief("farm door", like=picture("ship face"), held=picture("ship face"))])
+    assert {name.split()[0] for name in offer} == {"ship"}
+
+
+def test_a_burst_counts_as_one_picture():
+    burst = {f"farm wide {n}": unit(PICTURES["farm wide"] + 0.1 * PICTURES[f"other {n}"]) for n in range(3)}
+    offers = propose([brief("farm wide"), brief("farm wide")], pictures=PICTURES | burst)
+    assert [sum("farm wide" in name for name in top) for top in offers] == [1, 1]
+    assert sum("farm wide" in top[0] for top in offers) == 1
+
+
+def test_a_speaker_keeps_one_set_up_through_a_scene():
+    def line(speaker, **fields):
+        return Brief(Beat("", 0, 0, "", (Speech(speaker, "cave meal"),), 0), heading="EXT. farm - DAY", **fields)
+
+    first, second, third, fourth = (top[0] for top in propose([line("ANN"), line("TOM"), line("ANN"), line("TOM")]))
+    assert (first, second) == (third, fourth)
+    assert first != second
+    chosen = line("ANN", wanted=False, held=picture("town face"), is_locked=True)
+    assert propose([chosen, line("TOM"), line("ANN")])[1][0] == "town face"
+
+
+@pytest.mark.parametrize(
+    ("heading", "action", "speech", "words"),
+    [
+        ("", "A dog runs.", None, "A dog runs."),
+        ("EXT. BRICK'S PATIO - DAY", "A dog runs.", None, "A dog runs. brick's patio, day"),
+        ("INT./EXT. CAR - CONTINUOUS", "", Speech("OLD NURSE", "Sharks!"), "Close on a nurse talking. car"),
+        ("INTERROGATION ROOM", "", Speech("ANNA", "Sharks!"), "Close on a woman talking. interrogation room"),
+        ("EXT. SEA - NIGHT", "", Speech("ANNA", "Sharks!", is_unseen=True), "sea, night"),
+    ],
+)
+def test_a_frame_is_sought_by_action_place_and_time(heading, action, speech, words):
+    assert sought_by(Brief(Beat("", 0, 0, action, (speech,) if speech else ()), heading=heading)) == words
+
+
+def test_one_edit_in_a_long_story_reads_only_what_is_near():
+    def texts_read(length):
+        story = [brief(f"walk {n}", wanted=n == 100, held=None if n == 100 else picture("x")) for n in range(length)]
+        propose(story, words=(words := Words()))
+        return len(words.asked)
+
+    assert texts_read(150) == texts_read(3000) == 18
+
+
+@pytest.mark.parametrize("length", [1, 2, 7, 8, 23, 100])
+def test_stretches_hold_every_beat_once_and_in_order(length):
+    found = list(stretches([brief(str(number)) for number in range(length)]))
+    assert [need.wanted for stretch in found for need in stretch.needs] == [(number,) for number in range(length)]
+    assert max(len(passage) for stretch in found for passage in stretch.passages) <= 7
+
+
+def test_the_panel_that_needs_a_picture_most_gets_it():
+    assert assign(np.array([[5.0, 4.0], [5.0, 0.0]]), np.zeros(2)).tolist() == [1, 0]
+
+
+def test_repeats_are_spread_evenly_when_there_must_be_some():
+    assert sorted(assign(np.tile([5.0, 0.0], (3, 1)), np.array([1000, 0]))) == [0, 1, 1]
+
+
+def test_twins_go_last_and_share_their_cost():
+    groups = twin_groups(unit(np.array([[1, 0], [1, 0.1], [0, 1], [1, 1]])))
+    assert groups.tolist() == [0, 0, 2, 3]
+    (order,) = rankings(np.array([[8.0, 9, 1, 2]]), np.array([1000.0, 0, 0, 0]), groups, [0])
+    assert order.tolist() == [3, 1, 2, 0]
