@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from storyboarder.board.model import MAX_ALTERNATIVES, Board
+from storyboarder.cli.export_options import add_outputs
 
 
 class _Parser(ArgumentParser):
@@ -50,11 +51,11 @@ def parse(argv: Sequence[str]) -> Namespace:
     draft.add_argument("--grey", action="store_true", help="show every frame in black and white")
     draft.add_argument("--pencil", action="store_true", help="show every frame as a pencil drawing")
     draft.add_argument("--aspect", metavar="RATIO", type=_aspect, default=Board.aspect, help="such as 2.39 or 4:3")
-    _add_outputs(draft)
+    add_outputs(draft)
 
     export = command("export", "write a saved board out")
     export.add_argument("board", metavar="BOARD", type=_path)
-    _add_outputs(export)
+    add_outputs(export)
 
     _add_evaluation(command("evaluate", "measure how often stories find their own pictures"))
     _add_training(command("train", "train a model and export it to ONNX"))
@@ -134,13 +135,6 @@ def _model_first(argv: Sequence[str]) -> list[str]:
     while argv[0] == "train" and place < len(argv) and argv[place].startswith("-"):
         place += 2 if argv[place] in {"-o", "--data", "--stories", "--seed"} else 1
     return [argv[0], *argv[place : place + 1], *argv[1:place], *argv[place + 1 :]]
-
-
-def _add_outputs(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-o", dest="outputs", metavar="OUT", action="append", default=[], help=".sbrd, .pdf, .png or a folder/"
-    )
-    parser.add_argument("--json", action="store_true", help="print each board as a line of JSON")
 
 
 def _path(text: str) -> Path:

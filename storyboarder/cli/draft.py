@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
 
     fill = (lambda board: board) if source == "none" else _filler(arguments, source)
     for board, name, outputs in zip(boards, names, targets, strict=True):
-        deliver(fill(board), Stills(), name, outputs, arguments.json)
+        deliver(fill(board), Stills(), name, outputs, arguments)
 
 
 def _text_board(story: str, empty: Board) -> Board:

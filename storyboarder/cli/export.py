@@ -14,4 +14,4 @@ def run(arguments: Namespace) -> None:
         say(warning)
     for target in arguments.outputs:
         export.check(target)
-    deliver(board, stills, arguments.board.stem, arguments.outputs, arguments.json)
+    deliver(board, stills, arguments.board.stem, arguments.outputs, arguments)

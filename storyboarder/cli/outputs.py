@@ -1,23 +1,25 @@
 """What `draft` and `export` do with a finished board."""
 
 import json
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from storyboarder.board.model import Board, Frame, Picture
 from storyboarder.board.stills import Stills
-from storyboarder.cli.console import say, show
+from storyboarder.cli.console import Meter, say, show
+from storyboarder.cli.export_options import options_in
 from storyboarder.export import export
 
 
-def deliver(board: Board, stills: Stills, name: str, targets: Sequence[str], as_json: bool) -> None:
+def deliver(board: Board, stills: Stills, name: str, targets: Sequence[str], arguments: Namespace) -> None:
     warnings = []
     for target in targets:
-        warnings += export(board, stills, target, name)
+        warnings += export(board, stills, target, name, options_in(arguments), Meter())
         say(f"Wrote {target}")
     for warning in dict.fromkeys(warnings):
         say(warning)
-    if as_json:
+    if arguments.json:
         show(json.dumps(_described(board)))
     elif not targets:
         for shot in board.shots:

@@ -1,39 +1,72 @@
-"""The board as a folder of numbered PNGs, picture only."""
+"""The board as a folder of numbered PNGs."""
 
 import os
 import tempfile
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
 
-from storyboarder.board.model import Board
-from storyboarder.board.stills import Stills
+from storyboarder.board.model import Shot
 from storyboarder.errors import StoryboarderError, reason
-from storyboarder.export.png import encoded
+from storyboarder.export.job import Job
+from storyboarder.export.lettering import warn_of_missing_fonts
+from storyboarder.export.pictures import encoded
+from storyboarder.export.sheet import height_of, paint_lines
 from storyboarder.files import cannot_write
-from storyboarder.render.panels import render_panel
+from storyboarder.render.fonts import font
+from storyboarder.render.panels import paint_panel, plate_for
+from storyboarder.render.text import wrap
 
 _WIDTH = 1920
 _SIGNATURE_KEY = "Storyboarder"
+_BAND = 0.14  # a caption's height, as a share of the frame's longer side
 
 
-def write(board: Board, stills: Stills, folder: Path) -> None:
+def write(job: Job, folder: Path) -> None:
+    if job.options.captions:
+        warn_of_missing_fonts(job, (_label(shot) + shot.beat.caption for shot in job.board.shots))
+    size = job.frame_size(round(_WIDTH / min(1, job.board.aspect)))
+    write_numbered(job, folder, partial(frame_of, job, size, captioned=bool(job.options.captions)))
+
+
+def file_names(count: int) -> list[str]:
+    digits = max(3, len(str(count)))
+    return [f"{number:0{digits}}.png" for number in range(1, count + 1)]
+
+
+def frame_of(job: Job, size: tuple[int, int], shot: Shot, captioned: bool = False) -> QImage:
+    """A caption goes on a band under the picture, of one height for the whole board."""
+    (width, height), band = size, 2 * round(max(size) * _BAND / 2) * captioned
+    image = QImage(width, height + band, QImage.Format.Format_RGB32)
+    image.fill("white")
+    with QPainter(image) as painter:
+        plate = plate_for(job.board, shot.panel, job.stills, width)
+        paint_panel(painter, QRectF(0, 0, width, height), shot.panel, plate)
+        if captioned:
+            _paint_band(painter, QRectF(0, height, width, band), shot)
+    return image
+
+
+def write_numbered(job: Job, folder: Path, draw: Callable[[Shot], QImage]) -> None:
     """Replaces an earlier export's frames, stale ones too, and touches no other file."""
-    digits = max(3, len(str(len(board.panels))))
-    names = [f"{number:0{digits}}.png" for number in range(1, len(board.panels) + 1)]
+    names = file_names(len(job.board.shots))
     created = not folder.exists()
     try:
         folder.mkdir(exist_ok=True)
-        ours = {path.name for path in folder.glob("[0-9]*.png") if _is_untouched_frame(path)}
+        earlier = job.tracked("Checking the earlier frames", list(folder.glob("[0-9]*.png")))
+        ours = {path.name for path in earlier if _is_untouched_frame(path)}
         if taken := next((name for name in names if name not in ours and os.path.lexists(folder / name)), None):
             raise StoryboarderError(
                 f"{folder / taken} is in the way and is not a frame as exported; move it or choose another folder."
             )
         with tempfile.TemporaryDirectory(dir=folder, prefix=".storyboarder-") as staging:
-            for name, panel in zip(names, board.panels, strict=True):
-                image = render_panel(board, panel, stills, _WIDTH)
+            for name, shot in zip(names, job.tracked("Drawing frames", job.board.shots), strict=True):
+                image = draw(shot)
                 image.setText(_SIGNATURE_KEY, _signature(name, image))
                 Path(staging, name).write_bytes(encoded(image))
             for name in names:
@@ -46,6 +79,28 @@ def write(board: Board, stills: Stills, folder: Path) -> None:
         if created:
             with suppress(OSError):
                 folder.rmdir()  # succeeds only if the export failed and left it empty
+
+
+def _label(shot: Shot) -> str:
+    return "   ".join(filter(None, (shot.number, str(shot.panel.details))))
+
+
+def _paint_band(painter: QPainter, band: QRectF, shot: Shot) -> None:
+    """The words shrink until all of them fit."""
+    size, scale = 100, band.height() / 680
+    while True:
+        width = (band.width() - band.height() / 4) / scale
+        lines = wrap(_label(shot), font(size * 4 // 5, bold=True), QColor("#a2a5ab"), width)
+        lines += wrap(" ".join(shot.beat.action.split()), font(size), QColor("white"), width)
+        for speech in shot.beat.dialogue:
+            lines += wrap(" ".join(f"{speech.speaker}: {speech.text}".split()), font(size), QColor("#ffe9a8"), width)
+        if height_of(lines) * scale <= 0.84 * band.height():
+            break
+        scale *= 0.9
+    painter.fillRect(band, QColor("#141516"))
+    painter.translate(band.left() + band.height() / 8, band.top() + 0.09 * band.height())
+    painter.scale(scale, scale)
+    paint_lines(painter, lines, 0, 0)
 
 
 def _signature(name: str, image: QImage) -> str:

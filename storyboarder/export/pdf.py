@@ -1,53 +1,83 @@
-"""The board as A4 pages, six panels to a page, with real text."""
+"""The crew's pages as a PDF. Qt sets the text; PDFium then adds the pictures, which Qt would store far too large."""
 
+import io
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF
+import pypdfium2
+from PIL import Image
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
 
-from storyboarder.board.model import Board
-from storyboarder.board.stills import Stills
-from storyboarder.export.sheet import HEADING, MARGIN, ROW_GAP, Row, Sheet
+from storyboarder.export.job import Job
+from storyboarder.export.lettering import warn_of_missing_fonts
+from storyboarder.export.options import PAPERS
+from storyboarder.export.pages import UNITS_A_POINT, Pages
+from storyboarder.export.pictures import as_pillow
+from storyboarder.export.sheet import Slot, picture_for
 from storyboarder.files import replacing
 
-_UNITS_AN_INCH = 720
+_UNITS_AN_INCH = 72 * UNITS_A_POINT
 _PICTURE_DPI = 250
-_COLUMNS = 3
-_WIDTH, _HEIGHT = 8420, 5950
-_ROOM = _HEIGHT - 2 * MARGIN - HEADING - 60
+_LONGEST = 1920  # pixels, however large a picture is printed
+_MOST_BYTES = 150_000  # a picture's, so that sixty panels go by e-mail
 
 
-def write(board: Board, stills: Stills, path: Path, title: str) -> None:
-    sheet = Sheet(board, stills, title, _WIDTH, _COLUMNS)
-    pages = _paginate(list(sheet.rows(_ROOM)))
-    buffer = QBuffer()  # Qt does not report a failed write, so Python does the writing
+def write(job: Job, path: Path) -> None:
+    pages = Pages(job)
+    warn_of_missing_fonts(job, [*pages.sheet.texts(), job.title * job.options.cover])
+    words, slots = _set_words(job, pages)
+    document, written = pypdfium2.PdfDocument(words), io.BytesIO()
+    try:
+        for index, on_page in enumerate(job.tracked("Drawing pages", slots)):
+            page = document[index]
+            for slot in on_page:
+                page.insert_obj(_placed(document, page, _jpeg(job, slot), slot))
+            page.gen_content()
+            page.close()
+        document.save(written)  # neither library reports a failed write, so Python does the writing
+    finally:
+        document.close()
+    with replacing(path) as temporary:
+        temporary.write_bytes(written.getbuffer())
+
+
+def _set_words(job: Job, pages: Pages) -> tuple[bytes, list[list[Slot]]]:
+    buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(title)
+    writer.setTitle(job.title)
     writer.setCreator("Storyboarder")
     writer.setResolution(_UNITS_AN_INCH)
-    a4 = QPageSize(QPageSize.PageSizeId.A4)
-    writer.setPageLayout(QPageLayout(a4, QPageLayout.Orientation.Landscape, QMarginsF()))
+    paper = QPageSize(QSizeF(*PAPERS[job.options.paper]), QPageSize.Unit.Point)
+    writer.setPageLayout(QPageLayout(paper, QPageLayout.Orientation[job.options.orientation.title()], QMarginsF()))
+    slots = []
     with QPainter(writer) as painter:
-        for number, rows in enumerate(pages, 1):
-            if number > 1:
+        for index in job.tracked("Setting text", range(len(pages))):
+            if index:
                 writer.newPage()
-            sheet.paint_heading(painter)
-            top = float(MARGIN + HEADING)
-            for row in rows:
-                sheet.paint_row(painter, row, top, _PICTURE_DPI / _UNITS_AN_INCH)
-                # Two rows start at the same heights on every page, unless long text pushes the second down.
-                top += max(row.height + ROW_GAP, min(_ROOM / 2, _ROOM - rows[-1].height) * (len(rows) == 2))
-            sheet.paint_page_number(painter, f"Page {number} of {len(pages)}", _HEIGHT)
-    with replacing(path) as temporary:
-        temporary.write_bytes(buffer.data().data())
+            slots.append(pages.paint(painter, index))
+    return bytes(buffer.data().data()), slots
 
 
-def _paginate(rows: list[Row]) -> list[list[Row]]:
-    pages: list[list[Row]] = []
-    for row in rows:
-        if pages and sum(above.height + ROW_GAP for above in pages[-1]) + row.height <= _ROOM:
-            pages[-1].append(row)
-        else:
-            pages.append([row])
-    return pages
+def _jpeg(job: Job, slot: Slot) -> io.BytesIO:
+    """The best that is small enough."""
+    sharpness = min(_PICTURE_DPI / _UNITS_AN_INCH, _LONGEST / max(slot.box.width(), slot.box.height()))
+    picture = as_pillow(picture_for(job, slot, sharpness))
+    while True:
+        for quality, subsampling in ((88, "4:4:4"), (80, "4:2:0"), (62, "4:2:0")):
+            jpeg = io.BytesIO()
+            picture.save(jpeg, "JPEG", quality=quality, subsampling=subsampling, optimize=True)
+            if jpeg.tell() <= _MOST_BYTES:
+                jpeg.seek(0)
+                return jpeg
+        picture = picture.resize((picture.width * 5 // 6, picture.height * 5 // 6), Image.Resampling.LANCZOS)
+
+
+def _placed(
+    document: pypdfium2.PdfDocument, page: pypdfium2.PdfPage, jpeg: io.BytesIO, slot: Slot
+) -> pypdfium2.PdfImage:
+    image = pypdfium2.PdfImage.new(document)
+    image.load_jpeg(jpeg, inline=True)
+    left, top, width, height = (length / UNITS_A_POINT for length in slot.box.getRect())
+    image.set_matrix(pypdfium2.PdfMatrix(width, 0, 0, height, left, page.get_height() - top - height))
+    return image

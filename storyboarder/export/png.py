@@ -3,49 +3,63 @@
 import math
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtGui import QImage, QPainter
 
-from storyboarder.board.model import Board
-from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
-from storyboarder.export.sheet import HEADING, MARGIN, ROW_GAP, Sheet
+from storyboarder.export.grid import ROW_GAP, Grid, cell_width
+from storyboarder.export.job import Job
+from storyboarder.export.lettering import warn_of_missing_fonts
+from storyboarder.export.pictures import encoded
+from storyboarder.export.sheet import MARGIN, WORDS, Sheet, picture_for
 from storyboarder.files import replacing
 
 _COLUMN = 2600
+_TEXT = 105
 _PIXELS_A_UNIT = 0.3
 _FEWEST_PIXELS_A_UNIT = 0.1  # below this the text cannot be read
 _MAX_PIXELS = 80_000_000  # many viewers refuse more
 _MAX_SIDE = 32_000  # Qt paints no further
 
 
-def write(board: Board, stills: Stills, path: Path, title: str) -> None:
-    count = len(board.shots)
-    columns = 2 if count in (1, 2, 4) else max(3, round(math.sqrt(count)))
-    width = columns * _COLUMN + 2 * MARGIN
-    sheet = Sheet(board, stills, title, width, columns)
-    rows = list(sheet.rows())
-    height = 2 * MARGIN + HEADING + sum(row.height + ROW_GAP for row in rows) - ROW_GAP
-    scale = min(_PIXELS_A_UNIT, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE / height)
-    if scale < _FEWEST_PIXELS_A_UNIT:
-        raise StoryboarderError("The board is too long for one PNG sheet; export a PDF or a folder of frames.")
-
-    image = QImage(round(width * scale), round(height * scale), QImage.Format.Format_RGB32)
-    image.fill("white")
-    with QPainter(image) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.scale(scale, scale)
-        sheet.paint_heading(painter)
-        top = float(MARGIN + HEADING)
-        for row in rows:
-            sheet.paint_row(painter, row, top, scale)
-            top += row.height + ROW_GAP
+def write(job: Job, path: Path) -> None:
+    contact = ContactSheet(job)
+    warn_of_missing_fonts(job, contact.sheet.texts())
+    image = contact.painted(contact.scale(), contact.height)
     with replacing(path) as temporary:
         temporary.write_bytes(encoded(image))
 
 
-def encoded(image: QImage) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())
+class ContactSheet:
+    def __init__(self, job: Job):
+        self._job, options, count = job, job.options, len(job.board.shots)
+        columns = 2 if count in (1, 2, 4) else max(3, round(math.sqrt(count)))
+        if options.size:
+            columns = max(1, min(columns, int((options.size / _FEWEST_PIXELS_A_UNIT - 2 * MARGIN) / _COLUMN)))
+        self.width = columns * _COLUMN + 2 * MARGIN
+        self.sheet = Sheet(job, self.width, options.fields - WORDS if options.captions is False else options.fields)
+        cell = cell_width(self.sheet.width, columns)
+        grid = Grid(columns, -(-count // columns), cell, cell, job.board.aspect, _TEXT)
+        self._rows = [self.sheet.row(first, grid) for first in job.tracked("Laying out", range(0, count, columns))]
+        self.height = self.sheet.top + sum(row.height + ROW_GAP for row in self._rows) - ROW_GAP + MARGIN
+
+    def scale(self) -> float:
+        """Pixels a unit."""
+        most = min(math.sqrt(_MAX_PIXELS / (self.width * self.height)), _MAX_SIDE / self.height)
+        size = self._job.options.size
+        if most < (size / self.width if size else _FEWEST_PIXELS_A_UNIT):
+            raise StoryboarderError("The board is too long for one PNG sheet; export a PDF or a folder of frames.")
+        return size / self.width if size else min(_PIXELS_A_UNIT, most)
+
+    def painted(self, scale: float, down_to: float) -> QImage:
+        image = QImage(round(self.width * scale), round(down_to * scale), QImage.Format.Format_RGB32)
+        image.fill("white")
+        with QPainter(image) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.scale(scale, scale)
+            self.sheet.paint_heading(painter)
+            top = self.sheet.top
+            for row in self._job.tracked("Drawing the sheet", self._rows):
+                for slot in self.sheet.paint_row(painter, row, top) if top < down_to else ():
+                    painter.drawImage(slot.box, picture_for(self._job, slot, scale))
+                top += row.height + ROW_GAP
+        return image

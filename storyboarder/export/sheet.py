@@ -1,120 +1,216 @@
-"""Lays panels out in rows under a heading, for the PDF and the PNG sheet. Lengths are tenths of a point."""
+"""Sets a heading and rows of panels, for the PDF and the PNG sheet. Lengths are tenths of a point.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+The pictures are left to the caller, which is told where they go: the PDF stores its own JPEGs.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
-from storyboarder.board.model import Board, Shot, running_time
-from storyboarder.board.stills import Stills
+from storyboarder.board.model import Panel, Shot, running_time
+from storyboarder.export.grid import COLUMN_GAP, Grid
+from storyboarder.export.job import Job
 from storyboarder.progress import counted
 from storyboarder.render.fonts import font
 from storyboarder.render.panels import render_panel
 from storyboarder.render.text import Line, wrap
 
-MARGIN = 400
-HEADING = 520
-ROW_GAP = 240
-_COLUMN_GAP = 220
-_LABEL = 220  # the line under a frame, with its number and duration
-_TEXT = 105
-_SPEAKER = 90
-_INK, _SOFT, _RULE = QColor("#1b1c1e"), QColor("#64676c"), QColor("#9a9da3")
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MARGIN = 380
+INK, SOFT = QColor("#1b1c1e"), QColor("#5f6267")
+WORDS = frozenset({"scene", "details", "action", "dialogue", "notes"})  # the fields that are wrapped
+_RULE = QColor("#9a9da3")
+_BORDER = 5
+_TITLE_LINES = 4
+
+
+class Slot(NamedTuple):
+    """Where a picture goes."""
+
+    panel: Panel
+    box: QRectF
+
+
+@dataclass(frozen=True)
+class Cell:
+    shot: Shot
+    details: str  # in the line with its number, where they fit there
+    lines: Sequence[Line]
 
 
 @dataclass(frozen=True)
 class Row:
-    shots: Sequence[Shot]
-    lines: Sequence[Sequence[Line]]  # for each shot
-    frame_height: float  # 0 in a row that only continues long text
+    cells: Sequence[Cell]
+    grid: Grid
+    label: float  # the height of the line with a shot's number and duration
+    is_continued: bool = False  # it has no frames, only what is left of long text
+
+    @property
+    def words_top(self) -> float:
+        return 0 if self.grid.is_beside or self.is_continued else self.grid.frame_height + 0.35 * self.grid.text
 
     @property
     def height(self) -> float:
-        return self.frame_height + _LABEL + max(sum(line.height for line in lines) for lines in self.lines)
+        words = self.words_top + self.label + max(height_of(cell.lines) for cell in self.cells)
+        return words if self.is_continued else max(words, self.grid.frame_height)
+
+    def parts(self, tallest: float) -> Iterator["Row"]:
+        """Itself, cut between lines into rows no taller than that."""
+        row = self
+        while row.height > tallest:
+            line_height = max(line.height for cell in row.cells for line in cell.lines)
+            room = int((tallest - row.words_top - row.label) / line_height)
+            yield replace(row, cells=[replace(cell, lines=cell.lines[:room]) for cell in row.cells])
+            rest = [Cell(cell.shot, "", cell.lines[room:]) for cell in row.cells]
+            if not any(cell.lines for cell in rest):
+                return
+            row = Row(rest, row.grid, label_height(row.grid.text), is_continued=True)
+        yield row
 
 
 class Sheet:
-    def __init__(self, board: Board, stills: Stills, title: str, width: float, columns: int):
-        self._board = board
-        self._stills = stills
-        self._title = " ".join(title.split())
-        self._width = width - 2 * MARGIN
-        self._columns = columns
-        self._cell = (self._width - (columns - 1) * _COLUMN_GAP) / columns
+    def __init__(self, job: Job, width: float, fields: frozenset[str]):
+        self.width = width - 2 * MARGIN
+        self._job, self._fields = job, fields
+        self._summary = f"{counted(len(job.board.shots), 'panel')}  ·  {running_time(job.board.duration)}"
+        self._title = self._set_title() if "title" in fields else []
+        self.top = MARGIN + (height_of(self._title) + 200 if self._title else 0)
 
-    def rows(self, tallest: float = 1e9) -> Iterator[Row]:
-        """Text is never clipped: a row grows with it, and past `tallest` it goes on in another."""
-        shots = self._board.shots
-        headings = self._scene_headings()
-        for first in range(0, len(shots), self._columns):
-            group = shots[first : first + self._columns]
-            lines = [self._lines(shot, headings.get(shot.panel.id, "")) for shot in group]
-            frame_height = self._cell / self._board.aspect
-            line_height = max(line.height for column in lines for line in column)
-            while any(lines):
-                room = max(1, int((tallest - frame_height - _LABEL) / line_height))
-                yield Row(group, [column[:room] for column in lines], frame_height)
-                lines, frame_height = [column[room:] for column in lines], 0
+    def texts(self) -> Iterator[str]:
+        """All of the user's that is printed."""
+        yield self._job.title if self._title else ""
+        for shot in self._job.board.shots:
+            yield shot.number + self._details(shot)
+            yield from (text for text, _, _ in self._paragraphs(shot, self._job.board.heading_of(shot.beat), 100))
+
+    def row(self, first: int, grid: Grid, opens_page: bool = False) -> Row:
+        places = range(first, min(first + grid.columns, len(self._job.board.shots)))
+        cells = [self._cell(place, grid, opens_page and place == first) for place in places]
+        return Row(cells, grid, label_height(grid.text) if self._fields & {"number", "duration", "details"} else 0)
 
     def paint_heading(self, painter: QPainter) -> None:
-        summary = f"{counted(len(self._board.shots), 'panel')}  ·  {running_time(self._board.duration)}"
-        box = QRectF(MARGIN, MARGIN - 40, self._width, 300)
-        room = self._width - QFontMetricsF(font(_TEXT)).horizontalAdvance(summary) - _COLUMN_GAP
-        size = next((s for s in (200, 160, 120) if self._width_of_title(s) <= room), 120)
-        title = QFontMetricsF(font(size, bold=True)).elidedText(self._title, Qt.TextElideMode.ElideRight, room)
-        _write(painter, box, title, size, _INK, _LEFT, bold=True)
-        _write(painter, box, summary, _TEXT, _SOFT, _RIGHT)
-        painter.fillRect(QRectF(MARGIN, box.bottom() + 20, self._width, 8), _INK)
+        if self._title:
+            bottom = paint_lines(painter, self._title, MARGIN, MARGIN - 40)
+            box = QRectF(MARGIN, bottom - 170, self.width, 150)
+            write(painter, box, self._summary, font(95), SOFT, Qt.AlignmentFlag.AlignRight)
+            painter.fillRect(QRectF(MARGIN, bottom + 40, self.width, 8), INK)
 
-    def paint_page_number(self, painter: QPainter, text: str, bottom: float) -> None:
-        _write(painter, QRectF(MARGIN, bottom - MARGIN, self._width, 160), text, 90, _SOFT, _RIGHT)
+    def paint_row(self, painter: QPainter, row: Row, top: float) -> list[Slot]:
+        grid, slots = row.grid, []
+        inset = 0 if grid.is_beside or grid.columns > 1 else (grid.cell - grid.measure) / 2
+        for column, cell in enumerate(row.cells):
+            left = MARGIN + inset + column * (grid.cell + COLUMN_GAP)
+            label = QRectF(left + grid.indent, top + row.words_top, grid.measure, row.label)
+            if not row.is_continued:
+                slots += _paint_frame(painter, cell.shot, QRectF(left, top, grid.frame, grid.frame_height))
+                self._paint_label(painter, cell, label, grid.text)
+            elif cell.lines:
+                write(painter, label, f"{cell.shot.number}, continued", font(grid.text, bold=True), SOFT)
+            paint_lines(painter, cell.lines, label.left(), label.bottom())
+        return slots
 
-    def paint_row(self, painter: QPainter, row: Row, top: float, pixels_a_unit: float) -> None:
-        for column, (shot, lines) in enumerate(zip(row.shots, row.lines, strict=True)):
-            x = MARGIN + column * (self._cell + _COLUMN_GAP)
-            label = QRectF(x, top + row.frame_height + 30, self._cell, _LABEL - 40)
-            if row.frame_height:
-                self._paint_frame(painter, shot, QRectF(x, top, self._cell, row.frame_height), pixels_a_unit)
-                _write(painter, label, shot.number, 120, _INK, _LEFT, bold=True)
-                _write(painter, label, f"{shot.duration:.1f} s", 95, _SOFT, _RIGHT)
-            elif lines:
-                _write(painter, label, f"{shot.number}, continued", _TEXT, _SOFT, _LEFT, bold=True)
-            y = top + row.frame_height + _LABEL
-            for line in lines:
-                line.paint(painter, x, y)
-                y += line.height
+    def _set_title(self) -> list[Line]:
+        """Smaller, then on more lines. A title that is really a paragraph is left to the cover."""
+        room = self.width - _advance(self._summary, font(95)) - COLUMN_GAP
+        size = next((s for s in (180, 150) if _advance(self._job.title, font(s, bold=True)) <= room), 120)
+        metrics = QFontMetricsF(font(size, bold=True))
+        title = metrics.elidedText(self._job.title, Qt.TextElideMode.ElideRight, _TITLE_LINES * room)
+        return wrap(title, font(size, bold=True), INK, room)
 
-    def _width_of_title(self, size: int) -> float:
-        return QFontMetricsF(font(size, bold=True)).horizontalAdvance(self._title)
+    def _cell(self, place: int, grid: Grid, opens_page: bool) -> Cell:
+        board = self._job.board
+        shot = board.shots[place]
+        heading, details = board.heading_of(shot.beat), self._details(shot)
+        if heading and place and board.shots[place - 1].beat.scene == shot.beat.scene:
+            heading = f"{heading} (CONT’D)" if opens_page else ""
+        paragraphs = self._paragraphs(shot, heading, grid.text)
+        room = grid.measure - self._number_width(shot, grid.text) - 4 * grid.text
+        if _advance(details, _small(grid.text)) > room:
+            paragraphs, details = [(details, _small(grid.text), SOFT), *paragraphs], ""
+        return Cell(shot, details, [line for paragraph in paragraphs for line in wrap(*paragraph, grid.measure)])
 
-    def _scene_headings(self) -> dict[str, str]:
-        """By the id of each scene's first panel."""
-        first = {shot.beat.scene: shot.panel.id for shot in reversed(self._board.shots)}
-        return {panel: self._board.story.scenes[scene] for scene, panel in first.items() if scene is not None}
+    def _details(self, shot: Shot) -> str:
+        return str(shot.panel.details) if "details" in self._fields else ""
 
-    def _lines(self, shot: Shot, scene_heading: str) -> list[Line]:
-        lines = wrap(scene_heading, font(_TEXT, bold=True), _INK, self._cell)
-        lines += wrap(str(shot.panel.details), font(_SPEAKER, bold=True), _SOFT, self._cell)
-        lines += wrap(shot.beat.action if shot.beat.caption else " ", font(_TEXT), _INK, self._cell)
+    def _paragraphs(self, shot: Shot, heading: str, size: int) -> list[tuple[str, QFont, QColor]]:
+        parts = [("scene", heading, font(round(0.92 * size), bold=True), INK)]
+        parts.append(("action", shot.beat.action, font(size), INK))
         for speech in shot.beat.dialogue:
-            lines += wrap(speech.speaker, font(_SPEAKER, bold=True), _SOFT, self._cell)
-            lines += wrap(speech.text, font(_TEXT), _INK, self._cell)
-        return lines + wrap(shot.panel.notes.strip(), font(_TEXT, italic=True), _SOFT, self._cell)
+            parts += [("dialogue", speech.speaker, _small(size), SOFT), ("dialogue", speech.text, font(size), INK)]
+        parts.append(("notes", shot.panel.notes.strip(), font(size, italic=True), SOFT))
+        return [(text, face, colour) for field, text, face, colour in parts if field in self._fields]
 
-    def _paint_frame(self, painter: QPainter, shot: Shot, box: QRectF, pixels_a_unit: float) -> None:
-        if shot.panel.frame or shot.panel.marks or shot.panel.move:
-            width = round(box.width() * pixels_a_unit)
-            painter.drawImage(box, render_panel(self._board, shot.panel, self._stills, width))
-        painter.setPen(QPen(_INK if shot.panel.frame else _RULE, 6, j=Qt.PenJoinStyle.MiterJoin))
-        painter.drawRect(box)
+    def _number_width(self, shot: Shot, size: int) -> float:
+        return _advance(shot.number, _large(size)) + 0.7 * size if "number" in self._fields else 0
+
+    def _paint_label(self, painter: QPainter, cell: Cell, box: QRectF, size: int) -> None:
+        shot = cell.shot
+        if "number" in self._fields:
+            write(painter, box, shot.number, _large(size), INK)
+        write(painter, box.adjusted(self._number_width(shot, size), 0, 0, 0), cell.details, _small(size), SOFT)
+        if "duration" in self._fields:
+            seconds = f"{shot.duration:.2f}".removesuffix("0")
+            write(painter, box, f"{seconds} s", font(round(0.9 * size)), SOFT, Qt.AlignmentFlag.AlignRight)
 
 
-def _write(
-    painter: QPainter, box: QRectF, text: str, size: int, colour: QColor, align: Qt.AlignmentFlag, bold: bool = False
+def label_height(size: int) -> float:
+    return 1.6 * size
+
+
+def height_of(lines: Iterable[Line]) -> float:
+    return sum(line.height for line in lines)
+
+
+def paint_lines(painter: QPainter, lines: Iterable[Line], left: float, top: float) -> float:
+    """Returns where they end."""
+    for line in lines:
+        line.paint(painter, left, top)
+        top += line.height
+    return top
+
+
+def _paint_frame(painter: QPainter, shot: Shot, box: QRectF) -> list[Slot]:
+    """An empty one, to draw in by hand; any other is left to the caller."""
+    if shot.panel.frame or shot.panel.marks or shot.panel.move:
+        return [Slot(shot.panel, box)]
+    painter.setPen(QPen(_RULE, _BORDER, j=Qt.PenJoinStyle.MiterJoin))
+    painter.drawRect(box)
+    return []
+
+
+def picture_for(job: Job, slot: Slot, pixels_a_unit: float) -> QImage:
+    """With its border, which as a line of its own would show unevenly beside it."""
+    image = render_panel(job.board, slot.panel, job.stills, max(1, round(slot.box.width() * pixels_a_unit)))
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(INK, 2 * _BORDER * pixels_a_unit, j=Qt.PenJoinStyle.MiterJoin))
+        painter.drawRect(QRectF(image.rect()))
+    return image
+
+
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    face: QFont,
+    colour: QColor,
+    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
 ) -> None:
-    painter.setFont(font(size, bold))
+    painter.setFont(face)
     painter.setPen(colour)
-    painter.drawText(box, align | Qt.AlignmentFlag.AlignAbsolute, text)
+    flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+    painter.drawText(box, flags.value | Qt.TextFlag.TextDontClip.value, text)
+
+
+def _advance(text: str, face: QFont) -> float:
+    return QFontMetricsF(face).horizontalAdvance(text)
+
+
+def _small(size: int) -> QFont:
+    return font(round(0.86 * size), bold=True)
+
+
+def _large(size: int) -> QFont:
+    return font(round(1.15 * size), bold=True)

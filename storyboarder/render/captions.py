@@ -1,6 +1,7 @@
 """A shot's words over its picture, for playback and the animatic."""
 
 import functools
+import threading
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -16,11 +17,9 @@ _LINES = 3
 
 def paint_caption(painter: QPainter, box: QRectF, shot: Shot, moment: float = 0) -> None:
     """Action in white, speech in yellow. A long caption shows a few lines at a time as `moment` runs from 0 to 1."""
-    scale = min(box.width() / 20, box.height() / 19) / _SIZE
+    scale, pages = _scale(box), caption_pages(box, shot)
     width = box.width() / scale
-    lines = _lines(shot.beat, round(0.88 * width))
-    pages = -(-len(lines) // _LINES)
-    lines = lines[min(int(moment * pages), pages - 1) * _LINES :][:_LINES]
+    lines = _lines(shot.beat, round(width))[min(int(moment * pages), pages - 1) * _LINES :][:_LINES]
     painter.save()
     painter.translate(box.bottomLeft())
     painter.scale(scale, scale)
@@ -34,8 +33,21 @@ def paint_caption(painter: QPainter, box: QRectF, shot: Shot, moment: float = 0)
     painter.restore()
 
 
-@functools.lru_cache(maxsize=4)
+def caption_pages(box: QRectF, shot: Shot) -> int:
+    """How many times the lines are shown a few at a time."""
+    return -(-len(_lines(shot.beat, round(box.width() / _scale(box)))) // _LINES)
+
+
+def _scale(box: QRectF) -> float:
+    return min(box.width() / 20, box.height() / 19) / _SIZE
+
+
 def _lines(beat: Beat, width: int) -> list[Line]:
+    return _wrapped(beat, round(0.88 * width), threading.get_ident())  # a layout's fonts belong to one thread
+
+
+@functools.lru_cache(maxsize=8)
+def _wrapped(beat: Beat, width: int, thread: int) -> list[Line]:
     lines = wrap(" ".join(beat.action.split()), font(_SIZE), QColor("white"), width)
     for speech in beat.dialogue:
         lines += wrap(" ".join(f"{speech.speaker}: {speech.text}".split()), font(_SIZE), QColor("#ffe9a8"), width)

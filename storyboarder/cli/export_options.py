@@ -1,0 +1,54 @@
+"""The flags that `draft` and `export` share for their outputs."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from dataclasses import fields
+
+from storyboarder.export import SUFFIXES
+from storyboarder.export.options import (
+    FIELDS,
+    LARGEST,
+    ORIENTATIONS,
+    PANELS_A_PAGE,
+    PAPERS,
+    RATES,
+    SEPARATORS,
+    SMALLEST,
+    Options,
+)
+
+_NAMED_SIZES = {"720p": 1280, "1080p": 1920, "4k": 3840}
+
+
+def add_outputs(parser: ArgumentParser) -> None:
+    endings = f"{', '.join(SUFFIXES)} or a folder/"
+    parser.add_argument("-o", dest="outputs", metavar="OUT", action="append", default=[], help=endings)
+    parser.add_argument("--json", action="store_true", help="print each board as a line of JSON")
+    add = parser.add_argument_group("export options").add_argument
+    add("--paper", type=str.lower, choices=PAPERS, help="PDF; a4 by default")
+    add("--orientation", choices=ORIENTATIONS, help="PDF; landscape by default")
+    add("--per-page", type=int, choices=PANELS_A_PAGE, help="PDF: panels a page; 6 by default")
+    add("--cover", action="store_true", help="PDF: begin with a cover")
+    add("--fields", metavar="LIST", type=_fields, help=f"PDF and sheet: some of {', '.join(FIELDS)}; or none")
+    add("--size", type=_size, help=f"a frame's longer side or a sheet's width: pixels, or {', '.join(_NAMED_SIZES)}")
+    add("--captions", action=BooleanOptionalAction, help="on frames, sheet and animatic; by default only the sheet")
+    add("--fps", choices=RATES, help="MP4, timelines and shot list; 24 by default")
+    add("--separator", choices=SEPARATORS, help="shot list; semicolon suits an Excel that writes 2,5")
+
+
+def options_in(arguments: Namespace) -> Options:
+    given = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    return Options(**{name: value for name, value in given.items() if value is not None})
+
+
+def _fields(text: str) -> frozenset[str]:
+    names = frozenset(text.lower().replace(",", " ").split()) - {"none"}
+    if unknown := sorted(names.difference(FIELDS)):
+        raise ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(FIELDS)}")
+    return names
+
+
+def _size(text: str) -> int:
+    pixels = int(text) if text.isdecimal() else _NAMED_SIZES.get(text.lower(), 0)
+    if not SMALLEST <= pixels <= LARGEST:
+        raise ArgumentTypeError(f"{text!r} is not {', '.join(_NAMED_SIZES)} or from {SMALLEST} to {LARGEST} pixels")
+    return pixels

@@ -1,0 +1,143 @@
+"""The crew's pages, for the PDF and its preview. Lengths are tenths of a point.
+
+Text is never clipped. A page with too much first sets it smaller, then takes fewer rows, and only then lets one
+row's words run on to the next page.
+"""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from storyboarder.board.model import running_time
+from storyboarder.export.grid import ROW_GAP, Grid, best_grid
+from storyboarder.export.job import Job
+from storyboarder.export.options import PAPERS
+from storyboarder.export.sheet import (
+    INK,
+    MARGIN,
+    SOFT,
+    WORDS,
+    Row,
+    Sheet,
+    Slot,
+    height_of,
+    label_height,
+    paint_lines,
+    write,
+)
+from storyboarder.progress import counted
+from storyboarder.render.fonts import font
+from storyboarder.render.text import wrap
+
+UNITS_A_POINT = 10
+_TYPE = {1: 125, 3: 110, 6: 100, 12: 80}  # by panels a page
+_LINES = 3  # of words, that a frame leaves room for
+_TIGHTER = ((1, 1), (0.92, 1), (0.84, 1), (0.84, 0.9), (0.84, 0.8))  # shares of the type's size and the frame's
+_FOOT = 60
+
+
+@dataclass(frozen=True)
+class Page:
+    """It holds no set text, which for a feature would fill the memory."""
+
+    first: int  # its first shot's place
+    rows: int
+    grid: Grid
+    part: int = 0  # of a row that runs over several pages
+
+
+class Pages:
+    def __init__(self, job: Job):
+        self._job, options = job, job.options
+        sides = [side * UNITS_A_POINT for side in PAPERS[options.paper]]
+        self.width, self.height = sides if options.orientation == "portrait" else reversed(sides)
+        self.sheet = Sheet(job, self.width, options.fields)
+        self._room = self.height - MARGIN - _FOOT - self.sheet.top
+        text = _TYPE[options.per_page]
+        under = label_height(text) + text * (0.35 + 1.3 * _LINES * bool(options.fields & WORDS))
+        self._grid = best_grid(options.per_page, self.sheet.width, self._room, job.board.aspect, text, under)
+        self._pages: list[Page | None] = [*[None] * options.cover, *self._paginate()]
+
+    def __len__(self) -> int:
+        return len(self._pages)
+
+    def paint(self, painter: QPainter, index: int) -> list[Slot]:
+        """All but the pictures."""
+        page = self._pages[index]
+        if page is None:
+            return self._paint_cover(painter)
+        self.sheet.paint_heading(painter)
+        rows = self._rows(page)
+        if page.rows == 1:
+            rows = [list(rows[0].parts(self._room))[page.part]]
+        slots = [
+            slot
+            for row, top in zip(rows, self._tops(rows), strict=True)
+            for slot in self.sheet.paint_row(painter, row, self.sheet.top + top)
+        ]
+        if "page" in self._job.options.fields:
+            box = QRectF(MARGIN, self.height - MARGIN, self.sheet.width, 130)
+            write(painter, box, f"Page {index + 1} of {len(self)}", font(85), SOFT, Qt.AlignmentFlag.AlignRight)
+        return slots
+
+    def _paginate(self) -> Iterator[Page]:
+        following = 0
+        for place in self._job.tracked("Laying out pages", range(len(self._job.board.shots))):
+            if place == following:
+                pages = self._pages_from(place)
+                following += pages[0].rows * self._grid.columns
+                yield from pages
+
+    def _pages_from(self, first: int) -> list[Page]:
+        most = min(self._grid.rows, -(-(len(self._job.board.shots) - first) // self._grid.columns))
+        fullest = Page(first, 0, self._grid)
+        for text, frame in _TIGHTER:
+            page = Page(first, most, self._grid.tightened(text, frame))
+            rows = self._rows(page)
+            fitting = sum(_stacked(rows[:count]) <= self._room for count in range(1, most + 1))
+            if fitting == most:
+                return [page]
+            if fitting > fullest.rows:
+                fullest = Page(first, fitting, page.grid)
+        if fullest.rows:
+            return [fullest]
+        return [Page(first, 1, page.grid, part) for part, _ in enumerate(rows[0].parts(self._room))]
+
+    def _rows(self, page: Page) -> list[Row]:
+        return [self.sheet.row(page.first + n * page.grid.columns, page.grid, n == 0) for n in range(page.rows)]
+
+    def _tops(self, rows: list[Row]) -> list[float]:
+        """The same on every page, unless long text pushes a row up or down."""
+        pitch = (self._room + ROW_GAP) / self._grid.rows
+        tops, free = [], 0.0
+        for place, row in enumerate(rows):
+            tops.append(max(free, min(place * pitch, self._room - _stacked(rows[place:]))))
+            free = tops[-1] + row.height + ROW_GAP
+        return tops
+
+    def _paint_cover(self, painter: QPainter) -> list[Slot]:
+        board, left = self._job.board, 2 * MARGIN
+        width = self.width - 2 * left
+        size = 460
+        while height_of(title := wrap(self._job.title, font(size, bold=True), INK, width)) > self.height / 5 > size > 9:
+            size = size * 5 // 6
+        panel = next((replace(panel, move=None, marks=()) for panel in board.panels if panel.frame), None)
+        tall = min(width / board.aspect, 0.54 * self.height) if panel else 0
+        top = (self.height - tall - height_of(title) - 850) / 2
+        slots = [Slot(panel, QRectF(left, top, tall * board.aspect, tall))] if panel else []
+        write(painter, QRectF(left, top + tall + 300, width, 200), "STORYBOARD", font(125, bold=True), SOFT)
+        bottom = paint_lines(painter, title, left, top + tall + 500)
+        painter.fillRect(QRectF(left, bottom + 80, width, 8), INK)
+        scenes = [counted(len(board.story.scenes), "scene")] * bool(board.story.scenes)
+        facts = [*scenes, counted(len(board.shots), "panel"), running_time(board.duration)]
+        box, today = QRectF(left, bottom + 150, width, 200), datetime.date.today()
+        write(painter, box, "  ·  ".join(facts), font(125), SOFT)
+        write(painter, box, f"{today.day} {today:%B %Y}", font(125), SOFT, Qt.AlignmentFlag.AlignRight)
+        return slots
+
+
+def _stacked(rows: list[Row]) -> float:
+    return sum(row.height + ROW_GAP for row in rows) - ROW_GAP

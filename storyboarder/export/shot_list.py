@@ -1,0 +1,49 @@
+"""The assistant director's shot list: a CSV that a spreadsheet opens as it is."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import astuple
+from pathlib import Path
+
+from storyboarder.board.model import Picture
+from storyboarder.export.job import Job
+from storyboarder.export.options import SEPARATORS
+from storyboarder.export.timing import cuts, frame_at, timecode
+from storyboarder.files import replacing
+
+COLUMNS = (
+    *("Shot", "Scene", "Size", "Angle", "Movement", "Lens", "Action", "Dialogue", "Notes"),
+    *("Start", "Seconds", "Frames", "Source", "Source file", "Source timecode"),
+)
+# What a spreadsheet would run as a formula, or turn into a date or another number: 1-2, 1.10, 007, 4E2, 24/70.
+_NOT_LEFT_ALONE = re.compile(r"\s*[=+\-@＝＋－＠]|(?![1-9][0-9]{0,10}$)[0-9][0-9.,:/\- ]*(%|[eE][+-]?[0-9]+)?$")
+
+
+def write(job: Job, path: Path) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 as the system's old code page.
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file, delimiter=SEPARATORS[job.options.separator]).writerows([COLUMNS, *rows(job)])
+
+
+def rows(job: Job) -> Iterator[list[str]]:
+    rate = job.options.rate
+    point = "," if job.options.separator == "semicolon" else "."  # where lists take semicolons, numbers take commas
+    for cut in job.tracked("Listing shots", cuts(job.board, rate)):
+        beat, panel, frame = cut.shot.beat, cut.shot.panel, cut.shot.panel.frame
+        dialogue = "\n".join(f"{speech.speaker}: {speech.text}" for speech in beat.dialogue)
+        words = [cut.shot.number, job.board.heading_of(beat), *astuple(panel.details), beat.action, dialogue]
+        file, seconds = (frame.path, frame.timecode) if isinstance(frame, Picture) else (None, None)
+        yield [
+            *map(_as_text, [*words, panel.notes]),
+            timecode(cut.start, rate),
+            f"{round(cut.shot.duration, 3):g}".replace(".", point),
+            str(cut.length),
+            _as_text(frame.source if frame else ""),
+            _as_text(file or ""),
+            "" if seconds is None else timecode(frame_at(seconds, rate), rate),
+        ]
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if _NOT_LEFT_ALONE.match(cell) else cell
