@@ -1,20 +1,21 @@
-"""Finds the letters that no installed font can draw."""
+"""What the installed fonts make of the user's letters: which they lack, and which they cannot tell apart."""
 
 import unicodedata
 from collections.abc import Iterable
 
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QGlyphRun
 
 from storyboarder.export.job import Job
 from storyboarder.render.fonts import font
 from storyboarder.render.text import wrap
 
 _SCRIPTS = {"Cjk": "Chinese characters", "Hiragana": "Japanese kana", "Katakana": "Japanese kana", "Hangul": "Korean"}
+_RADICALS = "".join(map(chr, range(0x2E80, 0x2FE0)))
+_ARABIC_FORMS = "".join(map(chr, [*range(0xFB50, 0xFC00), *range(0xFE80, 0xFEF5)]))  # initial, medial and so on
 
 
 def warn_of_missing_fonts(job: Job, texts: Iterable[str]) -> None:
-    letters = {letter for text in texts if not text.isascii() for letter in text}
-    missing = [letter for letter in sorted(letters) if unicodedata.category(letter)[0] in "LNPS" and _is_box(letter)]
+    missing = [letter for letter in _letters(texts) if any(0 in run.glyphIndexes() for run in _runs(letter))]
     if missing:
         # Punctuation comes with its script's font, and is named only if it is all that is missing.
         named = [letter for letter in missing if unicodedata.category(letter)[0] in "LS"] or missing
@@ -24,9 +25,27 @@ def warn_of_missing_fonts(job: Job, texts: Iterable[str]) -> None:
         )
 
 
-def _is_box(letter: str) -> bool:
-    lines = wrap(letter, font(20), QColor(), 100)
-    return any(0 in run.glyphIndexes() for line in lines for run in line.layout.glyphRuns())
+def look_alikes(texts: Iterable[str]) -> dict[str, str]:
+    """Characters that share a glyph with a letter of these texts, with that letter: the radical ⾬ for 雨."""
+    letters, found = _letters(texts), {}
+    for letter in letters:
+        for run in _runs(letter) if letter >= "\u3400" else ():
+            glyphs = run.rawFont().glyphIndexesForString(_RADICALS)
+            if (glyph := run.glyphIndexes()[0]) and glyph in glyphs:
+                found[_RADICALS[glyphs.index(glyph)]] = letter
+    for form in _ARABIC_FORMS:
+        if len(letter := unicodedata.normalize("NFKC", form)) == 1:
+            found[form] = letter
+    return {other: found[other] for other in found.keys() - letters}
+
+
+def _letters(texts: Iterable[str]) -> list[str]:
+    found = {letter for text in texts if not text.isascii() for letter in text}
+    return sorted(letter for letter in found if unicodedata.category(letter)[0] in "LNPS")
+
+
+def _runs(letter: str) -> list[QGlyphRun]:
+    return [run for line in wrap(letter, font(20), QColor(), 100) for run in line.layout.glyphRuns()]
 
 
 def _script_of(letter: str) -> str:

@@ -1,6 +1,7 @@
 """The crew's pages as a PDF. Qt sets the text; PDFium then adds the pictures, which Qt would store far too large."""
 
 import io
+import re
 from pathlib import Path
 
 import pypdfium2
@@ -9,7 +10,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from storyboarder.export.job import Job
-from storyboarder.export.lettering import warn_of_missing_fonts
+from storyboarder.export.lettering import look_alikes, warn_of_missing_fonts
 from storyboarder.export.options import PAPERS
 from storyboarder.export.pages import UNITS_A_POINT, Pages
 from storyboarder.export.pictures import as_pillow
@@ -24,9 +25,10 @@ _MOST_BYTES = 150_000  # a picture's, so that sixty panels go by e-mail
 
 def write(job: Job, path: Path) -> None:
     pages = Pages(job)
-    warn_of_missing_fonts(job, [*pages.sheet.texts(), job.title * job.options.cover])
+    texts = [*pages.sheet.texts(), job.title * job.options.cover]
+    warn_of_missing_fonts(job, texts)
     words, slots = _set_words(job, pages)
-    document, written = pypdfium2.PdfDocument(words), io.BytesIO()
+    document, written = pypdfium2.PdfDocument(_searchable(words, look_alikes(texts))), io.BytesIO()
     try:
         for index, on_page in enumerate(job.tracked("Drawing pages", slots)):
             page = document[index]
@@ -59,6 +61,16 @@ def _set_words(job: Job, pages: Pages) -> tuple[bytes, list[list[Slot]]]:
     return bytes(buffer.data().data()), slots
 
 
+def _searchable(pdf: bytes, meant: dict[str, str]) -> bytes:
+    """Qt names a glyph after the first character that has it, so a search for the one that was typed would fail."""
+    codes = {b"<%04X>" % ord(other): b"<%04X>" % ord(letter) for other, letter in meant.items() if letter <= "\uffff"}
+
+    def corrected(characters: re.Match[bytes]) -> bytes:
+        return re.sub(rb"<[0-9A-F]{4}>", lambda code: codes.get(code[0], code[0]), characters[0])
+
+    return re.sub(rb"> \[(?:<[0-9A-F]{4}> ?)+\]\n", corrected, pdf)  # in the fonts' maps; no length changes
+
+
 def _jpeg(job: Job, slot: Slot) -> io.BytesIO:
     """The best that is small enough."""
     sharpness = min(_PICTURE_DPI / _UNITS_AN_INCH, _LONGEST / max(slot.box.width(), slot.box.height()))
@@ -66,7 +78,7 @@ def _jpeg(job: Job, slot: Slot) -> io.BytesIO:
     while True:
         for quality, subsampling in ((88, "4:4:4"), (80, "4:2:0"), (62, "4:2:0")):
             jpeg = io.BytesIO()
-            picture.save(jpeg, "JPEG", quality=quality, subsampling=subsampling, optimize=True)
+            picture.save(jpeg, "JPEG", quality=quality, subsampling=subsampling)
             if jpeg.tell() <= _MOST_BYTES:
                 jpeg.seek(0)
                 return jpeg

@@ -3,6 +3,7 @@
 import functools
 
 import font_source_sans_pro
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 
@@ -11,6 +12,7 @@ def family() -> str:
     """Starts Qt without a screen if nothing has started it, so the first call belongs on the main thread."""
     if QGuiApplication.instance() is None:
         QGuiApplication(["storyboarder", "-platform", "offscreen"])
+    QLoggingCategory.setFilterRules("qt.text.font.db.warning=false")  # it remarks on every fallback to another font
     for style in ("", "It", "Semibold", "Bold"):
         QFontDatabase.addApplicationFont(font_source_sans_pro.font_files_ttf[f"SourceSansPro{style}"])
     return "Source Sans Pro"

@@ -1,5 +1,6 @@
 """Users' text broken into lines: always plain, shaped, and in its own direction."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, Qt
@@ -23,12 +24,15 @@ class Line:
 
 
 def wrap(text: str, font: QFont, colour: QColor, width: float) -> list[Line]:
-    option = QTextOption(Qt.AlignmentFlag.AlignLeading)
+    option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
     lines = []
     for paragraph in text.splitlines():
         layout = QTextLayout(paragraph.replace("\t", " "), font)
+        from_right = _runs_from_right(paragraph)
+        option.setTextDirection(Qt.LayoutDirection.RightToLeft if from_right else Qt.LayoutDirection.LeftToRight)
+        option.setAlignment(Qt.AlignmentFlag.AlignRight if from_right else Qt.AlignmentFlag.AlignLeft)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
         layout.beginLayout()
@@ -37,3 +41,8 @@ def wrap(text: str, font: QFont, colour: QColor, width: float) -> list[Line]:
         layout.endLayout()
         lines += [Line(layout, n, colour, _LEADING * font.pixelSize()) for n in range(layout.lineCount())]
     return lines
+
+
+def _runs_from_right(paragraph: str) -> bool:
+    """As Unicode decides it: by the first letter that has a direction."""
+    return next((kind for kind in map(unicodedata.bidirectional, paragraph) if kind in ("L", "R", "AL")), "L") != "L"

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QMenu, QSizePolic
 from storyboarder.board.model import Picture
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
-from storyboarder.export.png import encoded
+from storyboarder.export.pictures import encoded
 from storyboarder.library.catalogue import Folder, Ids, open_catalogue
 from storyboarder.library.copies import as_jpeg, import_picture, pixels
 from storyboarder.library.database import retried

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDropEvent, QImage
 
 from storyboarder.board import edits, file, seeking
 from storyboarder.board.model import Frame, Picture
-from storyboarder.export.png import encoded
+from storyboarder.export.pictures import encoded
 from storyboarder.library.copies import import_picture
 from storyboarder.progress import counted
 from storyboarder.story import reading
