@@ -112,6 +112,7 @@ class StoryEditor(TextField):
         super().__init__("Story", "Type or paste your story.\nEach sentence becomes a panel.")
         self.setObjectName("story")
         self._document = document
+        self._is_caret_leading = False
         self.typed.connect(self._retell)
         self.cursorPositionChanged.connect(self._select_at_caret)
         document.changed.connect(self._show_story)
@@ -164,7 +165,9 @@ class StoryEditor(TextField):
             shots, current = board.shots, self._document.shot
             last = max(0, bisect_right(shots, self.caret(), key=lambda shot: shot.beat.start) - 1)
             if current and current.beat is not shots[last].beat:
+                self._is_caret_leading = True
                 self._document.select(last + 1 - shots[last].coverage)
+                self._is_caret_leading = False
 
     def _highlight(self) -> None:
         marks = []
@@ -173,8 +176,9 @@ class StoryEditor(TextField):
             mark.cursor = self.span(shot.beat.start, shot.beat.end)
             mark.format.setBackground(colour("accent", 52))
             marks.append(mark)
-            if not self.hasFocus():  # selected in the strip: typing will go on at the end of that beat
+            if not self.hasFocus() and not self._is_caret_leading:  # typing will go on at the end of that beat
                 self.is_being_set = True
-                self.setTextCursor(self.span(shot.beat.end, shot.beat.end))
+                for offset in (shot.beat.start, shot.beat.end):  # so that both ends scroll into view
+                    self.setTextCursor(self.span(offset, offset))
                 self.is_being_set = False
         self.setExtraSelections(marks)

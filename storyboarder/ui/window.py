@@ -11,6 +11,7 @@ from storyboarder.ui.document import Document
 from storyboarder.ui.editor import StoryEditor
 from storyboarder.ui.exporting import Exporting
 from storyboarder.ui.filing import Filing
+from storyboarder.ui.find_field import FindField
 from storyboarder.ui.follower import Follower
 from storyboarder.ui.frame_cache import FrameCache
 from storyboarder.ui.layout import beside, split, stacked, tabbed
@@ -52,6 +53,7 @@ class Window(QMainWindow):
         self.status = Status(document, self.librarian, self.follower, self.filing, self.statusBar())
 
         self.editor = StoryEditor(document)
+        self.finder = FindField(self.editor)
         self.viewer = Viewer(document, self.frames, self.hand, self.player)
         self.strip = Strip(document, self.frames, self.placer)
         self.grid = Grid(document, self.frames, self.placer)
@@ -123,7 +125,7 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        story = stacked(theme.label("STORY", "heading"), self.editor, self.sources, margin=12)
+        story = stacked(beside(theme.label("STORY", "heading"), self.finder), self.editor, self.sources, margin=12)
         self.tabs = tabbed(
             "Cast, library and parked panels", {"CAST": self.cast, "LIBRARY": self.library, "PARKED": self.parked}
         )

@@ -163,13 +163,12 @@ def user(siglip, start):
 
 
 @pytest.fixture
-def cutter(bare_home, hub, start):
-    """On a script of five beats in two scenes, each showing `quartered`. No model is loaded."""
-    user, stills = start(), Stills()
+def cutter(user):
+    """On a script of five beats in two scenes, each showing `quartered`."""
+    stills = Stills()
     board = retelling.retell(Board(source="none"), SCRIPT)
     board = edits.change(board, [panel.id for panel in board.panels], frame=quartered(stills))
     user.window.document.replace(board, stills)
-    user.wait(lambda: user.advice.startswith("Cannot download"))  # so that the banner moves nothing later
     user.window.strip.setFocus()
     return user
 

@@ -106,7 +106,6 @@ def test_a_panel_moves_into_the_next_scene_before_it_passes_a_beat_there(cutter)
 
 def test_a_new_draft_is_reviewed_and_its_cut_panel_brought_back(cutter):
     window = cutter.window
-    window.librarian.dismiss_error()
     cutter.click(cutter.card(1).frame)
     cutter.press("H")
     worked = cutter.board.panels[1]

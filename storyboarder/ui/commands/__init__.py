@@ -116,6 +116,8 @@ class Commands:
             menu.add(text, partial(_in_text, verb), keys)
         menu.add("&Paste", self._paste, _Keys.Paste)
         menu.add("Select &All", lambda: _in_text("selectAll") or document.select_all(), _Keys.SelectAll)
+        menu.addSeparator()
+        menu.add("&Find in the Story", self._window.finder.begin, _Keys.Find)
         return menu
 
     def _board_menu(self) -> Menu:
@@ -197,13 +199,15 @@ class Commands:
         self.more_like = menu.add(
             "&More Like This",
             document.more_like,
-            "Ctrl+F",
+            "L",
+            within=self._pictures,
             when=lambda: isinstance(document.preview or self._panel.frame, Picture),
         )
         self.back_to_words = menu.add(
             "Back to the &Words",
             lambda: document.change("Back to the Words", like=None),
-            "Ctrl+Shift+F",
+            "Shift+L",
+            within=self._pictures,
             when=lambda: self._panel.like,
         )
         menu.addSeparator()

@@ -1,0 +1,27 @@
+from boards import drafted
+from storyboarder.board import edits, retelling
+from storyboarder.board.model import Board
+from storyboarder.board.stills import Stills
+from storyboarder.ui.mirror import Mirror, Update
+
+
+def test_a_long_board_fills_in_parts_starting_with_the_panels_in_view(bare_home, hub, start):
+    user = start()
+    document, arrivals = user.window.document, []
+    document.replace(retelling.retell(Board(source="sketch", k=1), "A dog runs in the park. " * 90), Stills())
+    document.select(60)
+    in_view = list(user.window.strip.in_view())
+    document.changed.connect(lambda: arrivals.append([n for n, frame in enumerate(user.frames) if frame]))
+    user.wait_for_frames()
+    assert (arrivals[0], 60 in in_view, len(arrivals), document.history.undo_name) == (in_view, True, 4, None)
+
+
+def test_the_drafting_process_is_sent_only_what_changed_and_still_has_the_whole_board():
+    first, mirror = drafted("One here. Two here. Three here."), Mirror()
+    noted = edits.set_notes(first, first.panels[1].id, "Low")
+    moved = retelling.move(noted, first.panels[2].id, first.panels[0].id)
+    for before, board in ((None, first), (first, noted), (noted, moved)):
+        bare = edits.change(board, [panel.id for panel in board.panels], alternatives=())
+        assert mirror.updated(Update.between(before, board)) == bare
+    update = Update.between(first, noted)
+    assert (update.story, update.panels[::2]) == (None, (0, 2))
