@@ -63,7 +63,7 @@ def costs(window: Window) -> dict[str, float]:
     document, bar = window.document, window.strip.horizontalScrollBar()
 
     def offer(step: int) -> None:
-        assert (shot := document.shot)
+        shot = document.board.shots[document.place]
         document.history.amend(change(document.board, [shot.panel.id], sought=None))
         found = shot.panel.alternatives
         document.take({shot.panel.id: Offer(shot.request, found[1:] + found[:1], "sketch")})

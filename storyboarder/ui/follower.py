@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from storyboarder.board import seeking
 from storyboarder.board.edits import Draft, redraft, set_source
-from storyboarder.board.model import Board
+from storyboarder.board.model import Board, Panel
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.copies import keep
 from storyboarder.ui import jobs
@@ -17,10 +17,10 @@ from storyboarder.ui.document import Document
 from storyboarder.ui.librarian import Librarian
 from storyboarder.ui.mirror import Update
 from storyboarder.ui.tasks import Tasks
+from storyboarder.ui.waiting_list import WaitingList
 from storyboarder.ui.worker import Worker
 
 _PAUSE_MS = 300  # in the typing, before frames are sought
-_CHUNK = 40  # panels drafted together, so that the next request does not wait long
 _ALWAYS_READY = {"sketch", "storygan"}
 
 
@@ -38,10 +38,9 @@ class Follower(QObject):
         self._document = document
         self._librarian = librarian
         self._is_warm = False
-        self._asked: object = None  # so that a fruitless request is not repeated
+        self._waiting = WaitingList()
         self._errand: Callable[[], None] | None = None
-        self._in_view = range(0)
-        self._sources: list[str] = []  # ready at the last request
+        self._has_work = False  # at the last request
         self._mirrored: tuple[object, Board | None] = (None, None)  # the worker's process, and the board that it has
         self._failed_with: object = None
         self._copying: set[str] = set()
@@ -60,7 +59,7 @@ class Follower(QObject):
     @property
     def is_seeking(self) -> bool:
         """Whether frames are on their way to the stale panels."""
-        return self.error is None and (self._worker.is_busy or self._pause.isActive()) and bool(self._sources)
+        return self.error is None and (self._worker.is_busy or self._pause.isActive()) and self._has_work
 
     def redraft(self) -> None:
         self._start_over("Redraft", redraft(self._document.board))
@@ -86,10 +85,11 @@ class Follower(QObject):
 
     def look_at(self, places: range) -> None:
         """The panels in view, which are served first."""
-        self._in_view = places
+        self._waiting.in_view = places
 
     def retry(self) -> None:
-        self.error = self._asked = None
+        self.error = None
+        self._waiting.start_over()
         self._ask()
 
     def close(self) -> None:
@@ -102,11 +102,14 @@ class Follower(QObject):
         self._document.edit(name, board)
         self.retry()
 
-    def _ready_sources(self) -> list[str]:
-        """Those that some panel is waiting for, and that can answer."""
+    @property
+    def _ready_sources(self) -> set[str]:
+        return _ALWAYS_READY | ({"library"} if self._librarian.is_searchable else set())
+
+    def _circumstances(self) -> object:
+        """What a failure may have been due to, and the user can change."""
         board = self._document.board
-        wanted = {board.source_of(shot.panel) for shot in board.shots if shot.is_stale}
-        return sorted(wanted & (_ALWAYS_READY | ({"library"} if self._librarian.is_searchable else set())))
+        return board.generator, {board.source_of(shot.panel) for shot in board.shots if shot.is_stale}
 
     def _use_library(self) -> None:
         """New frames come from the first folder. Those on the board hold still until a redraft."""
@@ -121,8 +124,8 @@ class Follower(QObject):
 
     def _board_changed(self) -> None:
         self._pause.start()
-        if self.error and self._failed_with != (self._document.board.generator, self._ready_sources()):
-            self.error = self._asked = None  # its cause may have been undone
+        if self.error and self._failed_with != self._circumstances():
+            self.error = None
             self.changed.emit()
 
     def _copy_frames(self) -> None:
@@ -143,52 +146,45 @@ class Follower(QObject):
             errand()
         if self._worker.is_busy or self.error or self._librarian.folders is None:
             return
-        warm = self._librarian.has_model
-        self._sources = sources = self._ready_sources()
-        request = (self._document.board, self._librarian.pictures, sources)
+        board, warm = self._document.board, self._librarian.has_model
+        conditions = (self._librarian.pictures, seeking.terms_of(board))
+        panels = self._waiting.next(board, self._ready_sources, conditions)
+        self._has_work = bool(panels)
         if not self.device or (warm and not self._is_warm):
             self._is_warm = warm
             self._worker.run(jobs.prepare, warm, done=self._prepared)
-        elif sources and request != self._asked:
-            self._asked = request
-            self._draft(*request)
+        elif panels:
+            self._draft(board, panels)
         self.changed.emit()
 
-    def _draft(self, board: Board, pictures: int, sources: list[str]) -> None:
+    def _draft(self, board: Board, panels: list[Panel]) -> None:
         process, sent = self._mirrored
         update = Update.between(sent if process is self._worker.process else None, board)
-        chunk = self._next_chunk(board, sources)
-        self._worker.run(jobs.draft, update, sources, chunk, done=partial(self._drafted, board, pictures))
+        sources, ids = sorted({board.source_of(panel) for panel in panels}), [panel.id for panel in panels]
+        done = partial(self._drafted, board, panels, self._librarian.pictures)
+        self._worker.run(jobs.draft, update, sources, ids, done=done)
         self._mirrored = (self._worker.process, board)
-
-    def _next_chunk(self, board: Board, sources: list[str]) -> list[str]:
-        """Of many waiting panels, those in view, and then those nearest to them."""
-        waiting = [n for n, shot in enumerate(board.shots) if shot.is_stale and board.source_of(shot.panel) in sources]
-        if len(waiting) > _CHUNK:
-            middle = self._in_view.start + len(self._in_view) // 2
-            waiting = [n for n in waiting if n in self._in_view] or sorted(waiting, key=lambda n: abs(n - middle))
-        return [board.panels[place].id for place in waiting[:_CHUNK]]
 
     def _prepared(self, device: tuple[str, str]) -> None:
         self.device, self.fallback = device
         self._ask()
 
-    def _drafted(self, asked: Board, pictures: int, draft: Draft) -> None:
-        if seeking.terms_of(asked) != seeking.terms_of(self._document.board):
-            self._asked = None
-        elif draft.offers:
-            self._asked, self.notices, self.outdated = None, draft.notices, draft.outdated
+    def _drafted(self, asked: Board, panels: list[Panel], pictures: int, draft: Draft) -> None:
+        if seeking.terms_of(asked) == seeking.terms_of(self._document.board):
+            self.notices, self.outdated = draft.notices, draft.outdated
+            self._waiting.pass_over(panel for panel in panels if panel.id not in draft.offers)
             if any(offer.source == "library" for offer in draft.offers.values()):
                 self.drafted_from = min(self.drafted_from or pictures, pictures)
-            self._document.take(draft.offers)
-        else:
-            self._librarian.recount()  # it has gone since it was counted
+            if draft.offers:
+                self._document.take(draft.offers)
+            else:
+                self._librarian.recount()  # it may have gone since it was counted
         self._ask()
 
     def _failed(self, error: StoryboarderError) -> None:
         self.error, self._is_warm = error, False
         self._mirrored = (None, None)
-        self._failed_with = (self._document.board.generator, self._ready_sources())
+        self._failed_with = self._circumstances()
         self.changed.emit()
 
 

@@ -4,13 +4,13 @@ import functools
 import html
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
 from storyboarder.paths import RESOURCES
 from storyboarder.render.fonts import font
+from storyboarder.ui.glyph_icon import glyph_icon
 
 APPEARANCES = {"dark": "&Dark", "light": "&Light", "system": "As the &System"}
 
@@ -45,7 +45,7 @@ def colour(name: str, alpha: int = 255) -> QColor:
 
 @functools.cache
 def icon(name: str, tint: str = "soft") -> QIcon:
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=_shown[tint], color_disabled=_shown["hover"]))
+    return glyph_icon(name, _shown[tint], _shown["hover"])
 
 
 def label(text: str = "", role: str = "") -> QLabel:

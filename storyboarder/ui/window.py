@@ -104,6 +104,11 @@ class Window(QMainWindow):
         Screening(self.document, self.frames, self.player, self).showFullScreen()
         self.player.play()
 
+    def search_library(self) -> None:
+        self.tabs.setCurrentWidget(self.library)
+        self._make_room(self.tabs.currentIndex())
+        self.library.setFocus()
+
     def set_appearance(self, name: str) -> None:
         layout.remember("appearance", name)
         theme.choose(name)

@@ -15,6 +15,7 @@ def corners(image):
 
 def test_a_crop_is_dragged_flipped_and_comes_back_after_another_ratio(cutter):
     before = cutter.board
+    cutter.viewed()
     cutter.press("C")
     cutter.window.frame_pane.zoom.setValue(32)
     cutter.stroke((0.1, 0.1), (0.5, 0.5), (0.95, 0.95))

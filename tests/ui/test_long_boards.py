@@ -3,6 +3,7 @@ from storyboarder.board import edits, retelling
 from storyboarder.board.model import Board
 from storyboarder.board.stills import Stills
 from storyboarder.ui.mirror import Mirror, Update
+from storyboarder.ui.waiting_list import WaitingList
 
 
 def test_a_long_board_fills_in_parts_starting_with_the_panels_in_view(bare_home, hub, start):
@@ -25,3 +26,11 @@ def test_the_drafting_process_is_sent_only_what_changed_and_still_has_the_whole_
         assert mirror.updated(Update.between(before, board)) == bare
     update = Update.between(first, noted)
     assert (update.story, update.panels[::2]) == (None, (0, 2))
+
+
+def test_panels_that_their_source_cannot_serve_do_not_hold_up_the_rest():
+    board, waiting = retelling.retell(Board(), "A dog runs. " * 100), WaitingList()
+    waiting.in_view = range(5)
+    waiting.pass_over(waiting.next(board, ["library"], "10 pictures"))
+    assert waiting.next(board, ["library"], "10 pictures") == list(board.panels[5:45])
+    assert waiting.next(board, ["library"], "11 pictures") == list(board.panels[:5])

@@ -42,3 +42,16 @@ def test_more_like_an_alternative_and_back(director):
     pane.like.click()
     director.wait_for_frames()
     assert (director.board.panels[4].like, director.frames) == (None, STORY_FRAMES)
+
+
+def test_a_damaged_generator_is_explained_and_the_frames_stay(cutter, tmp_path):
+    window, frames = cutter.window, [panel.frame for panel in cutter.board.panels]
+    (tmp_path / "mine.onnx").write_bytes(b"not a model")
+    window.follower.set_generator(str(tmp_path / "mine.onnx"))
+    cutter.pick(window.sources.source, "StoryGAN")
+    assert window.sources.caveat.isVisible()
+    assert "small, soft thumbnails of the world mine.onnx was trained on" in window.sources.caveat.text()
+    cutter.wait(lambda: "mine.onnx" in cutter.advice)
+    assert [panel.frame for panel in cutter.board.panels] == frames
+    cutter.click_banner("Use the Bundled Model")
+    assert (cutter.board.generator, "mine.onnx" in cutter.advice) == (None, False)

@@ -266,6 +266,7 @@ class Commands:
     def _library_menu(self) -> Menu:
         filing, menu = self._window.filing, Menu("&Library", self._window)
         self.add_folder = menu.add("&Add Folder…", filing.ask_library_folder, "Ctrl+Shift+O", "plus")
+        menu.add("&Search the Library", self._window.search_library, "Ctrl+Shift+L")
         self.rescan = menu.add("Look for &Changes", self._window.librarian.rescan, "F5", "refresh")
         menu.addSeparator()
         menu.add("Use a &Model Folder…", filing.ask_model_folder)

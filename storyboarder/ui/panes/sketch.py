@@ -23,30 +23,20 @@ class SketchPane(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._document, self._hand = document, hand
         self._cast: list[str] | None = None
-        kinds: dict[str | None, str] = {name: name.capitalize() for name in sorted(world.props())}
-        handy: dict[str | None, str] = {
-            name: name.capitalize() for name, kind in sorted(world.props().items()) if kind.rests == "hand"
-        }
 
-        self.setting = Choice("Setting", sorted(world.settings()), self._relocate)
+        self.setting = Choice("Setting", [], self._relocate)
         self.time = Choice("Time of day", get_args(Time), lambda time: self._set("Time", time=time))
         self.weather = Choice("Weather", get_args(Weather), lambda weather: self._set("Weather", weather=weather))
         self.crowd = QCheckBox("Crowd")
         self.crowd.clicked.connect(lambda crowd: self._set("Crowd", crowd=crowd))
         self.person = Choice("Add a person", [], self._add_person)
-        self.prop = Choice(
-            "Add a prop", {None: "Add prop", **kinds}, lambda kind: hand.add(Prop(kind)) if kind else None
-        )
+        self.prop = Choice("Add a prop", [], lambda kind: hand.add(Prop(kind)) if kind else None)
         self._who = label(role="heading")
         self._hint = label("Click a figure or prop to change it; drag to move it.", "soft")
         self._hint.setWordWrap(True)
-        self.pose = Choice("Pose", sorted(world.poses()), self._pose)
-        self.expression = Choice(
-            "Expression", list(world.expressions()), lambda face: self._direct("Face", expression=face)
-        )
-        self.holding = Choice(
-            "Holding", {None: "Empty hands", **handy}, lambda kind: self._direct("Hold", holding=kind)
-        )
+        self.pose = Choice("Pose", [], self._pose)
+        self.expression = Choice("Expression", [], lambda face: self._direct("Face", expression=face))
+        self.holding = Choice("Holding", [], lambda kind: self._direct("Hold", holding=kind))
         self.flip, self.remove = QPushButton("Flip"), QPushButton("Remove")
         self.flip.clicked.connect(hand.flip)
         self.remove.clicked.connect(hand.remove)
@@ -72,6 +62,16 @@ class SketchPane(QScrollArea):
         hand.changed.connect(self._refresh)
         document.settled.connect(self._offer_cast)
 
+    def _offer_the_world(self) -> None:
+        """Not at launch: reading the stage's art takes a moment."""
+        props = sorted(world.props().items())
+        self.setting.offer(sorted(world.settings()))
+        self.prop.offer({None: "Add prop", **{name: name.capitalize() for name, _ in props}})
+        self.pose.offer(sorted(world.poses()))
+        self.expression.offer(list(world.expressions()))
+        handy = {name: name.capitalize() for name, kind in props if kind.rests == "hand"}
+        self.holding.offer({None: "Empty hands", **handy})
+
     def _offer_cast(self) -> None:
         if (cast := list(cast_of(self._document.board))) != self._cast:
             self._cast = cast
@@ -81,6 +81,8 @@ class SketchPane(QScrollArea):
         sketch, actor = self._hand.sketch, self._hand.actor
         if sketch is None:
             return
+        if not self.setting.count():
+            self._offer_the_world()
         shown = {self.setting: sketch.setting, self.time: sketch.time, self.weather: sketch.weather}
         for choice, value in {**shown, self.person: None, self.prop: None}.items():
             choice.show_value(value)
