@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pack_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 
 from storyboarder.story.entities import PATTERNS
 
@@ -57,8 +57,9 @@ class SentenceEncoder(nn.Module):
 
     def batch(self, sentences: list[Tensor]) -> Tensor:
         """As `forward`, for sentences of any lengths on the CPU: (sentences, width)."""
-        packed = pack_sequence(sentences, enforce_sorted=False).to(device=self.words.weight.device)
-        return _absolute(self.gru(packed._replace(data=self.words(packed.data)))[1][0])
+        words = self.words(pad_sequence(sentences).to(self.words.weight.device))
+        packed = pack_padded_sequence(words, [len(sentence) for sentence in sentences], enforce_sorted=False)
+        return _absolute(self.gru(packed)[1][0])
 
 
 class PictureEncoder(nn.Linear):
