@@ -1,0 +1,92 @@
+# PyInstaller's recipe for all three systems. Run it through build.py, which gives it an environment without torch.
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from storyboarder.inference import english
+from storyboarder.paths import RESOURCES
+from storyboarder.progress import silent
+
+sys.path.append(SPECPATH)
+import licences
+
+UNUSED = ["torch", "torchvision", "transformers", "tkinter", "pytest", "hypothesis", "pip", "spacy.tests", "thinc.tests"]
+UNUSED += ["thinc.mypy", "mypy", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest", "PySide6.QtNetwork", "readline"]
+# These plugins would bring in GTK, QML and a graphics stack that the app never uses.
+UNUSED_PARTS = ("libqgtk3", "egldeviceintegrations", "libqeglfs", "libqvnc", "libqlinuxfb", "libqvkkhr", "/translations/")
+
+pipeline = english.install(silent)
+if pipeline is None:
+    sys.exit("spaCy's English pipeline cannot be fetched; set STORYBOARDER_SPACY to a copy.")
+
+icon = str(Path(workpath, "icon.png"))  # PyInstaller makes the .ico and the .icns from it
+image = QImage(1024, 1024, QImage.Format.Format_ARGB32)
+image.fill(0)
+with QPainter(image) as painter:
+    QSvgRenderer(str(RESOURCES / "icon.svg")).render(painter)
+image.save(icon)
+
+data = [(str(pipeline), "storyboarder/bundled/models/en_core_web_sm"), *copy_metadata("storyboarder", recursive=True)]
+for package in ("storyboarder", "font_source_sans_pro", "py3langid", "qtawesome"):
+    data += collect_data_files(package)
+analysis = Analysis(
+    ["launch.py"],
+    datas=data,
+    hiddenimports=collect_submodules("storyboarder") + collect_submodules("spacy_legacy", lambda name: "test" not in name),
+    excludes=UNUSED,
+    # These are looked for as files.
+    module_collection_mode={"storyboarder.story.formats.pdf_words": "pyz+py", "qtawesome": "pyz+py"},
+)
+
+
+def is_used(entry):
+    name = Path(entry[0]).as_posix()
+    return not any(part in name for part in UNUSED_PARTS) and not name.endswith("direct_url.json")
+
+
+binaries, data = (list(filter(is_used, entries)) for entries in (analysis.binaries, analysis.datas))
+modules = PYZ(analysis.pure)
+
+
+def program(name, **options):
+    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, upx=False, **options)
+
+
+if sys.platform == "win32":  # a program there either has a console or has none
+    programs = [program("storyboarder", icon=icon), program("storyboarder-window", icon=icon, console=False)]
+elif sys.platform == "darwin":
+    programs = [program("storyboarder", console=False, argv_emulation=True)]
+else:
+    programs = [program("storyboarder")]
+
+notices = licences.gather(Path(workpath, "licences"), [Path(source) for _, source, _ in binaries], pipeline)
+data += [(str(file.relative_to(workpath)), str(file), "DATA") for file in notices]
+folder = COLLECT(*programs, binaries, data, name="storyboarder", upx=False)
+
+if sys.platform == "darwin":
+    board = "app.storyboarder.board"
+    BUNDLE(
+        folder,
+        name="Storyboarder.app",
+        icon=icon,
+        bundle_identifier="app.storyboarder",
+        version=version("storyboarder"),
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": "Storyboard", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [board]}
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": board,
+                    "UTTypeDescription": "Storyboard",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["sbrd"]},
+                }
+            ],
+        },
+    )
