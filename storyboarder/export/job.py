@@ -7,11 +7,16 @@ from typing import TypeVar
 
 from storyboarder.board.model import Board
 from storyboarder.board.stills import Stills
+from storyboarder.errors import StoryboarderError
 from storyboarder.export.options import Options
 from storyboarder.progress import Progress, Report, silent
 
 Item = TypeVar("Item")
 _SETTLING = 3  # seconds before the pace says anything about the time left
+
+
+class Cancelled(StoryboarderError):
+    """For a report to raise."""
 
 
 @dataclass(frozen=True)

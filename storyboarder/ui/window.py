@@ -49,7 +49,7 @@ class Window(QMainWindow):
         self.hand = StageHand(document, self)
         self.placer = transfer.Placer(document, self.tasks, self)
         self.filing = Filing(document, self.librarian, self.placer, self.tasks, self)
-        self.exporting = Exporting(document, self.filing.chooser, self.filing.errands)
+        self.exporting = Exporting(document, self.filing.chooser, self.filing.errands, self)
         self.status = Status(document, self.librarian, self.follower, self.filing, self.statusBar())
 
         self.editor = StoryEditor(document)
@@ -141,7 +141,7 @@ class Window(QMainWindow):
         self._stage = beside(self.toolbox, self.viewer, self.details, fixed=(self.toolbox, self.details))
         middle = beside(self._stage, self.grid)
         above = split("shot", across, {middle: 830, self.shot_pane: 240}, stretching=0)
-        pictures = split("strip", down, {stacked(self.status.banner, above): 326, self.strip: 340}, stretching=None)
+        pictures = split("strip", down, {stacked(self.status.banner, above, self.exporting.banner): 326, self.strip: 340}, stretching=None)
         self.setCentralWidget(split("sides", across, {left: 296, pictures: 1070}, stretching=1))
         self.addToolBar(self.toolbar)
         self.setTabOrder(self.editor, self.strip)
@@ -208,12 +208,16 @@ class Window(QMainWindow):
         self._take_in(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.exporting.is_busy and not self._may_close:
+            event.ignore()
+            self.exporting.then_close(self.close)
+            return
         if self._may_close or not (self.filing.is_modified or self.tasks.pending):
             layout.remember_layout(self)
             self.stop_work()
             return
         event.ignore()
-        # Queued behind any save or export under way, so that it finishes first.
+        # Queued behind any save under way, so that it finishes first.
         self.tasks.run(lambda: None, lambda _: self.filing.when_safe(self.close_unasked))
 
     def close_unasked(self) -> None:
@@ -222,5 +226,6 @@ class Window(QMainWindow):
 
     def stop_work(self) -> None:
         self.player.stop()
+        self.exporting.close()
         for part in (self.filing, self.library, self.follower, self.librarian, self.frames, self.tasks):
             part.close()

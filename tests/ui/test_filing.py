@@ -38,10 +38,9 @@ def test_a_saved_board_opens_and_exports_with_the_library_gone(director, library
     user.wait_for_files()
     assert (user.frames, user.window.editor.text()) == (STORY_FRAMES, STORY)
     user.wait(lambda: "out of reach" in user.advice)
-    user.answer(choosing(tmp_path / "board"))
-    user.press("Ctrl+E")
+    user.window.exporting.export_to(f"{tmp_path}/board.pdf")
     user.window.exporting.export_to(f"{tmp_path}/frames/")
-    user.wait_for_files()
+    user.wait(lambda: not user.window.exporting.is_busy)
     assert "black cross" in pypdfium2.PdfDocument(tmp_path / "board.pdf")[0].get_textpage().get_text_bounded()
     assert is_near(Image.open(tmp_path / "frames/002.png").getpixel((960, 540)), (0, 0, 255))
 

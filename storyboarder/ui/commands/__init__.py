@@ -99,9 +99,12 @@ class Commands:
         menu.addSeparator()
         export = partial(menu.add, when=lambda: self._board.panels)
         self.exports = [
-            export("Export &PDF…", lambda: exporting.ask_export(".pdf"), "Ctrl+E"),
-            export("Export PN&G Sheet…", lambda: exporting.ask_export(".png"), "Ctrl+Shift+E"),
-            export("Export Numbered &Frames…", exporting.ask_export_frames),
+            export("Export &PDF…", lambda: exporting.ask("pages"), "Ctrl+E"),
+            export("Export PN&G Sheet…", lambda: exporting.ask("sheet"), "Ctrl+Shift+E"),
+            export("Export Numbered &Frames…", lambda: exporting.ask("frames")),
+            export("Export Animati&c…", lambda: exporting.ask("animatic")),
+            export("Export &Timeline…", lambda: exporting.ask("timeline")),
+            export("Export Shot &List…", lambda: exporting.ask("list")),
         ]
         menu.addSeparator()
         menu.add("&Quit", self._window.close, "Ctrl+Q")

@@ -1,0 +1,61 @@
+"""A look at an export before it is made, painted by the code that will make it."""
+
+from typing import NamedTuple
+
+from PySide6.QtGui import QImage, QPainter
+
+from storyboarder.export.animatic import Take
+from storyboarder.export.frames import file_names, frame_of
+from storyboarder.export.job import Job
+from storyboarder.export.pages import Pages
+from storyboarder.export.png import ContactSheet
+from storyboarder.export.sheet import picture_for
+from storyboarder.export.timing import cuts, timecode
+
+
+class Proof(NamedTuple):
+    image: QImage
+    caption: str
+    place: int = 0
+    places: int = 1  # how many there are to look at
+
+
+def of_page(job: Job, pages: Pages, place: int, side: int) -> Proof:
+    """Here and below, `side` is the proof's longer one, in pixels."""
+    place, scale = min(place, len(pages) - 1), side / max(pages.width, pages.height)
+    image = QImage(round(pages.width * scale), round(pages.height * scale), QImage.Format.Format_RGB32)
+    image.fill("white")
+    with QPainter(image) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.scale(scale, scale)
+        for slot in job.tracked("Drawing", pages.paint(painter, place)):
+            painter.drawImage(slot.box, picture_for(job, slot, scale))
+    return Proof(image, f"Page {place + 1:,} of {len(pages):,}", place, len(pages))
+
+
+def of_sheet(job: Job, side: int) -> Proof:
+    sheet = ContactSheet(job)
+    size = f"{round(sheet.width * sheet.scale())} × {round(sheet.height * sheet.scale())} px"
+    shown = min(sheet.height, sheet.width)
+    return Proof(sheet.painted(side / sheet.width, shown), size if shown == sheet.height else f"The top of {size}")
+
+
+def of_frame(job: Job, place: int, side: int) -> Proof:
+    shots = job.board.shots
+    image = frame_of(job, _reduced(job, side), shots[place], bool(job.options.captions))
+    return Proof(image, f"{file_names(len(shots))[place]} of {len(shots):,}", place, len(shots))
+
+
+def of_cut(job: Job, place: int, side: int, moving: bool) -> Proof:
+    """A shot of the animatic if `moving`, and otherwise of a timeline."""
+    edit, rate, size = cuts(job.board, job.options.rate), job.options.rate, _reduced(job, side)
+    shot, start, _ = edit[place]
+    image = Take(job, shot, size).at(0) if moving else frame_of(job, size, shot)
+    caption = f"Shot {shot.number} at {timecode(start, rate)} of {timecode(edit[-1].end, rate)}"
+    return Proof(image, caption, place, len(edit))
+
+
+def _reduced(job: Job, side: int) -> tuple[int, int]:
+    width, height = job.frame_size(side)
+    scale = min(1, side / max(width, height))
+    return round(width * scale), round(height * scale)

@@ -1,0 +1,79 @@
+"""What can be exported, the choices that each export has, and the memory of how the user left them."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from PySide6.QtCore import QLocale
+
+from storyboarder.export.options import FIELDS, ORIENTATIONS, PANELS_A_PAGE, RATES, SEPARATORS, Options
+from storyboarder.ui import layout
+
+_SIZES = {480: "480 px", 640: "640 px", 960: "960 px", 1280: "1280 px (720p)", 1920: "1920 px (1080p)"}
+_SIZES |= {2560: "2560 px", 3840: "3840 px (4K UHD)", 4096: "4096 px (4K DCI)"}
+LISTS: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "paper": ("Paper", {"a4": "A4", "letter": "Letter"}),
+    "orientation": ("Orientation", {name: name.title() for name in ORIENTATIONS}),
+    "per_page": ("Panels a page", {count: str(count) for count in PANELS_A_PAGE}),
+    "size": ("Size", _SIZES),
+    "fps": ("Frame rate", {name: f"{name} fps" for name in RATES}),
+    "separator": ("Separator", {name: name.title() for name in SEPARATORS}),
+}
+SWITCHES = {"cover": "Cover page", "captions": "Captions"}
+FIELD_NAMES = {name: name.title() for name in FIELDS} | {"number": "Shot number", "page": "Page x of y"}
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    suffix: str  # none for a folder
+    family: str  # those that one command offers
+    about: str
+    choices: tuple[str, ...]  # of `Options`
+    usual: Options = field(default_factory=lambda: Options(size=1920, captions=False))
+
+    def recall(self) -> Options:
+        """Whatever is not a choice that we offer is left at its usual."""
+        locale = QLocale.system()
+        paper = "letter" if locale.measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem else "a4"
+        options = replace(self.usual, paper=paper, separator="semicolon" if locale.decimalPoint() == "," else "comma")
+        for choice in self.choices:
+            with suppress(ValueError, TypeError):
+                value = json.loads(str(layout.recall(self._key(choice))))
+                if choice == "fields":
+                    options = replace(options, fields=frozenset(FIELDS).intersection(value))
+                elif value in (LISTS[choice][1] if choice in LISTS else (True, False)):
+                    options = replace(options, **{choice: value})
+        return options
+
+    def remember(self, choice: str, value: object) -> None:
+        layout.remember(self._key(choice), json.dumps(value, default=sorted))
+
+    def _key(self, choice: str) -> str:
+        # One frame rate for all, so that the video, the timelines and the shot list agree.
+        return "export/fps" if choice == "fps" else f"export/{self.suffix[1:] or self.family}-{choice}"
+
+
+_BESIDE = "The numbered frames go in a folder beside it."
+KINDS = (
+    Kind("PDF", ".pdf", "pages", "Pages for the crew.", ("paper", "orientation", "per_page", "cover", "fields")),
+    Kind("PNG sheet", ".png", "sheet", "The whole board in one picture.", ("size", "fields"), Options(size=3840)),
+    Kind("Numbered frames", "", "frames", "A folder with a PNG for each panel.", ("size", "captions")),
+    Kind("MP4 animatic", ".mp4", "animatic", "H.264 video, with the camera moves.", ("size", "fps", "captions")),
+    Kind("GIF animatic", ".gif", "animatic", "A loop for a message.", ("size", "captions"), Options(size=640)),
+    Kind("OpenTimelineIO", ".otio", "timeline", f"A timeline for the editor. {_BESIDE}", ("size", "fps")),
+    Kind("FCP 7 XML", ".xml", "timeline", f"A timeline in Final Cut Pro 7's format. {_BESIDE}", ("size", "fps")),
+    Kind("EDL", ".edl", "timeline", f"A CMX 3600 edit list. {_BESIDE}", ("size", "fps")),
+    Kind("Shot list", ".csv", "list", "A spreadsheet, with each frame's source.", ("fps", "separator")),
+)
+
+
+def last_kind(family: str) -> Kind:
+    kinds = [kind for kind in KINDS if kind.family == family]
+    return next((kind for kind in kinds if kind.suffix == layout.recall(f"export/{family}")), kinds[0])
+
+
+def remember_kind(kind: Kind) -> None:
+    layout.remember(f"export/{kind.family}", kind.suffix)

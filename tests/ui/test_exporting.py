@@ -1,0 +1,127 @@
+import pypdfium2
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from boards import hue
+from exported import pages
+from storyboarder.board import edits
+from storyboarder.export import title_of
+from storyboarder.export.job import Job
+from storyboarder.export.options import Options
+from storyboarder.ui import layout
+from storyboarder.ui.exporting.dialog import ExportDialog
+from storyboarder.ui.exporting.kinds import KINDS
+
+
+@pytest.fixture
+def opened(cutter):
+    """Opens the dialog on the PDF."""
+    dialogs = []
+
+    def show():
+        job = Job(cutter.board, cutter.window.document.stills, title_of(cutter.board, "Untitled"), Options())
+        dialogs.append(ExportDialog(job, KINDS[0], cutter.window))
+        dialogs[-1].show()
+        return dialogs[-1]
+
+    yield show
+    for dialog in dialogs:
+        dialog.reject()
+
+
+def previewed(user, dialog):
+    user.wait(lambda: not dialog.preview.tasks.pending)
+    return dialog.preview.caption.text(), dialog.preview.easel.image
+
+
+def long_export(user, path):
+    user.window.document.edit("Hold", edits.set_duration(user.board, user.board.panels[0].id, 3600))
+    user.window.exporting.export_to(str(path), Options(size=320))
+    user.wait(lambda: "Making the animatic" in user.window.exporting.banner.advice.text)
+
+
+def cancel(user):
+    user.qtbot.mouseClick(user.window.exporting.banner.buttons["Cancel"], Qt.MouseButton.LeftButton)
+    user.wait(lambda: not user.window.exporting.is_busy)
+
+
+def test_the_pdf_is_exported_as_chosen_under_a_valid_name(cutter, tmp_path):
+    def name_it(chooser):
+        assert chooser.findChild(QLineEdit, "fileNameEdit").text() == "AC-DC.pdf"
+        chooser.accept()
+
+    def choose(dialog):
+        cutter.pick(dialog.lists["per_page"], "3")
+        cutter.pick(dialog.lists["orientation"], "Portrait")
+        dialog.fields["page"].click()
+        cutter.answer(name_it)
+        dialog.accept()
+
+    cutter.window.document.replace(cutter.board, cutter.window.document.stills, None, "AC/DC")
+    cutter.window.filing.chooser.last_folder = tmp_path
+    cutter.answer(choose)
+    cutter.press("Ctrl+E")
+    cutter.wait(lambda: cutter.advice.startswith("Exported"))
+    first, second = pages(tmp_path / "AC-DC.pdf")
+    assert ("Bo comes in" in first, "Rain falls" in second, "Page" in first) == (True, True, False)
+    width, height = pypdfium2.PdfDocument(tmp_path / "AC-DC.pdf")[0].get_size()
+    assert width < height
+
+
+def test_the_preview_follows_the_choices_and_turns_its_pages(cutter, opened):
+    dialog = opened()
+    assert previewed(cutter, dialog)[0] == "Page 1 of 1"
+    cutter.pick(dialog.lists["per_page"], "1")
+    dialog.switches["cover"].click()
+    assert previewed(cutter, dialog)[0] == "Page 1 of 6"
+    dialog.preview.later.click()
+    caption, page = previewed(cutter, dialog)
+    assert (caption, hue(page, 0.3, 0.25), hue(page, 0.7, 0.7)) == ("Page 2 of 6", "red", "yellow")
+
+
+def test_every_kind_has_a_preview(cutter, opened):
+    dialog = opened()
+    for row, kind in enumerate(KINDS):
+        dialog.kinds.setCurrentRow(row)
+        caption, image = previewed(cutter, dialog)
+        assert image.isNull() == (kind.suffix == ".csv"), caption
+    assert dialog.preview.table.item(4, 6).text() == "Rain falls."
+
+
+def test_choices_are_remembered_and_nonsense_is_forgotten(cutter, opened):
+    dialog = opened()
+    cutter.pick(dialog.lists["per_page"], "12")
+    dialog.fields["notes"].click()
+    dialog.kinds.setCurrentRow(3)
+    cutter.pick(dialog.lists["fps"], "25 fps")
+    layout.remember("export/pdf-orientation", '["sideways"]')
+    again = opened()
+    assert (again.options.per_page, again.options.orientation) == (12, "landscape")
+    assert (again.fields["notes"].isChecked(), again.fields["action"].isChecked()) == (False, True)
+    again.kinds.setCurrentRow(7)
+    assert again.lists["fps"].currentText() == "25 fps"
+
+
+def test_a_long_export_shows_progress_and_can_be_cancelled(cutter, tmp_path):
+    (tmp_path / "cut.mp4").write_text("the earlier cut")
+    long_export(cutter, tmp_path / "cut.mp4")
+    cancel(cutter)
+    assert ("cancelled" in cutter.advice, cutter.window.exporting.banner.isHidden()) == (True, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["the earlier cut"]
+
+
+def test_the_window_waits_for_an_export_before_it_closes(cutter, tmp_path):
+    long_export(cutter, tmp_path / "cut.mp4")
+    cutter.window.document.undo()
+    cutter.window.close()
+    assert (cutter.window.isVisible(), "then close" in cutter.window.exporting.banner.advice.text) == (True, True)
+    cancel(cutter)
+    cutter.wait(cutter.window.isHidden)
+
+
+def test_a_failure_is_not_hidden_by_the_export_after_it(cutter, tmp_path):
+    cutter.window.exporting.export_to(f"{tmp_path}/gone/shots.csv")
+    cutter.window.exporting.export_to(f"{tmp_path}/shots.csv")
+    cutter.wait(lambda: not cutter.window.exporting.is_busy)
+    assert ("Exported" in cutter.advice, "there is no folder" in cutter.advice) == (True, True)
