@@ -51,16 +51,23 @@ def fill(window: Window, script: Path) -> None:
         print(f"  {stage}: {time.perf_counter() - start:.1f} s (longest stall {stall * 1000:.0f} ms)", flush=True)
         assert window.follower.error is None, window.follower.error
 
+    def has_frames(places: range) -> bool:
+        return bool(window.follower.error) or all(document.board.panels[place].frame for place in places)
+
     window.filing.open(script)
     reached("text panels", lambda: document.board is not before and document.board.panels)
+    reached("frames in view", partial(has_frames, window.strip.in_view()))
     document.select(len(document.board.panels) // 2)
-    in_view = window.strip.in_view()
-    reached("frames in view", lambda: window.follower.error or all(document.board.panels[n].frame for n in in_view))
-    reached("all frames", lambda: window.follower.error or all(panel.frame for panel in document.board.panels))
+    reached("frames in view in the middle", partial(has_frames, window.strip.in_view()))
+    reached("all frames", partial(has_frames, range(len(document.board.panels))))
 
 
 def costs(window: Window) -> dict[str, float]:
     document, bar = window.document, window.strip.horizontalScrollBar()
+
+    def scroll(step: int) -> None:
+        bar.setValue(bar.value() + 40)
+        window.strip.viewport().update()  # five panels have nowhere to go
 
     def offer(step: int) -> None:
         shot = document.board.shots[document.place]
@@ -69,7 +76,7 @@ def costs(window: Window) -> dict[str, float]:
         document.take({shot.panel.id: Offer(shot.request, found[1:] + found[:1], "sketch")})
 
     acts: dict[str, Callable[[int], object]] = {
-        "scroll": lambda step: (bar.setValue(bar.value() + 40), window.strip.viewport().update()),
+        "scroll": scroll,
         "select": lambda step: document.select(len(document.board.panels) // 2 + step % 2),
         "offer": offer,
         "edit": lambda step: document.change("Duration", duration=1 + step / 10),

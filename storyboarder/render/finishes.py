@@ -25,7 +25,7 @@ def _pencilled(grey: Image.Image, panel_width: float) -> Image.Image:
     """Lines where the picture is darker than its surroundings, over light shading that is hatched in the shadows."""
 
     def blurred(radius: float) -> NDArray[np.float32]:
-        return np.asarray(grey.filter(ImageFilter.GaussianBlur(radius)), np.float32) / 255
+        return np.asarray(grey.filter(ImageFilter.GaussianBlur(radius)), np.float32) / np.float32(255)
 
     nib = max(0.45, panel_width / 900)
     sharp, around = blurred(nib), blurred(2.6 * nib)

@@ -36,7 +36,7 @@ def spine_of(mark: Mark) -> QPainterPath:
     points = [QPointF(*point) for point in mark.points]
     path = QPainterPath(points[0])
     if mark.kind == "arrow":
-        path.quadTo(2 * points[len(points) // 2] - (points[0] + points[-1]) / 2, points[-1])
+        path.quadTo(points[len(points) // 2] * 2 - (points[0] + points[-1]) / 2, points[-1])
         return path
     for point, following in pairwise(points[1:]):
         path.quadTo(point, (point + following) / 2)

@@ -57,6 +57,6 @@ def _bell(offsets: NDArray[np.floating], spread: float) -> _Map:
     return np.asarray(np.exp(-0.5 * (offsets / spread) ** 2), np.float32)
 
 
-def _blurred(levels: NDArray[np.floating], radius: float) -> _Map:
+def _blurred(levels: NDArray[np.inexact], radius: float) -> _Map:
     picture = Image.fromarray((np.clip(levels, 0, 1) * 255).astype(np.uint8))
-    return np.asarray(picture.filter(ImageFilter.GaussianBlur(radius)), np.float32) / 255
+    return np.asarray(picture.filter(ImageFilter.GaussianBlur(radius)), np.float32) / np.float32(255)

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QSlider
 class Slider(QSlider):
     def __init__(self, name: str, least: int, most: int, slid: Callable[[int, object], object]):
         """`slid` hears only the user: the value, and a run that is the same throughout one drag."""
-        super().__init__(Qt.Orientation.Horizontal, minimum=least, maximum=most, pageStep=max(1, (most - least) // 5))
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(least, most)
+        self.setPageStep(max(1, (most - least) // 5))
         self.setAccessibleName(name)
         self._run = object()
         self.valueChanged.connect(lambda value: slid(value, self._run))

@@ -65,10 +65,11 @@ class Commands:
         document, menu = self._document, QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if alternative is None:
-            menu.addActions([self.more_like, self.back_to_words, self.lock, self._window.library.scrub])
+            commonest = (self.more_like, self.back_to_words, self.lock, self._window.library.scrub)
+            menu.addActions([action for action in commonest if action.isEnabled()])
             menu.addMenu(self.frame_menu)
             menu.addSeparator()
-            menu.addActions(self.panel_menu.actions())
+            menu.addActions([action for action in self.panel_menu.actions() if action.isEnabled()])
         else:
             menu.addAction("&Use This Frame", lambda: self._window.placer.choose(document.place, alternative))
             like = menu.addAction(self.more_like.text(), lambda: document.more_like(alternative))
@@ -118,7 +119,7 @@ class Commands:
         for text, verb, keys in (("Cu&t", "cut", _Keys.Cut), ("&Copy", "copy", _Keys.Copy)):
             menu.add(text, partial(_in_text, verb), keys)
         menu.add("&Paste", self._paste, _Keys.Paste)
-        menu.add("Select &All", lambda: _in_text("selectAll") or document.select_all(), _Keys.SelectAll)
+        menu.add("Select &All", self._select_all, _Keys.SelectAll)
         menu.addSeparator()
         menu.add("&Find in the Story", self._window.finder.begin, _Keys.Find)
         return menu
@@ -284,6 +285,9 @@ class Commands:
     def _take_up(self, tool: ToolName) -> None:
         self._window.show_grid(False)
         self._window.viewer.take_up(tool)
+        if tool in ("crop", "move"):
+            self._window.hand.pick(None)
+            self._window.details.setCurrentWidget(self._window.frame_pane)
 
     def _set_aspect(self, aspect: float) -> None:
         self._document.edit("Aspect Ratio", replace(self._board, aspect=aspect))
@@ -292,6 +296,10 @@ class Commands:
         self._document.edit(
             "Look", edits.set_finish(self._board, "original" if finish == self._board.finish else finish)
         )
+
+    def _select_all(self) -> None:
+        if not _in_text("selectAll"):
+            self._document.select_all()
 
     def _paste(self) -> None:
         if not _in_text("paste"):

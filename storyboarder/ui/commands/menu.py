@@ -32,7 +32,8 @@ class Menu(QMenu):
     ) -> QAction:
         """With `within`, the keys work only in those widgets, and so leave typing alone."""
         action = QAction(text, self, checkable=checked is not None, iconVisibleInMenu=False)
-        action.triggered.connect(lambda: (slot(), self.refresh()))  # without Qt's `checked`
+        action.triggered.connect(lambda: slot())  # without Qt's `checked`
+        action.triggered.connect(self.refresh)  # Qt has toggled its tick, whatever the command did
         action.setShortcuts(
             QKeySequence.listFromString(keys) if isinstance(keys, str) else QKeySequence.keyBindings(keys)
         )

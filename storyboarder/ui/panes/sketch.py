@@ -66,10 +66,11 @@ class SketchPane(QScrollArea):
         """Not at launch: reading the stage's art takes a moment."""
         props = sorted(world.props().items())
         self.setting.offer(sorted(world.settings()))
-        self.prop.offer({None: "Add prop", **{name: name.capitalize() for name, _ in props}})
+        kinds: dict[str | None, str] = {name: name.capitalize() for name, _ in props}
+        self.prop.offer({None: "Add prop", **kinds})
         self.pose.offer(sorted(world.poses()))
         self.expression.offer(list(world.expressions()))
-        handy = {name: name.capitalize() for name, kind in props if kind.rests == "hand"}
+        handy: dict[str | None, str] = {name: name.capitalize() for name, kind in props if kind.rests == "hand"}
         self.holding.offer({None: "Empty hands", **handy})
 
     def _offer_cast(self) -> None:

@@ -175,7 +175,7 @@ class CameraMove(Tool):
             box = self._box(canvas, field)
             for corner in _corners(box):
                 if QLineF(corner, point).length() <= _GRIP:
-                    return field, 2 * box.center() - corner
+                    return field, box.center() * 2 - corner
         return None
 
     def _set(self, framing: Framing, run: object) -> None:
