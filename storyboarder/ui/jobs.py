@@ -50,11 +50,11 @@ def serve(connection: Connection, yielding: bool) -> None:
 
 
 def _lower_priority() -> None:
-    """To the lowest, which the process's children inherit."""
+    """Well below a draft's, but not so far that other programs starve it. Its children inherit it."""
     if sys.platform == "win32":
-        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), 0x40)  # this process; idle
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), 0x4000)  # this process; below normal
     else:
-        os.nice(19)
+        os.nice(10)
 
 
 def _die_with_parent() -> None:
