@@ -69,7 +69,7 @@ def open_session(
     return cpu_session(model_for(device), threads), device
 
 
-def cpu_session(model: Path, threads: int = 0) -> ort.InferenceSession:
+def cpu_session(model: Path | bytes, threads: int = 0) -> ort.InferenceSession:
     """Each run uses `threads`, or else every core."""
     options = ort.SessionOptions()
     options.intra_op_num_threads = threads

@@ -3,7 +3,6 @@
 import atexit
 import functools
 import io
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from storyboarder.library.decode import UnreadablePicture, decode
 from storyboarder.library.decoder import Decoder
 from storyboarder.library.kinds import digest_of, is_clip, parts_of, still_digest
 from storyboarder.library.scanning import is_placeholder
+from storyboarder.paths import is_remote
 
 _LONGEST = 4096
 THUMBNAIL_SIZE = 256
@@ -71,8 +71,7 @@ def original(picture: Picture) -> Path | None:
             return path.is_file() and not is_placeholder(path, path.stat()) and digest_of(path) == digest
         return False
 
-    # Nor may it name a network share, which Windows would log in to. The catalogue knows the user's own.
-    if picture.path and not re.match(r"[\\/]{2}|[\\/]\?\?", picture.path) and holds(picture.path):
+    if picture.path and not is_remote(picture.path) and holds(picture.path):
         return Path(picture.path)
     with suppress(StoryboarderError):
         if holds(str(path := loose.path_of(digest))):
