@@ -39,6 +39,7 @@ _MIGRATIONS = (
     CREATE TABLE pictures (path TEXT, encoder TEXT, id INTEGER, PRIMARY KEY (path, encoder, id)) WITHOUT ROWID;
     INSERT INTO pictures SELECT path, encoder, id FROM files JOIN vectors USING (digest);
     CREATE INDEX pictures_by_id ON pictures (id);
+    CREATE INDEX files_skipped ON files (path) WHERE problem IS NOT NULL;
     CREATE TABLE shots (clip TEXT, first REAL, still REAL, last REAL, PRIMARY KEY (clip, still));
     CREATE TABLE thumbnails (digest TEXT PRIMARY KEY, jpeg BLOB);
     CREATE TABLE packed (encoder TEXT, edition INTEGER, block INTEGER, data BLOB, UNIQUE (encoder, edition, block));
