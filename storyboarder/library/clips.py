@@ -95,7 +95,8 @@ class Clip:
         width, turn = round(frame.width * squeeze), frame.rotation
         # Players take high definition that names no matrix for BT.709; FFmpeg takes it for BT.601.
         matrix = "ITU709" if frame.colorspace == _UNSPECIFIED and frame.width >= 1280 else None
-        picture: Image.Image = frame.to_image(width=width, src_colorspace=matrix, interpolation="BICUBIC")
+        rgb = frame.reformat(width, format="rgb24", src_colorspace=matrix, interpolation="BICUBIC")
+        picture = Image.fromarray(rgb.to_ndarray())
         if frame.color_trc in {PQ, HLG}:
             picture = tone_mapped(picture, frame.color_trc)
         return picture.rotate(turn, expand=True) if turn % 90 == 0 else picture

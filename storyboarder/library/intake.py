@@ -52,6 +52,9 @@ class _Unencoded:
     picture: Image.Image | None = None  # None for a clip's still, which is decoded when its turn comes
 
 
+_Work = Future[list[_Unencoded]]  # gives what is left to do
+
+
 class Intake:
     def __init__(self, catalogue: Catalogue, report: Report):
         self._catalogue = catalogue
@@ -67,7 +70,7 @@ class Intake:
         # Clips go last: pictures give the most to search soonest.
         ordered = sorted(files, key=lambda path: (is_clip(Path(path)), path))
         waiting: deque[_File | _Unencoded] = deque(_File(path, files[path]) for path in ordered)
-        running: dict[Future[list[_Unencoded]], _File | _Unencoded] = {}
+        running: dict[_Work, _File | _Unencoded] = {}
         meter = _Meter(self._report, sum(task.work for task in waiting))
         encoded = 0
         with self._pool() as pool:
@@ -81,7 +84,10 @@ class Intake:
                         self._tower = PictureTower(self._report, threads=self._threads)
                         meter.restart_clock()
                     encoded += self._catalogue.id_of(task.digest) is None
-                    running[pool.submit(self._encode, task, self._tower)] = task
+                    earlier = [
+                        f for f, other in running.items() if isinstance(other, _Unencoded) and other.file is task.file
+                    ]
+                    running[pool.submit(self._encode, task, self._tower, earlier)] = task
                 for future in wait(running, _TICK, FIRST_COMPLETED).done:
                     task, further = running.pop(future), future.result()
                     waiting.extendleft(reversed(further))
@@ -142,15 +148,18 @@ class Intake:
         with self._decoder() as decoder:
             return decoder.call(glimpse, Path(file.path), parts_of(digest)[1])
 
-    def _encode(self, task: _Unencoded, tower: PictureTower) -> list[_Unencoded]:
+    def _encode(self, task: _Unencoded, tower: PictureTower, earlier: list[_Work]) -> list[_Unencoded]:
+        """`earlier` are the same clip's stills in other streams."""
         if self._catalogue.id_of(task.digest) is None:  # a copy, or another process, may have got there first
             try:
                 picture = task.picture or self._glimpse(task.file, task.digest)
             except UnreadablePicture as error:
                 self._lose_still(task, str(error))
                 return []
+            vector = tower.encode(picture)
             self._catalogue.add_thumbnail(task.digest, thumbnail_of(picture))
-            self._catalogue.add_vector(task.digest, tower.encode(picture))
+            wait(earlier)  # a clip's stills are listed in the order of their ids
+            self._catalogue.add_vector(task.digest, vector)
         self._catalogue.link(task.file.path, task.digest)
         return []
 
@@ -167,7 +176,7 @@ class Intake:
             self._catalogue.record(file.path, file.stamp, digest, problem)
 
 
-def _repeats(task: _File | _Unencoded, running: Mapping[Future[list[_Unencoded]], _File | _Unencoded]) -> bool:
+def _repeats(task: _File | _Unencoded, running: Mapping[_Work, _File | _Unencoded]) -> bool:
     """Whether a copy of this picture is being encoded now."""
     busy = {other.digest for other in running.values() if isinstance(other, _Unencoded)}
     return isinstance(task, _Unencoded) and task.digest in busy

@@ -60,7 +60,7 @@ class Codebook:
         records["scale"] = np.maximum(np.abs(centred).max(axis=1), 1e-9) / 127
         records["fine"] = np.rint(centred / records["scale"][:, None])
         turned = centred @ self.rotation
-        levels = np.sum([turned > bound for bound in _BOUNDS], axis=0, dtype=np.uint8)
+        levels = np.stack([turned > bound for bound in _BOUNDS]).sum(axis=0, dtype=np.uint8)
         records["coarse"] = levels[:, 0::4] | levels[:, 1::4] << 2 | levels[:, 2::4] << 4 | levels[:, 3::4] << 6
         return records
 
@@ -117,4 +117,4 @@ class PackedVectors:
         faiss.copy_array_to_vector(np.tile(pairs.ravel(), WIDTH // 2), plain.pq.centroids)
         plain.is_trained = True
         plain.add_sa_codes(self._records["coarse"][ids])
-        return faiss.IndexPQFastScan(plain)
+        return faiss.IndexPQFastScan(plain)  # type: ignore[arg-type]  # the stubs lack this form

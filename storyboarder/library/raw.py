@@ -15,8 +15,8 @@ def preview(path: Path) -> tuple[bytes | Image.Image | None, Image.Transpose | N
     with _opened(path) as raw:
         turn = _TURNS.get(raw.sizes.flip)
         with suppress(rawpy.LibRawError):
-            kind, data = raw.extract_thumb()
-            return data if kind == rawpy.ThumbFormat.JPEG else Image.fromarray(data.squeeze()), turn
+            data = raw.extract_thumb().data
+            return data if isinstance(data, bytes) else Image.fromarray(data.squeeze()), turn
         return None, turn
 
 

@@ -117,7 +117,7 @@ def _blends(reel: _Reel) -> _Flags:
     reach = max(1, round(_BLEND_REACH * reel.rate))
     across = reel.each(_difference, -reach, reach)
     bend = reel.each(lambda before, own, after: _difference(own, (before + after) / 2), -reach, 0, reach)
-    return (across > np.maximum(4, 0.2 * reel.contrast)) & (bend < 0.2 * across)
+    return np.asarray((across > np.maximum(4, 0.2 * reel.contrast)) & (bend < 0.2 * across))
 
 
 def _cuts(reel: _Reel) -> _Flags:

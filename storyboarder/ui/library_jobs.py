@@ -32,7 +32,7 @@ def search(report: Report, query: str | Example, folder: Path | None) -> Ids:
     if not len(index) or not isinstance(index.pictures, Listing):
         return np.zeros(0, np.int64)
     vector = drafter.texts.encode([query]) if isinstance(query, str) else _vector_of(query, report)
-    return index.pictures.ids[index.nearest(vector, _RESULTS)[0]]
+    return np.asarray(index.pictures.ids[index.nearest(vector, _RESULTS)[0]])
 
 
 def _vector_of(example: Example, report: Report) -> Vectors:

@@ -56,7 +56,8 @@ class LibraryPane(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._relist = QTimer(self, singleShot=True)
 
-        self.search = QLineEdit(placeholderText=_PROMPT, clearButtonEnabled=True, acceptDrops=False)
+        self.search = QLineEdit(placeholderText=_PROMPT, clearButtonEnabled=True)
+        self.search.setAcceptDrops(False)  # the pane takes them, as pictures to search by
         self.search.setAccessibleName("Search the library")
         self.folders = Choice("Library folder", {}, self.show_folder)
         self.limits = LimitMenu(document, self)
@@ -162,8 +163,11 @@ class LibraryPane(QWidget):
     def _offer_folders(self) -> None:
         folders = self._librarian.folders or []
         if not self.folders.view().isVisible():
-            deep = {self._folder: self._folder.name} if self._folder and self._folder not in self._labels else {}
-            self.folders.offer({None: f"All folders  ({self._librarian.pictures:,})", **self._labels, **deep})
+            options: dict[Path | None, str] = {None: f"All folders  ({self._librarian.pictures:,})"}
+            options.update(self._labels.items())
+            if self._folder:  # one too deep to be listed
+                options.setdefault(self._folder, self._folder.name)
+            self.folders.offer(options)
             self.folders.show_value(self._folder)
         self.folders.setToolTip(tooltip(str(self._folder or "")))
         self.search.setEnabled(bool(folders))

@@ -111,6 +111,7 @@ def test_stills_are_searched_by_words_and_remember_their_clip_wherever_it_goes(t
     assert [why for _, why in result.folder.skipped] == ["it is black throughout", "it is empty, damaged or not a clip"]
 
     found = Library().index()
+    assert found.pictures[0].timecode < found.pictures[1].timecode
     row = found.nearest(text_tower.encode(["a blue square"]), 1)[0, 0]
     square = found.pictures[row]
     assert (Path(square.path), int(square.timecode)) == (path, 1)
