@@ -158,6 +158,7 @@ class Window(QMainWindow):
         self.tabs.tabBarClicked.connect(self._make_room)
         self.follower.changed.connect(self._show_seeking)
         self.hand.changed.connect(self._show_sketch_pane)
+        self.cast.recast.connect(self.sketch_pane.offer_cast)
         self.grid.opened.connect(lambda: self.show_grid(False))
         self.librarian.changed.connect(self.frames.forget_missing)
         self.librarian.founded.connect(lambda: self.tabs.setCurrentWidget(self.library))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from storyboarder.board.model import Frame
 from storyboarder.render.sketch import render_sketch
 from storyboarder.stage.edits import cast_of, recast
 from storyboarder.stage.sketch import Age, Build, Camera, Figure, Hair, Hat, Look, Outfit, Sketch
@@ -33,9 +34,12 @@ _COLOURS = ("skin", "hair_colour", "top", "bottom")
 
 
 class CastPane(QWidget):
+    recast = Signal(list)  # the names
+
     def __init__(self, document: Document):
         super().__init__()
         self._document = document
+        self._frames: list[Frame | None] | None = None  # that the cast was read from
         self._shown: dict[str, Look] = {}
         self.list = QListWidget()
         self.list.setAccessibleName("Cast")
@@ -51,7 +55,10 @@ class CastPane(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        cast = cast_of(self._document.board)
+        frames = [panel.frame for panel in self._document.board.panels]
+        if frames == self._frames:
+            return
+        self._frames, cast = frames, cast_of(self._document.board)
         self.list.setVisible(bool(cast))
         self._hint.setText("Double-click to change a look." if cast else "The people in your sketches appear here.")
         if list(cast.items()) != list(self._shown.items()):
@@ -59,6 +66,7 @@ class CastPane(QWidget):
             self.list.clear()
             for name, look in cast.items():
                 QListWidgetItem(_swatch(look.top), name, self.list)
+            self.recast.emit(list(cast))
 
     def _dress(self, name: str) -> None:
         dialog = LookDialog(name, self._shown[name], self)

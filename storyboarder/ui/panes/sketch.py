@@ -22,7 +22,6 @@ class SketchPane(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._document, self._hand = document, hand
-        self._cast: list[str] | None = None
 
         self.setting = Choice("Setting", [], self._relocate)
         self.time = Choice("Time of day", get_args(Time), lambda time: self._set("Time", time=time))
@@ -60,7 +59,7 @@ class SketchPane(QScrollArea):
                 grid.addWidget(widget, row, column, 1, 2 // len(widgets))
         grid.setRowStretch(len(rows), 1)
         hand.changed.connect(self._refresh)
-        document.settled.connect(self._offer_cast)
+        self.offer_cast([])
 
     def _offer_the_world(self) -> None:
         """Not at launch: reading the stage's art takes a moment."""
@@ -73,10 +72,8 @@ class SketchPane(QScrollArea):
         handy: dict[str | None, str] = {name: name.capitalize() for name, kind in props if kind.rests == "hand"}
         self.holding.offer({None: "Empty hands", **handy})
 
-    def _offer_cast(self) -> None:
-        if (cast := list(cast_of(self._document.board))) != self._cast:
-            self._cast = cast
-            self.person.offer(dict([(None, "Add person"), *((name, name) for name in cast), ("", "Someone new")]))
+    def offer_cast(self, names: list[str]) -> None:
+        self.person.offer(dict([(None, "Add person"), *((name, name) for name in names), ("", "Someone new")]))
 
     def _refresh(self) -> None:
         sketch, actor = self._hand.sketch, self._hand.actor
