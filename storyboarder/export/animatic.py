@@ -36,21 +36,25 @@ class Take:
         return image
 
 
-def play(job: Job, size: tuple[int, int], rate: Fraction, stride: int = 1) -> Iterator[QImage | None]:
-    """For every frame, its picture, or None if the last one is held. A shot changes every `stride` frames at most."""
+def play(
+    job: Job, size: tuple[int, int], rate: Fraction, longest: int, stride: int = 1
+) -> Iterator[tuple[QImage, int]]:
+    """Each picture with the frames that it is held for: at most `longest`, and within a shot at least `stride`."""
     warn_of_missing_fonts(job, (shot.beat.caption for shot in job.board.shots if _is_captioned(job, shot)))
     edit = cuts(job.board, rate)
     progress = job.tracked("Making the animatic", range(edit[-1].end))
     for cut in edit:
-        take, shown = Take(job, cut.shot, size), 0.0
+        take, last = Take(job, cut.shot, size), max(1, cut.length // stride - 1) * stride
+        image, shown, held = take.at(0), 0.0, 0
         for frame, _ in zip(range(cut.length), progress, strict=False):
-            moment = frame / max(1, (cut.length - 1) // stride * stride)
-            is_due = frame % stride == 0 and frame + stride <= cut.length + stride // 2
-            if frame == 0 or (is_due and take.differs(shown, moment)):
-                shown = moment
-                yield take.at(moment)
-            else:
-                yield None
+            is_new = 0 < frame <= last and frame % stride == 0 and take.differs(shown, frame / last)
+            if is_new or held == longest:
+                yield image, held
+                held = 0
+            if is_new:
+                image, shown = take.at(frame / last), frame / last
+            held += 1
+        yield image, held
 
 
 def _is_captioned(job: Job, shot: Shot) -> bool:

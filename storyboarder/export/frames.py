@@ -97,7 +97,7 @@ def _paint_band(painter: QPainter, band: QRectF, shot: Shot) -> None:
         if height_of(lines) * scale <= 0.84 * band.height():
             break
         scale *= 0.9
-    painter.fillRect(band, QColor("#141516"))
+    painter.fillRect(band, QColor("#26282b"))
     painter.translate(band.left() + band.height() / 8, band.top() + 0.09 * band.height())
     painter.scale(scale, scale)
     paint_lines(painter, lines, 0, 0)

@@ -1,6 +1,5 @@
 """The animatic as a looping GIF. Pictures are written as they come, since Pillow's `save` would keep them all."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,28 +14,18 @@ from storyboarder.files import replacing
 _LONGER_SIDE = 640
 _TICK = 20  # milliseconds; browsers stretch any shorter delay
 _STRIDE = 4  # ticks between the pictures of a camera move
-_LONGEST = 655_000  # milliseconds, the most that a delay holds
+_LONGEST = 655_000 // _TICK  # the most that a delay holds
 
 
 def write(job: Job, path: Path) -> None:
+    pictures = play(job, job.frame_size(_LONGER_SIDE), Fraction(1000, _TICK), _LONGEST, _STRIDE)
     with replacing(path) as temporary, temporary.open("wb") as file:
-        for number, (image, delay) in enumerate(_held(job)):
+        for number, (image, ticks) in enumerate(pictures):
             picture = _in_palette(image)
             if number == 0:
                 file.writelines(GifImagePlugin.getheader(picture.copy(), info={"loop": 0})[0])
-            file.writelines(GifImagePlugin.getdata(picture, duration=delay, include_color_table=True))
+            file.writelines(GifImagePlugin.getdata(picture, duration=ticks * _TICK, include_color_table=True))
         file.write(b";")
-
-
-def _held(job: Job) -> Iterator[tuple[QImage, int]]:
-    """Each picture, with its milliseconds."""
-    shown, delay = QImage(), 0
-    for image in play(job, job.frame_size(_LONGER_SIDE), Fraction(1000, _TICK), _STRIDE):
-        if delay and (image is not None or delay >= _LONGEST):
-            yield shown, delay
-            delay = 0
-        shown, delay = shown if image is None else image, delay + _TICK
-    yield shown, delay
 
 
 def _in_palette(image: QImage) -> Image.Image:

@@ -1,9 +1,17 @@
-"""The animatic as H.264, at a constant frame rate, which every player and editor takes."""
+"""The animatic as H.264, at a constant frame rate, which every player and editor takes.
 
+Most of an animatic is held pictures, and an encoder takes nearly as long over a repeated frame as over a new one.
+But "no change, n frames after a keyframe" is the same few bytes whatever the picture. So those frames are encoded
+once, on plain grey, and a held picture costs only its keyframe.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
 import av
 import numpy as np
+from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PySide6.QtGui import QImage
 
@@ -13,11 +21,14 @@ from storyboarder.export.job import Job
 from storyboarder.files import cannot_write, replacing
 
 _LONGER_SIDE = 1920
+_GROUP = 96  # frames from one keyframe to the next, at most
 _ENCODING = {
     "preset": "superfast",
-    "tune": "stillimage",
-    "crf": "20",
-    "bf": "0",  # held frames gain nothing from them
+    "qp": "23",
+    # Reusing frames needs these: each comes out as it goes in, leans on the last alone, and is a keyframe only if told.
+    "tune": "zerolatency",
+    "forced-idr": "1",
+    "x264-params": "ref=1:bframes=0:weightp=0:scenecut=0:keyint=infinite",
     "colorspace": "bt709",
     "color_primaries": "bt709",
     "color_trc": "bt709",
@@ -26,32 +37,49 @@ _ENCODING = {
 
 
 def write(job: Job, path: Path) -> None:
+    size, rate = job.frame_size(_LONGER_SIDE, even=True), job.options.rate
     try:
-        with replacing(path) as temporary:
-            _encode(job, temporary)
+        with (
+            replacing(path) as temporary,
+            av.open(str(temporary), "w", "mp4", options={"movflags": "+faststart"}) as container,
+        ):
+            container.metadata["title"] = job.title
+            stream = container.add_stream("libx264", rate, dict(_ENCODING))
+            stream.width, stream.height = size
+            stream.pix_fmt = "yuv420p"
+            for number, (data, is_keyframe) in enumerate(_Encoder(stream).frames(play(job, size, rate, _GROUP))):
+                packet = av.Packet(data)
+                packet.stream, packet.time_base, packet.is_keyframe = stream, 1 / rate, is_keyframe
+                packet.pts, packet.dts, packet.duration = number, number, 1
+                container.mux(packet)
     except av.FFmpegError as error:
         raise cannot_write(path, reason(error)) from error
 
 
-def _encode(job: Job, path: Path) -> None:
-    size, rate, reformatter = job.frame_size(_LONGER_SIDE, even=True), job.options.rate, VideoReformatter()
-    with av.open(str(path.absolute()), "w", "mp4", options={"movflags": "+faststart"}) as container:
-        container.metadata["title"] = job.title
-        stream = container.add_stream("libx264", rate, dict(_ENCODING))
-        stream.width, stream.height = size
-        stream.pix_fmt = "yuv420p"
-        stream.thread_type = "AUTO"
-        for number, image in enumerate(play(job, size, rate)):
-            if image is not None:
-                frame = _as_video(image, reformatter)
-            frame.pts, frame.time_base = number, 1 / rate
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode(None))
+class _Encoder:
+    def __init__(self, stream: av.VideoStream):
+        self._stream, self._clock, self._reformatter = stream, count(), VideoReformatter()
+        planes = np.full((stream.height * 3 // 2, stream.width), 128, np.uint8)  # which H.264 predicts exactly
+        grey = av.VideoFrame.from_ndarray(planes, "yuv420p")
+        _, *self._unchanged = (self._encoded(grey, is_keyframe=number == 0) for number in range(_GROUP))
 
+    def frames(self, pictures: Iterable[tuple[QImage, int]]) -> Iterator[tuple[bytes, bool]]:
+        """Each frame's bytes, and whether it is a keyframe."""
+        room = 0  # for more frames that lean on the encoder's last
+        for image, held in pictures:
+            is_keyframe = held > 1 or not room
+            yield self._encoded(self._converted(image), is_keyframe), is_keyframe
+            yield from ((data, False) for data in self._unchanged[: held - 1])
+            room = 0 if held > 1 else (room or _GROUP) - 1
 
-def _as_video(image: QImage, reformatter: VideoReformatter) -> av.VideoFrame:
-    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
-    frame = av.VideoFrame.from_ndarray(pixels, "bgra")
-    return reformatter.reformat(
-        frame, format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
-    )
+    def _encoded(self, frame: av.VideoFrame, is_keyframe: bool) -> bytes:
+        frame.pts, frame.pict_type = next(self._clock), PictureType.I if is_keyframe else PictureType.P
+        (packet,) = self._stream.encode(frame)
+        return bytes(packet)
+
+    def _converted(self, image: QImage) -> av.VideoFrame:
+        pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+        frame = av.VideoFrame.from_ndarray(pixels, "bgra")
+        return self._reformatter.reformat(
+            frame, format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+        )

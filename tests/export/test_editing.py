@@ -156,3 +156,17 @@ def test_the_shot_list_has_each_shots_words_times_and_source(write):
 def test_a_spreadsheet_is_kept_from_reading_text_as_anything_else(write, text):
     path = write("shots.csv", "One.", lambda board: edits.change(board, [board.panels[0].id], number=text, notes=text))
     assert (listed(path)[0]["Shot"], listed(path)[0]["Notes"]) == (f"'{text}", f"'{text}")
+
+
+def test_a_held_picture_does_not_change_by_a_pixel_between_moves(write):
+    def direct(board):
+        panels = [panel.id for panel in board.panels]
+        board = edits.change(timed(4.5, 9, 0.5)(board), panels, frame=quartered(write.stills))
+        return edits.change(board, [panels[0], panels[2]], move=Framing(0, 0, 2))
+
+    path = write("cut.mp4", change=direct, size=320)
+    with av.open(path) as video:
+        video.streams.video[0].codec_context.options = {"err_detect": "explode+bitstream+compliant"}
+        frames = [(frame.key_frame, frame.to_ndarray().tobytes()) for frame in video.decode(video=0)]
+    assert [number for number, (is_key, _) in enumerate(frames) if is_key] == [0, 96, 108, 204, 300, 324]
+    assert (len(frames), len({pixels for _, pixels in frames[108:324]})) == (336, 1)
