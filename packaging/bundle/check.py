@@ -1,0 +1,140 @@
+"""Uses a built bundle as a user would, from an empty folder with an empty home: check.py PROGRAM.
+
+It runs in the build's environment, which it needs only to make the inputs and read the results.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import av
+import pypdfium2
+
+from storyboarder import paths
+from storyboarder.board.file import save_as
+from storyboarder.board.model import Board
+from storyboarder.board.retelling import retell
+from storyboarder.board.stills import Stills
+from storyboarder.inference import checkpoint
+
+SCRIPT = (
+    "EXT. BEACH - DAY\n\nMara runs along the shore.\n\nMARA\nWait for me!\n\nINT. KITCHEN - NIGHT\n\nA dog sleeps.\n"
+)
+_PATIENCE = 600  # seconds
+
+
+class Bundle:
+    def __init__(self, program: Path, folder: Path):
+        self.program, self.folder = program, folder
+        ours = ("PYTHON", "VIRTUAL_ENV", "STORYBOARDER", "QT_")
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        self.environment |= {"STORYBOARDER_HOME": str(folder / "home"), "HF_HUB_OFFLINE": "1"}
+
+    def run(self, *arguments: str) -> str:
+        done = subprocess.run(
+            [self.program, *arguments], cwd=self.folder, env=self.environment, capture_output=True, timeout=_PATIENCE
+        )
+        if done.returncode or b"Traceback" in done.stderr:
+            sys.exit(f"FAILED: storyboarder {' '.join(arguments)}\n{done.stderr.decode(errors='replace')}")
+        return done.stdout.decode()
+
+    def panels(self, *arguments: str) -> list[dict[str, Any]]:
+        return list(json.loads(self.run(*arguments, "--json"))["panels"])
+
+
+def expect(claim: str, holds: object) -> None:
+    if not holds:
+        sys.exit(f"FAILED: {claim}")
+    print(f"ok: {claim}", flush=True)
+
+
+def check_contents(bundle: Bundle) -> None:
+    root = bundle.program.parent.parent if sys.platform == "darwin" else bundle.program.parent
+    expect("torch is left out", not any(root.rglob("*libtorch*")) and not any(root.rglob("torch_cpu*")))
+    expect("the licences are in", any(root.rglob("licences/README.txt")))
+    english = next(line for line in bundle.run("doctor").splitlines() if line.startswith("English"))
+    expect("spaCy's pipeline is the bundled one", str(root) in english)
+
+
+def check_exports(bundle: Bundle) -> None:
+    folder = bundle.folder
+    (folder / "story.fountain").write_text(SCRIPT)
+    panels = bundle.panels("draft", "story.fountain", "--source", "sketch", "-o", "board.sbrd")
+    expect("a script is sketched", [panel["frame"]["source"] for panel in panels] == ["sketch"] * 3)
+    files = [f"board.{ending}" for ending in ("pdf", "png", "mp4", "gif", "otio", "xml", "edl", "csv")]
+    bundle.run("export", "board.sbrd", "--size", "640", *(f"-o{name}" for name in [*files, "frames/"]))
+    expect("every export is written", all((folder / name).stat().st_size for name in [*files, "frames/003.png"]))
+    text = pypdfium2.PdfDocument((folder / "board.pdf").read_bytes())[0].get_textpage().get_text_bounded()
+    expect("the PDF has its text", "Wait for me!" in text)
+    with av.open(str(folder / "board.mp4")) as video:
+        length = sum(1 for _ in video.decode(video=0))
+    expect("the video has every frame", length == round(24 * sum(panel["duration"] for panel in panels)))
+    words = str(bundle.panels("draft", "board.pdf", "--source", "none"))
+    expect("a PDF is read, by a child process", "Wait for me!" in words)
+    if any(paths.TRAINED_MODELS.glob("storygan*")):
+        panels = bundle.panels("draft", "story.fountain", "--source", "storygan")
+        expect("StoryGAN draws", all(panel["frame"] for panel in panels))
+
+
+def check_library(bundle: Bundle) -> None:
+    shutil.copy(bundle.folder / "board.mp4", bundle.folder / "frames")
+    panels = bundle.panels("draft", "story.fountain", "--library", "frames", "-k", "20")
+    found = {Path(other["path"]).suffix for panel in panels for other in panel["alternatives"]}
+    expect("pictures and a clip are decoded, by a child process, and searched", found == {".png", ".mp4"})
+
+
+def check_window(bundle: Bundle) -> None:
+    """The window's worker has to find the frames, and autosave has to store them."""
+    save_as(retell(Board(source="sketch"), SCRIPT), Stills(), bundle.folder / "waiting.sbrd")
+    with _display() as display:
+        window = subprocess.Popen([bundle.program, "waiting.sbrd"], cwd=bundle.folder, env=bundle.environment | display)
+        try:
+            deadline, is_filled = time.monotonic() + _PATIENCE, False
+            while not is_filled and window.poll() is None and time.monotonic() < deadline:
+                time.sleep(5)
+                is_filled = all(panel["frame"] for panel in bundle.panels("export", "waiting.sbrd"))
+            expect("the window opens, drafts in a worker process and saves", is_filled and window.poll() is None)
+        finally:
+            window.kill()
+            window.wait()
+
+
+@contextmanager
+def _display() -> Iterator[dict[str, str]]:
+    if sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ:
+        yield {}
+        return
+    if not shutil.which("Xvfb"):
+        sys.exit("FAILED: the window cannot be checked without a display; install Xvfb.")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
+        try:
+            yield {"DISPLAY": f":{int(server.stdout.readline())}"}
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        bundle = Bundle(Path(sys.argv[1]).resolve(), Path(scratch))
+        check_contents(bundle)
+        check_exports(bundle)
+        if checkpoint.is_present() and sys.platform != "win32":  # where a link needs an administrator
+            shutil.rmtree(bundle.folder / "home/models", ignore_errors=True)
+            (bundle.folder / "home/models").symlink_to(paths.home("models"))
+            check_library(bundle)
+        else:
+            print("NOT CHECKED: the library, which needs the picture model; `storyboarder setup` fetches it.")
+        check_window(bundle)
+
+
+if __name__ == "__main__":
+    main()
