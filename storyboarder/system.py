@@ -21,7 +21,9 @@ def missing_libraries(window: bool) -> list[str]:
     if sys.platform != "linux" or not shutil.which("ldd") or qt is None or qt.origin is None:
         return []
     plugin = Path(qt.origin).parent / f"Qt/plugins/platforms/libq{'xcb' if window else 'offscreen'}.so"
-    listing = subprocess.run(["ldd", plugin], capture_output=True, text=True, env={**os.environ, "LC_ALL": "C"})
+    bundled = {"LD_LIBRARY_PATH": sys._MEIPASS} if hasattr(sys, "_MEIPASS") else {}  # a bundle brings its own
+    environment = {**os.environ, **bundled, "LC_ALL": "C"}
+    listing = subprocess.run(["ldd", plugin], capture_output=True, text=True, env=environment)
     return sorted(set(re.findall(r"(\S+) => not found", listing.stdout)))
 
 

@@ -14,8 +14,8 @@ from storyboarder.progress import silent
 sys.path.append(SPECPATH)
 import licences
 
-UNUSED = ["torch", "torchvision", "transformers", "tkinter", "pytest", "hypothesis", "pip", "spacy.tests", "thinc.tests"]
-UNUSED += ["thinc.mypy", "mypy", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest", "PySide6.QtNetwork", "readline"]
+UNUSED = ["torch", "torchvision", "transformers", "tkinter", "pytest", "hypothesis", "pip"]
+UNUSED += ["mypy", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest", "PySide6.QtNetwork", "readline"]
 # These plugins would bring in GTK, QML and a graphics stack that the app never uses.
 UNUSED_PARTS = ("libqgtk3", "egldeviceintegrations", "libqeglfs", "libqvnc", "libqlinuxfb", "libqvkkhr", "/translations/")
 
@@ -36,7 +36,8 @@ for package in ("storyboarder", "font_source_sans_pro", "py3langid", "qtawesome"
 analysis = Analysis(
     ["launch.py"],
     datas=data,
-    hiddenimports=collect_submodules("storyboarder") + collect_submodules("spacy_legacy", lambda name: "test" not in name),
+    hiddenimports=collect_submodules("storyboarder"),
+    hookspath=[str(Path(SPECPATH, "hooks"))],
     excludes=UNUSED,
     # These are looked for as files.
     module_collection_mode={"storyboarder.story.formats.pdf_words": "pyz+py", "qtawesome": "pyz+py"},

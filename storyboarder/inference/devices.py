@@ -80,6 +80,8 @@ def cpu_session(model: Path | bytes, threads: int = 0) -> ort.InferenceSession:
 
 def gpu_advice(device: Device) -> str:
     """The step from `device`, the CPU, to a GPU."""
+    if getattr(sys, "frozen", False) and not device.fallback:
+        return "the bundle has no GPU runtime; install Storyboarder from its source to use one"
     pip = f'"{sys.executable}" -m pip'
     cuda = '"onnxruntime-gpu[cuda,cudnn]"'
     if device.fallback:

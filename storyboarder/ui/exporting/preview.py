@@ -58,7 +58,8 @@ class Preview(QWidget):
         column.addLayout(turning)
 
     def show_export(self, kind: Kind, options: Options) -> None:
-        self._place = self._place if kind is self._kind else 0
+        if kind is not self._kind:
+            self._show(self._wanted, proofs.Proof(QImage(), "Drawing the preview…"))
         self._kind, self._job = kind, replace(self._job, options=options)
         self.table.setVisible(kind.family == "list")
         self.easel.setVisible(kind.family != "list")
