@@ -1,5 +1,6 @@
 """One step of learning: by reconstruction alone, or against both discriminators."""
 
+import importlib.util
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -48,6 +49,8 @@ class Trainer:
         self._critics_optimiser = torch.optim.Adam(self._critics.parameters(), _PAPER_RATE, _PAPER_BETAS, fused=fused)
         self.paint: Callable[[Tensor], Tensor] = self.generator.painter
         self.compare: Callable[[Tensor, Tensor, Tensor], Tensor] = reconstruction_loss
+        if fused and shape.painter == "steered" and importlib.util.find_spec("triton"):
+            self.paint, self.compare = torch.compile(self.paint), torch.compile(self.compare)
 
     def state_dict(self) -> list[dict[str, Any]]:
         return [part.state_dict() for part in (self._networks, self._critics_optimiser, *self._optimisers)]
@@ -75,7 +78,8 @@ class Trainer:
             losses["recall"] = functional.cross_entropy(plan.recalled.flatten(0, 2), batch.facts.flatten())
             total = total + losses["recall"]
             if contest is None:  # the painter need not wait for the memory to learn
-                codes = recall.code(torch.zeros_like(plan.recalled).scatter_(-1, batch.facts[..., None], 1))
+                true = torch.zeros_like(plan.recalled).scatter_(-1, batch.facts[..., None], 1)
+                codes = recall.code(true).requires_grad_()  # as in the contest, so that it is compiled once
         with self._fast():
             fake = self.paint(codes.flatten(0, 1))
         if contest is None:

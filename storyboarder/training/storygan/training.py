@@ -61,11 +61,12 @@ def train(world: World, shape: Shape, recipe: Recipe, run: Run, out: Path, seed:
     log(f"Training {weights / 1e6:.1f} million weights on the {'GPU' if device.type == 'cuda' else 'CPU'}")
     with Pool(world, shape.size, device, first=run.steps * 1000) as pool:
         reported = saved = run.seconds
-        began = time.monotonic() - run.seconds
+        began = None
         while run.progress < 1:
             rate, contest = schedule(run, recipe)
             batch = pool.draw(recipe.stories)
             losses = trainer.step(batch, rate, contest)
+            began = began or time.monotonic() - run.seconds  # after the first step, which waits for the compiler
             run.steps, run.seconds = run.steps + 1, time.monotonic() - began
             if run.seconds > reported + _REPORT_EVERY or run.progress >= 1:
                 reported = run.seconds
