@@ -1,5 +1,6 @@
 """The open board, its history and its selection. Every view shows this, and every edit goes through it."""
 
+import gc
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -46,7 +47,7 @@ class Document(QObject):
     def __init__(self, parent: QObject | None = None):
         super().__init__(parent)
         self._settling = QTimer(self, singleShot=True, interval=_SUMMARY_MS)
-        self._settling.timeout.connect(self.settled)
+        self._settling.timeout.connect(self._settle)
         self.replace(blank_board(), Stills())
 
     def replace(self, board: Board, stills: Stills, path: Path | None = None, name: str = UNTITLED) -> None:
@@ -62,7 +63,7 @@ class Document(QObject):
         self._typing: _Typing | None = None
         self.replaced.emit()
         self.changed.emit()
-        self.settled.emit()
+        self._settle()
         self.selected.emit()
 
     @property
@@ -234,3 +235,11 @@ class Document(QObject):
             self.settled.emit()
         elif not self._settling.isActive():
             self._settling.start()
+
+    def _settle(self) -> None:
+        if len(self.board.panels) > _LONG:
+            # A full collection would walk every recipe of a feature, and stall the window for a good part of a second.
+            # Boards hold no cycles, so they are freed all the same.
+            gc.collect(1)
+            gc.freeze()
+        self.settled.emit()

@@ -46,7 +46,7 @@ class Commands:
         self.menus += [self._view_menu(), self._library_menu()]
         for menu in self.menus:
             window.menuBar().addMenu(menu)
-        for signal in (window.document.changed, window.document.selected, window.document.previewed):
+        for signal in (window.document.settled, window.document.selected, window.document.previewed):
             signal.connect(self.refresh)
         for signal in (window.viewer.tool_changed, window.player.changed):
             signal.connect(self.refresh)
