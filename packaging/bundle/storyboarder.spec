@@ -16,8 +16,6 @@ import licences
 
 UNUSED = ["torch", "torchvision", "transformers", "tkinter", "pytest", "hypothesis", "pip"]
 UNUSED += ["mypy", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest", "PySide6.QtNetwork", "readline"]
-# These plugins would bring in GTK, QML and a graphics stack that the app never uses.
-UNUSED_PARTS = ("libqgtk3", "egldeviceintegrations", "libqeglfs", "libqvnc", "libqlinuxfb", "libqvkkhr", "/translations/")
 
 pipeline = english.install(silent)
 if pipeline is None:
@@ -42,14 +40,8 @@ analysis = Analysis(
     # These are looked for as files.
     module_collection_mode={"storyboarder.story.formats.pdf_words": "pyz+py", "qtawesome": "pyz+py"},
 )
-
-
-def is_used(entry):
-    name = Path(entry[0]).as_posix()
-    return not any(part in name for part in UNUSED_PARTS) and not name.endswith("direct_url.json")
-
-
-binaries, data = (list(filter(is_used, entries)) for entries in (analysis.binaries, analysis.datas))
+binaries = analysis.binaries
+data = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]  # it names the checkout
 modules = PYZ(analysis.pure)
 
 
