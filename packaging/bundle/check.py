@@ -42,7 +42,7 @@ class Bundle:
         done = subprocess.run(
             [self.program, *arguments], cwd=self.folder, env=self.environment, capture_output=True, timeout=_PATIENCE
         )
-        if done.returncode or b"Traceback" in done.stderr:
+        if done.returncode or b"Traceback" in done.stderr or b"spaCy" in done.stderr:  # a draft goes on without it
             sys.exit(f"FAILED: storyboarder {' '.join(arguments)}\n{done.stderr.decode(errors='replace')}")
         return done.stdout.decode()
 

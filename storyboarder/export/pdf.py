@@ -90,6 +90,7 @@ def _placed(
 ) -> pypdfium2.PdfImage:
     image = pypdfium2.PdfImage.new(document)
     image.load_jpeg(jpeg, inline=True)
-    left, top, width, height = (length / UNITS_A_POINT for length in slot.box.getRect())
-    image.set_matrix(pypdfium2.PdfMatrix(width, 0, 0, height, left, page.get_height() - top - height))
+    box = slot.box
+    left, bottom, width, height = (side / UNITS_A_POINT for side in (box.x(), box.bottom(), box.width(), box.height()))
+    image.set_matrix(pypdfium2.PdfMatrix(width, 0, 0, height, left, page.get_height() - bottom))
     return image
