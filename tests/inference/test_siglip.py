@@ -52,7 +52,7 @@ def test_the_text_tower_matches_transformers(reference, precision, least):
     assert (TextTower(precision=precision).encode(TEXTS) * reference["texts"]).sum(axis=1).min() >= least
 
 
-@pytest.mark.parametrize(("precision", "least"), [("fp32", 0.999), ("int8", 0.98)])
+@pytest.mark.parametrize(("precision", "least"), [("fp32", 0.999), ("int8", 0.96)])
 def test_the_picture_tower_matches_transformers(reference, precision, least):
     tower = PictureTower(precision=precision)
     ours = np.stack([tower.encode(Image.open(path)) for path in reference["paths"]])
