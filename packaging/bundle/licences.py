@@ -49,7 +49,8 @@ def _licence_of(package: Distribution) -> str:
 
 def _notices_of(package: Distribution) -> list[Path]:
     files = [file for file in package.files or [] if _NOTICE.search(str(file)) and file.suffix not in {".py", ".pyc"}]
-    return [Path(file.locate()) for file in files]
+    about = [file for file in package.files or [] if file.name == "METADATA"]  # it names the authors and the terms
+    return [Path(file.locate()) for file in files or about]
 
 
 def _debian_packages(binaries: Iterable[Path]) -> list[str]:

@@ -13,6 +13,8 @@ from storyboarder.export.timing import cuts
 from storyboarder.render.captions import caption_pages, paint_caption
 from storyboarder.render.panels import paint_panel, plate_for
 
+_SETTING_UP = 3  # a shot's plate takes about as long as this many pictures
+
 
 class Take:
     """One shot, ready to be painted at any moment."""
@@ -42,11 +44,17 @@ def play(
     """Each picture with the frames that it is held for: at most `longest`, and within a shot at least `stride`."""
     warn_of_missing_fonts(job, (shot.beat.caption for shot in job.board.shots if _is_captioned(job, shot)))
     edit = cuts(job.board, rate)
-    progress = job.tracked("Making the animatic", range(edit[-1].end))
-    for cut in edit:
+    # Progress is counted in pictures, since a held frame takes next to no time.
+    steps = [range(0, cut.length, stride if cut.shot.panel.move else longest) for cut in edit]
+    progress = job.tracked("Making the animatic", range(sum(map(len, steps)) + _SETTING_UP * len(edit)))
+    for cut, step in zip(edit, steps, strict=True):
+        for _ in range(_SETTING_UP):
+            next(progress)
         take, last = Take(job, cut.shot, size), max(1, cut.length // stride - 1) * stride
         image, shown, held = take.at(0), 0.0, 0
-        for frame, _ in zip(range(cut.length), progress, strict=False):
+        for frame in range(cut.length):
+            if frame in step:
+                next(progress)
             is_new = 0 < frame <= last and frame % stride == 0 and take.differs(shown, frame / last)
             if is_new or held == longest:
                 yield image, held

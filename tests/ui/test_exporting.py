@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 from boards import hue
 from exported import pages
 from storyboarder.board import edits
+from storyboarder.board.direction import Framing
 from storyboarder.export import title_of
 from storyboarder.export.job import Job
 from storyboarder.export.options import Options
@@ -36,7 +37,9 @@ def previewed(user, dialog):
 
 
 def long_export(user, path):
-    user.window.document.edit("Hold", edits.set_duration(user.board, user.board.panels[0].id, 3600))
+    user.window.document.edit(
+        "Hold", edits.change(user.board, [user.board.panels[0].id], duration=3600, move=Framing(zoom=2))
+    )
     user.window.exporting.export_to(str(path), Options(size=320))
     user.wait(lambda: "Making the animatic" in user.window.exporting.banner.advice.text)
 
