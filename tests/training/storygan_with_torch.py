@@ -129,9 +129,8 @@ def test_onnx_paints_what_torch_does(variant, tmp_path):
 
 def test_a_run_carries_on_from_its_checkpoint(tmp_path):
     def run(steps, shape=TINY):
-        lines = []
-        trainer = train(FewSolids(), shape, Recipe(stories=2), Run(60, steps), tmp_path, 0, lines.append)
-        return trainer.generator.story_encoder.read[1].num_batches_tracked.item()
+        trainer = train(FewSolids(), shape, Recipe(stories=2), Run(60, steps), tmp_path, 0, print)
+        return trainer.generator.story_encoder.read.layers[1].num_batches_tracked.item()
 
     assert (run(4), run(6), run(6)) == (4, 6, 6)
     assert {MODEL, SAMPLES, CHECKPOINT} <= {path.name for path in tmp_path.iterdir()}

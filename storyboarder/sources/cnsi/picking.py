@@ -39,7 +39,7 @@ def rankings(odds: Vectors, costs: Vectors, groups: Rows, choosing: Sequence[int
         bests.append(order[leaders])  # by group
         orders.append(np.concatenate([order[np.sort(leaders)], np.delete(order, leaders)]))
     if choosing:
-        group_costs = np.bincount(groups, costs)[np.unique(groups)]
+        group_costs = np.bincount(groups, costs)[np.unique(groups)].astype(np.float32)
         chosen = assign(np.stack([odds[panel, bests[panel]] for panel in choosing]), group_costs)
         for panel, group in zip(choosing, chosen, strict=True):
             is_first = orders[panel] == bests[panel][group]

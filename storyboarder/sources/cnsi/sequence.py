@@ -35,7 +35,7 @@ class Looks(NamedTuple):
 
 def evidence(scores: Vectors) -> Vectors:
     """Standardised scores as log-odds."""
-    return _EVIDENCE * scores + _STRONG_EVIDENCE * np.square(scores.clip(0))
+    return np.asarray(_EVIDENCE * scores + _STRONG_EVIDENCE * np.square(scores.clip(0)))
 
 
 def pull_together(

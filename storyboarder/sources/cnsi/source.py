@@ -134,7 +134,7 @@ class CnsiSource:
 
     def _vectors(self, frames: Sequence[Frame | None], index: PictureIndex) -> tuple[Vectors, list[int]]:
         """(found, 768), and which of the frames those are."""
-        found = {}
+        found: dict[int, Vectors] = {}
         for place, frame in enumerate(frames):
             if frame is not None:
                 row = index.row_of.get(frame.key)

@@ -25,7 +25,7 @@ class Space:
 
     def query(self, vectors: Vectors) -> Vectors:
         """Their inner products with raw pictures rank as those with whitened pictures would."""
-        return vectors @ self._whitening
+        return np.asarray(vectors @ self._whitening)
 
     def looks(self, pictures: Vectors) -> Looks:
         """Crowding is high for pictures that resemble much of the library, whose likeness means little."""

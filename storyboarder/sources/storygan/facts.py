@@ -15,7 +15,7 @@ Vocabulary = Mapping[str, Sequence[str]]  # each fact's values; a model carries 
 NONE = "None"  # the value of whatever is not in the frame
 SIDES = ("left", "right")
 
-_LOOK = {
+_LOOK: dict[str, Sequence[str]] = {
     "build": get_args(Build),
     "age": get_args(Age),
     "skin": SKINS,
@@ -33,7 +33,7 @@ _LASTING = {"setting", "time", "weather", *(f"{side}.{trait}" for side in SIDES 
 
 def vocabulary() -> dict[str, list[str]]:
     held = sorted({thing for things in HELD.values() for thing in things})
-    action = dict(zip(_ACTION, (poses(), expressions(), [*SEATS, *MOUNTS], held), strict=True))
+    action = dict(zip(_ACTION, ([*poses()], [*expressions()], [*SEATS, *MOUNTS], held), strict=True))
     return {
         "setting": sorted(settings()),
         "time": list(get_args(Time)),

@@ -75,7 +75,7 @@ def filtered(states: Tensor, kernels: Tensor) -> Tensor:
     taps, width = int(kernels.shape[-1]), int(states.shape[-1])
     padded = functional.pad(states, ((taps - 1) // 2, taps // 2))
     windows = torch.arange(taps, device=states.device)[:, None] + torch.arange(width, device=states.device)
-    return kernels @ (padded[:, windows] if torch.jit.is_tracing() else padded.unfold(1, width, 1))
+    return kernels @ (padded[:, windows] if torch.onnx.is_in_onnx_export() else padded.unfold(1, width, 1))
 
 
 class ContextEncoder(nn.Module):
@@ -105,7 +105,7 @@ class ContextEncoder(nn.Module):
             inputs, _ = self.gru(inputs, noise.start[None])
             states, _ = self.text2gist(inputs, story[None].contiguous())
         kernels = self.filter(inputs).view(-1, shape.kernels, TAPS)
-        return filtered(states.reshape(-1, shape.state), kernels).view(-1, shape.length, shape.gist) / TAPS**0.5
+        return filtered(states.reshape(-1, shape.state), kernels).view(-1, shape.length, shape.gist).div(TAPS**0.5)
 
 
 class Recall(nn.Module):
@@ -155,12 +155,13 @@ class Generator(nn.Module):
         return torch.as_tensor(self.painter(self.plan(sentences, noise).codes.flatten(0, 1)))
 
 
-class _Dense(nn.Sequential):
+class _Dense(nn.Module):
     """Linear, batch norm and an activation, over the last axis."""
 
     def __init__(self, inputs: int, outputs: int, activation: nn.Module):
-        super().__init__(nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), activation)
+        super().__init__()
+        self.layers = nn.Sequential(nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), activation)
         self.outputs = outputs
 
-    def forward(self, input: Tensor) -> Tensor:
-        return torch.as_tensor(super().forward(input.flatten(0, -2)).view(*input.shape[:-1], self.outputs))
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.as_tensor(self.layers(x.flatten(0, -2)).view(*x.shape[:-1], self.outputs))

@@ -52,11 +52,14 @@ class Trainer:
         if fused and shape.painter == "steered" and importlib.util.find_spec("triton"):
             self.paint, self.compare = torch.compile(self.paint), torch.compile(self.compare)
 
+    def _stateful(self) -> list[nn.Module | torch.optim.Optimizer]:
+        return [self._networks, self._critics_optimiser, *self._optimisers]
+
     def state_dict(self) -> list[dict[str, Any]]:
-        return [part.state_dict() for part in (self._networks, self._critics_optimiser, *self._optimisers)]
+        return [part.state_dict() for part in self._stateful()]
 
     def load_state_dict(self, states: list[dict[str, Any]]) -> None:
-        for part, state in zip((self._networks, self._critics_optimiser, *self._optimisers), states, strict=True):
+        for part, state in zip(self._stateful(), states, strict=True):
             part.load_state_dict(state)
 
     def noise_for(self, batch: Batch) -> Noise:
@@ -88,7 +91,7 @@ class Trainer:
         else:
             losses["discriminators"] = self._train_critics(real, fake.detach(), batch.sentences, plan)
             pull = self._pull_on_pixels(fake.detach().float().requires_grad_(), real, batch, plan, contest, losses)
-            torch.autograd.backward([total, fake], [None, pull.to(fake.dtype)])  # type: ignore[list-item]
+            torch.autograd.backward([total, fake], [None, pull.to(fake.dtype)])
         self._update(rate if self.recipe.warm_up else _PAPER_RATE)
         return {name: loss.detach() for name, loss in losses.items()}
 
@@ -104,9 +107,8 @@ class Trainer:
         losses["reconstruction"] = self.compare(fake, real, batch.emphasis)
         (faithful,) = torch.autograd.grad(losses["reconstruction"], fake)
         # A fixed weight is either unfelt or ruinous as the discriminators grow, so the pulls are held in proportion.
-        return faithful + adversarial * (
-            contest * self.recipe.sharpening * faithful.norm() / (adversarial.norm() + 1e-12)
-        )
+        weight: Tensor = contest * self.recipe.sharpening * faithful.norm() / (adversarial.norm() + 1e-12)
+        return faithful + weight * adversarial
 
     def _train_critics(self, real: Tensor, fake: Tensor, sentences: Tensor, plan: Plan) -> Tensor:
         self._critics.train().requires_grad_(True)
