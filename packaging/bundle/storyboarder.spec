@@ -34,10 +34,10 @@ for package in ("storyboarder", "font_source_sans_pro", "py3langid", "qtawesome"
 analysis = Analysis(
     ["launch.py"],
     datas=data,
-    hiddenimports=collect_submodules("storyboarder"),
+    hiddenimports=[*collect_submodules("storyboarder"), "qtawesome"],
     hookspath=[str(Path(SPECPATH, "hooks"))],
     excludes=UNUSED,
-    # These are looked for as files.
+    # These are never imported, but looked for as files.
     module_collection_mode={"storyboarder.story.formats.pdf_words": "pyz+py", "qtawesome": "pyz+py"},
 )
 binaries = analysis.binaries
