@@ -63,9 +63,12 @@ def test_the_command_trains_a_model_that_drafts(data, siglip, command, tmp_path)
     trained = command("train", "storygan", "--data", data, "-o", "out", *TINY)
     assert trained.returncode == 0, trained.stderr
     story = "A dog runs. " * 6 + "A woman waves."
-    drafted = command("draft", "-", "--source", "storygan", "--generator", "out/storygan.onnx", "--json", stdin=story)
-    frames = [panel["frame"] for panel in json.loads(drafted.stdout)["panels"]]
-    assert frames == [{"source": "storygan", "path": None}] * 7
+    for folder in ("once/", "again/"):
+        options = ["--source", "storygan", "--generator", "out/storygan.onnx", "--seed", "5", "--json", "-o", folder]
+        frames = [panel["frame"] for panel in json.loads(command("draft", "-", *options, stdin=story).stdout)["panels"]]
+        assert frames == [{"source": "storygan", "path": None}] * 7
+    once, again = ([path.read_bytes() for path in sorted(tmp_path.glob(f"{name}/*.png"))] for name in ("once", "again"))
+    assert (len(once), once) == (7, again)
 
 
 def test_a_clevr_model_is_refused_for_stories(command):
