@@ -11,14 +11,14 @@ from scipy.special import expit, softmax
 
 from storyboarder.inference.vectors import Vectors
 
-_EVIDENCE, _STRONG_EVIDENCE = 1.45, 0.07  # log-odds for a standard deviation of score, and for its square
-_CONTRAST = 1.8  # against the other sentences' mean: what fits them all cannot say which shot this is
-_PASSAGE = 0.65  # the whole passage's text says better where we are
-_CROWDED, _CROWDED_PAIR = 3.2, 0.87
-_KIN, _KIN_EDGE = 0.12, 33  # the likeness at which two pictures are evens to be of one place and cast; its steepness
+_EVIDENCE, _STRONG_EVIDENCE = 1.33, 0.08  # log-odds for a standard deviation of score, and for its square
+_CONTRAST = 1.1  # against the other sentences' mean: what fits them all cannot say which shot this is
+_PASSAGE = 0.5  # the whole passage's text says better where we are
+_CROWDED, _CROWDED_PAIR = 5, 0.68
+_KIN, _KIN_EDGE = 0.12, 30  # the likeness at which two pictures are evens to be of one place and cast; its steepness
 _STRAY = 0.004  # the chance of a cut to somewhere else
-_PULL = 0.38
-_SHARPNESS, _ROUNDS = 2.4, 4
+_PULL = 0.3
+_SHARPNESS, _ROUNDS = 1.8, 4
 _FITTED_OTHERS = 4  # the constants are for five panels
 
 

@@ -111,7 +111,7 @@ class CnsiSource:
         if len(rows) < min(k, len(index)):
             rows = np.unique(self._score.best(distinct, index, k))
         if anchored or liking:
-            examples = space.query(np.vstack([anchor_looks.vectors, like_looks.vectors]))
+            examples = np.vstack([space.kin_query(anchor_looks), space.kin_query(like_looks)])
             rows = np.union1d(rows, index.nearest(examples, max(k, depth) if liking else _KIN_SHORTLIST))
         pictures = index.vectors(rows)
         looks = space.looks(pictures)

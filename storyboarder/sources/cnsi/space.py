@@ -20,12 +20,18 @@ class Space:
         centred = sample - self._centre
         variances, directions = np.linalg.eigh(centred.T @ centred)
         typical = variances.sum() / min(sample.shape) + 1e-12
-        self._whitening = (directions / np.sqrt(1 + variances.clip(0) / (_RIDGE * typical))) @ directions.T
+        damping = (1 + variances.clip(0) / (_RIDGE * typical)) ** -0.5
+        self._whitening = (directions * damping) @ directions.T
+        self._half_whitening = (directions * damping**0.5) @ directions.T
         self._sample = unit(centred @ self._whitening)
 
-    def query(self, vectors: Vectors) -> Vectors:
-        """Their inner products with raw pictures rank as those with whitened pictures would."""
-        return np.asarray(vectors @ self._whitening)
+    def query(self, texts: Vectors) -> Vectors:
+        """Ranks raw pictures as if they were half whitened: a sentence often does mean indoors or outdoors."""
+        return np.asarray(texts @ self._half_whitening)
+
+    def kin_query(self, looks: Looks) -> Vectors:
+        """Ranks raw pictures by their likeness to these."""
+        return np.asarray(looks.vectors @ self._whitening)
 
     def looks(self, pictures: Vectors) -> Looks:
         """Crowding is high for pictures that resemble much of the library, whose likeness means little."""
