@@ -46,7 +46,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     draft.add_argument(
         "--continuity", metavar="N", type=_between(0, 100), default=50, help="0 takes each sentence alone; up to 100"
     )
-    draft.add_argument("--generator", metavar="MODEL", type=_path, help="a StoryGAN model, in place of the bundled one")
+    draft.add_argument("--generator", metavar="MODEL", type=_path, help="the StoryGAN model to use")
     draft.add_argument("--sketch-weak", action="store_true", help="sketch the panels that no picture fits")
     draft.add_argument("--grey", action="store_true", help="show every frame in black and white")
     draft.add_argument("--pencil", action="store_true", help="show every frame as a pencil drawing")

@@ -176,7 +176,8 @@ class StoryEditor(TextField):
             mark.cursor = self.span(shot.beat.start, shot.beat.end)
             mark.format.setBackground(colour("accent", 52))
             marks.append(mark)
-            if not self.hasFocus() and not self._is_caret_leading:  # typing will go on at the end of that beat
+            is_writing = self.window().focusWidget() is self  # also while another window is in front
+            if not is_writing and not self._is_caret_leading:  # typing will go on at the end of that beat
                 self.is_being_set = True
                 for offset in (shot.beat.start, shot.beat.end):  # so that both ends scroll into view
                     self.setTextCursor(self.span(offset, offset))

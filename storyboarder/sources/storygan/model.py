@@ -68,6 +68,5 @@ class StoryGan:
 
     def unusable(self, cause: str) -> StoryboarderError:
         return StoryboarderError(
-            f"Cannot use the StoryGAN model {self.path} ({cause}); "
-            "choose one that `storyboarder train storygan` wrote, or go back to the bundled one."
+            f"Cannot use the StoryGAN model {self.path} ({cause}); choose one that `storyboarder train storygan` wrote."
         )

@@ -109,7 +109,7 @@ class ContextEncoder(nn.Module):
 
 
 class Recall(nn.Module):
-    """Not in the paper: names each fact from the gist. Clean facts are far quicker for a painter to learn from."""
+    """Not in the paper: names each fact from the gist. The painter then gets clean facts, and no history."""
 
     places: Tensor
     missing: Tensor

@@ -30,7 +30,7 @@ class TablePainter(nn.Module):
 
 
 class SteeredPainter(nn.Module):
-    """Ours, for frames of 256 x 144 in a CPU's 20 ms.
+    """Ours: 256 x 144 for under a billion multiplications.
 
     Most weights are in the one layer that writes the first map, where they cost little to run and hold the sets.
     The code also scales every block's channels, so colours need not travel through that map.

@@ -35,7 +35,7 @@ class Trainer:
         self._networks = nn.ModuleList([self.generator, self._critics])
         self._networks.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-        # Not in the paper: Muon for the painter's matrices, which memorises sets far sooner than Adam.
+        # Not in the paper: Muon for the painter's matrices, which is meant to memorise sets sooner than Adam.
         # It computes in bfloat16, which takes most CPUs minutes a step.
         fused = device.type == "cuda"
         self._matrices = [p for p in self.generator.painter.parameters() if p.ndim > 1 and recipe.warm_up and fused]

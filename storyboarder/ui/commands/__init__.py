@@ -150,7 +150,9 @@ class Commands:
         menu.addSeparator()
         menu.add("Use a Story&GAN Model…", self._ask_generator)
         menu.add(
-            "Use the &Bundled StoryGAN Model", lambda: follower.set_generator(None), when=lambda: self._board.generator
+            "Forget the StoryGAN Use the &Bundled StoryGAN ModelModel",
+            lambda: follower.set_generator(None),
+            when=lambda: self._board.generator,
         )
         return menu
 
