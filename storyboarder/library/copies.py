@@ -3,8 +3,10 @@
 import atexit
 import functools
 import io
+import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from PIL import Image
 
@@ -115,6 +117,13 @@ def keep_all(board: Board, stills: Stills) -> list[str]:
 
 
 def as_jpeg(picture: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=95, subsampling=0)
-    return buffer.getvalue()
+    def through(file: IO[bytes]) -> bytes:
+        with file:
+            picture.save(file, "JPEG", quality=95, subsampling=0)
+            file.seek(0)
+            return file.read()
+
+    try:
+        return through(tempfile.TemporaryFile())  # into memory, Pillow holds Python's lock, and the window stalls
+    except OSError:
+        return through(io.BytesIO())

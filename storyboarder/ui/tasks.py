@@ -1,5 +1,7 @@
 """Runs file work on threads, and hands the results back on the GUI thread."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -12,6 +14,12 @@ from storyboarder.ui.jobs import presentable
 Result = TypeVar("Result")
 
 
+def _give_way() -> None:
+    """Lets the GUI thread have a core first. Only on Linux is a thread's niceness its own."""
+    if sys.platform == "linux":
+        os.nice(4)
+
+
 class Tasks(QObject):
     """One thread, so that tasks finish in the order given."""
 
@@ -22,7 +30,7 @@ class Tasks(QObject):
         super().__init__(parent)
         self.pending = 0
         self._closed = False
-        self._pool = ThreadPoolExecutor(1)
+        self._pool = ThreadPoolExecutor(1, initializer=_give_way)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(
