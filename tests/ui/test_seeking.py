@@ -34,6 +34,7 @@ def test_a_search_text_finds_the_frame_and_leaves_the_caption(director):
 
 def test_more_like_an_alternative_and_back(director):
     liked, pane = director.card(4).alternatives[1].frame, director.window.frame_pane
+    assert pane.like.isEnabled()  # as soon as the frame has arrived
     director.qtbot.keyClick(director.window.strip, Qt.Key.Key_Down)
     director.window.strip.setFocus()
     director.press("L")

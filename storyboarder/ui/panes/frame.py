@@ -68,6 +68,8 @@ class FramePane(QWidget):
         self.lock.clicked.connect(document.toggle_lock)
         self.search.typed.connect(self._set_search)
         self.like.clicked.connect(lambda: self._like_command.trigger())
+        for command in (commands.more_like, commands.back_to_words):  # which may learn of a change after this pane
+            command.enabledChanged.connect(lambda _: self._refresh())
         document.changed.connect(self._refresh)
         document.selected.connect(self._refresh)
         self._refresh()
