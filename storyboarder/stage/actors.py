@@ -61,7 +61,7 @@ def _figure(figure: Figure) -> Assembled:
 
 def grounded(figure: Figure, setting: Setting) -> Figure:
     """At the height that the setting gives them: on the ground, afloat, or up to the shoulders."""
-    if setting.name == "underwater":
+    if setting.is_submerged:
         return replace(figure, y=0.8, on=None)
     if not setting.is_water:
         return replace(figure, y=0)

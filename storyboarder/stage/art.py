@@ -8,7 +8,7 @@ from pathlib import Path
 from storyboarder.errors import StoryboarderError
 from storyboarder.stage.shapes import PAINT, Basis, Flat, Shape, Vector, placed
 
-_FACTS = {"words", "looks", "inside", "airless", "water", "seat", "sits", "rests", "colour", "encloses", "pose"}
+_FACTS = set("words looks inside airless water submerged seat sits rests colour encloses pose".split())
 _NUMBERS = {"rect": (4, 5), "oval": (4,), "glow": (3,)}  # the rest take any number of points
 
 

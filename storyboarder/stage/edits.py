@@ -101,7 +101,7 @@ def posed(figure: Figure, pose: str, sketch: Sketch) -> Figure:
 def relocated(sketch: Sketch, setting: str) -> Sketch:
     """Into or out of the water, if need be, with the camera following."""
     old, new = settings()[sketch.setting], settings()[setting]
-    if not any(place.is_water or place.name == "underwater" for place in (old, new)):
+    if not any(place.is_water or place.is_submerged for place in (old, new)):
         return replace(sketch, setting=setting)
     actors = tuple(grounded(actor, new) if isinstance(actor, Figure) else actor for actor in sketch.actors)
     moved, camera = replace(sketch, setting=setting, actors=actors), sketch.camera

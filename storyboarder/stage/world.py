@@ -33,6 +33,7 @@ class Setting(Named):
         self.is_inside = "inside" in block.facts
         self.is_airless = "airless" in block.facts  # no sun, moon or weather
         self.is_water = "water" in block.facts  # the actors are in it
+        self.is_submerged = "submerged" in block.facts  # the actors swim, clear of the ground
         self.seat = block.facts.get("sits")  # a prop; without one, people sit on the ground
 
     @functools.cached_property

@@ -65,7 +65,7 @@ def _arrange(reading: Reading, setting: Setting, has_people: bool) -> tuple[list
             continue  # several birds make a flock, but several ships only hide each other
         has_table = setting.is_inside or has_people or kind.rests == "table"
         is_huge = kind.rests == "far" or top > 3.2 or (right - left > 5.5 and has_people)
-        if setting.name == "underwater":
+        if setting.is_submerged:
             beside.append([replace(prop, y=0.7 + 0.35 * (len(beside) % 2) if kind.rests == "water" else 0)])
         elif not setting.is_inside and (apart := _set_apart(prop, setting, len(about), has_people, is_huge)):
             about.append(apart)

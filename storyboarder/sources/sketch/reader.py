@@ -204,7 +204,7 @@ class Reader:
         if part.holding and part.pose in {"", "stand", "sit"}:
             part.pose = "hold"
         part.pose = part.pose or (props()[part.on].pose if part.on else "stand")
-        if setting.name == "underwater":
+        if setting.is_submerged:
             part.pose, part.on = "swim", None
         part.expression = part.expression or poses()[part.pose].expression
 

@@ -105,7 +105,7 @@ def _belongs(thing: str | None, place: str) -> bool:
     kind, setting = props()[thing], settings()[place]
     if setting.is_inside:
         return kind.rests in {"animal", "ground", "table"} and kind.extent[3] < 2.5
-    if setting.is_water or place == "underwater":
+    if setting.is_water or setting.is_submerged:
         return kind.rests == "water" or (setting.is_water and kind.rests in {"sky", "far"})
     return kind.rests != "water" or place in {"beach", "harbour", "lake"}
 
@@ -114,7 +114,7 @@ def _settled_figure(figure: Figure, place: str) -> Figure:
     pose, on, setting = figure.pose, figure.on, settings()[place]
     if on and on not in SEATS and on not in MOUNTS:
         on = {"drive": "car", "ride": "bicycle", "sit": "armchair"}.get(props()[on].pose)
-    if place == "underwater" or (setting.is_water and on != "boat"):
+    if setting.is_submerged or (setting.is_water and on != "boat"):
         pose, on = "swim", None
     elif on in MOUNTS:
         pose = MOUNTS[on]

@@ -62,11 +62,11 @@ def _thing(setup: Setup, setting: Setting, camera: Camera) -> list[Actor]:
     left, _, right, top = kind.extent
     room = 0.42 if setup.figures else 0.7
     shrink = max(1, top / (0.7 * camera.height), (right - left) / (room * _ASPECT * camera.height))
-    is_distant = kind.rests == "far" or (kind.rests == "water" and not setting.is_water and not setting.is_airless)
+    is_distant = kind.rests == "far" or (kind.rests == "water" and not (setting.is_water or setting.is_submerged))
     shrink = max(shrink, 2.2 if kind.rests == "sky" and top > 1 else 1, 3.5 if is_distant else 1)
     z = 0 if setting.is_inside else (shrink - 1) * distance_for(camera.height)
     shrink = 1 if setting.is_inside else shrink
-    y = 0.8 if setup.setting == "underwater" else 0
+    y = 0.8 if setting.is_submerged else 0
     if kind.rests == "sky":
         y = max(0, camera.eye + (camera.y + 0.42 * camera.height - camera.eye) * shrink - top)
     x = side * 0.22 * _ASPECT * camera.height * shrink - (left + right) / 2 * (-1 if side > 0 else 1)
