@@ -1,6 +1,5 @@
 """The `storygan` source: every pixel comes from the generator."""
 
-import io
 import zlib
 from collections.abc import Callable, Sequence
 
@@ -11,6 +10,7 @@ from PIL import Image
 from storyboarder.board.model import Alternative, Picture
 from storyboarder.inference.checkpoint import ENCODER, WIDTH
 from storyboarder.library import loose
+from storyboarder.library.copies import as_jpeg
 from storyboarder.sources import Brief, Proposal, Source, Texts
 from storyboarder.sources.storygan.facts import sentence_vectors
 from storyboarder.sources.storygan.model import StoryGan
@@ -93,11 +93,5 @@ def _chance(seed: int, words: str) -> np.random.Generator:
 
 
 def _offered(frames: Sequence[NDArray[np.uint8]]) -> tuple[Alternative, ...]:
-    digests = dict.fromkeys(loose.put(_jpeg(frame)) for frame in frames)
+    digests = dict.fromkeys(loose.put(as_jpeg(Image.fromarray(frame))) for frame in frames)
     return tuple(Alternative(Picture(SOURCE, digest), round(1 - rank / 20, 2)) for rank, digest in enumerate(digests))
-
-
-def _jpeg(frame: NDArray[np.uint8]) -> bytes:
-    buffer = io.BytesIO()
-    Image.fromarray(frame).save(buffer, "JPEG", quality=96, subsampling=0)
-    return buffer.getvalue()
