@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage
 
 from storyboarder.export.animatic import play
 from storyboarder.export.job import Job
-from storyboarder.export.pictures import as_pillow
 from storyboarder.files import replacing
+from storyboarder.render.pixels import as_picture
 
 _LONGER_SIDE = 640
 _TICK = 20  # milliseconds; browsers stretch any shorter delay
@@ -30,6 +30,6 @@ def write(job: Job, path: Path) -> None:
 
 def _in_palette(image: QImage) -> Image.Image:
     """Dithered, or skies would band. The palette is found on a small copy, which is much faster."""
-    picture = as_pillow(image)
+    picture = as_picture(image)
     small = picture.resize((min(picture.width, 240), min(picture.height, 135)), Image.Resampling.NEAREST)
     return picture.quantize(palette=small.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1))

@@ -13,9 +13,9 @@ from storyboarder.export.job import Job
 from storyboarder.export.lettering import look_alikes, warn_of_missing_fonts
 from storyboarder.export.options import PAPERS
 from storyboarder.export.pages import UNITS_A_POINT, Pages
-from storyboarder.export.pictures import as_pillow
 from storyboarder.export.sheet import Slot, picture_for
 from storyboarder.files import replacing
+from storyboarder.render.pixels import as_picture
 
 _UNITS_AN_INCH = 72 * UNITS_A_POINT
 _PICTURE_DPI = 250
@@ -74,7 +74,7 @@ def _searchable(pdf: bytes, meant: dict[str, str]) -> bytes:
 def _jpeg(job: Job, slot: Slot) -> io.BytesIO:
     """The best that is small enough."""
     sharpness = min(_PICTURE_DPI / _UNITS_AN_INCH, _LONGEST / max(slot.box.width(), slot.box.height()))
-    picture = as_pillow(picture_for(job, slot, sharpness))
+    picture = as_picture(picture_for(job, slot, sharpness))
     while True:
         for quality, subsampling in ((88, "4:4:4"), (80, "4:2:0"), (62, "4:2:0")):
             jpeg = io.BytesIO()

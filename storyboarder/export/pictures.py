@@ -1,14 +1,9 @@
 """Painted pictures, handed on to the encoders."""
 
-from PIL import Image
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
 
 _QUICK = 35  # zlib's level 3: nearly as small as its default, and much faster
-
-
-def as_pillow(image: QImage) -> Image.Image:
-    return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
 
 
 def encoded(image: QImage) -> bytes:

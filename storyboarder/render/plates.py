@@ -12,6 +12,7 @@ from storyboarder.board.model import Finish, Frame, Picture
 from storyboarder.board.stills import Stills
 from storyboarder.library.copies import pixels
 from storyboarder.render.finishes import finished
+from storyboarder.render.pixels import as_picture
 from storyboarder.render.sketch import render_sketch
 from storyboarder.render.subject import subject_of
 from storyboarder.stage.sketch import Sketch, sketch_in
@@ -82,8 +83,7 @@ def _sketched(sketch: Sketch, width: int, aspect: float, finish: Finish) -> Plat
     if image is None:
         return Plate.blank(aspect)
     if finish != "original":
-        picture = Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
-        image = _as_qt(finished(picture, finish, image.width(), is_photograph=False))
+        image = _as_qt(finished(as_picture(image), finish, image.width(), is_photograph=False))
     # A sketch has no edges of its own. Its width is taken at 16:9, so marks stay on the actors at any ratio.
     camera = sketch.camera
     across = max(camera.width, camera.height * aspect) / max(camera.width, camera.height * 16 / 9)

@@ -10,8 +10,8 @@ from storyboarder.board import edits
 from storyboarder.board.direction import Framing, Mark
 from storyboarder.board.model import Picture
 from storyboarder.errors import StoryboarderError
-from storyboarder.export.pictures import as_pillow
 from storyboarder.render.panels import render_panel
+from storyboarder.render.pixels import as_picture
 
 
 def test_the_png_sheet_has_the_frames_in_order(write):
@@ -61,7 +61,7 @@ def test_a_frame_is_the_panel_as_the_screen_paints_it(write):
         return edits.change(board, [board.panels[0].id], move=Framing(0.1, 0, 2), flipped=True, marks=(arrow,))
 
     frame = Image.open(write("frames/", "One.", direct, size=640) / "001.png")
-    shown = as_pillow(render_panel(write.board, write.board.panels[0], write.stills, 640))
+    shown = as_picture(render_panel(write.board, write.board.panels[0], write.stills, 640))
     assert ImageChops.difference(frame, shown).getbbox() is None
 
 
