@@ -36,10 +36,6 @@ def work_on(board: Board, panel_id: str, **changes: Any) -> Board:
     return change(board, [panel_id], locked=panel.locked or panel.frame is not None, **changes)
 
 
-def set_locked(board: Board, panel_id: str, locked: bool) -> Board:
-    return change(board, [panel_id], locked=locked)
-
-
 def set_duration(board: Board, panel_id: str, seconds: float) -> Board:
     return change(board, [panel_id], duration=seconds)
 
