@@ -1,4 +1,4 @@
-"""Whether generated frames keep to stories that were never trained on.
+"""Whether generated frames keep to stories that were never trained on, and how like the true frames they look.
 
 python benchmarks/storygan.py JUDGE.pt [MODEL.onnx...]    (storygan_judge.py trains the judge)
 """
@@ -8,68 +8,73 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from storygan_judge import JUDGED, SIZE, Judge
+from storygan_judge import OF_FRAME, OF_PERSON, SIZE, Judge, halved, person_in
+from torch import Tensor
 
 from storyboarder.paths import TRAINED_MODELS
-from storyboarder.sources.storygan.facts import NONE, vocabulary
+from storyboarder.sources.storygan.facts import LASTING, SIDES, vocabulary
 from storyboarder.sources.storygan.model import MODEL, StoryGan
-from storyboarder.training.storygan.stage_world import StageWorld
-from storyboarder.training.storygan.stories import Story
+from storyboarder.training.storygan.layered.facts import columns, counts
+from storyboarder.training.storygan.layered.stage_world import StageWorld
+from storyboarder.training.storygan.pool import Batch, as_batch
 
 STORIES = 200
-Frames = NDArray[np.uint8]
 
 
-def generated(model: StoryGan, story: Story, number: int) -> Frames:
+def generated(model: StoryGan, told: Batch) -> Tensor:
     """With the coins as they fell for the true frames, so that pixels can be compared too."""
-    noise = model.noise(1, np.random.default_rng(number))
-    noise[-1][0, :, : model.coins] = 2 * story.facts[:, -model.coins :] - 1
-    return model.paint(story.sentences[None], noise, list(range(model.length)))[0]
+    stories = []
+    for number, (sentences, facts) in enumerate(zip(told.sentences.numpy(), told.facts.numpy(), strict=True)):
+        noise = model.noise(1, np.random.default_rng(number))
+        noise[-1][0, :, : model.coins] = 2 * facts[:, -model.coins :] - 1
+        stories.append(model.paint(sentences[None], noise, list(range(model.length)))[0])
+    return torch.from_numpy(np.stack(stories))
 
 
-def accuracies(judge: Judge, frames: list[Frames], stories: list[Story]) -> dict[str, float]:
-    """Of frames 2 to 5. Place, time and colours count only where that frame's own sentence does not give them."""
-    words = vocabulary()
-    starts = dict(zip(words, np.cumsum([0, *map(len, words.values())]), strict=False))
-    with torch.no_grad():
-        verdicts = [judge(torch.from_numpy(own[1:]).permute(0, 3, 1, 2) / 127.5 - 1) for own in frames]
-    facts, sentences = np.vstack([s.facts[1:] for s in stories]), np.vstack([s.sentences[1:] for s in stories])
-    truths = {name: np.array(values)[facts[:, column]] for column, (name, values) in enumerate(words.items())}
-    right: dict[str, list[bool]] = {}
-    for name, logits in zip(JUDGED, zip(*verdicts, strict=True), strict=True):
-        fact = name.rpartition(".")[2]
-        counts = truths[name] != NONE
-        if fact == "pose":
-            counts &= truths["size"] != "close-up"  # which shows none
-        elif fact != "size":
-            counts &= ~sentences[:, starts[name] : starts[name] + len(words[name])].any(axis=1)
-        judged = np.array(words[name])[torch.cat(logits).argmax(dim=1).numpy()]
-        right.setdefault(fact, []).extend((judged == truths[name])[counts])
-    return {fact: 100 * float(np.mean(hits)) for fact, hits in right.items()}
-
-
-def detail(frames: NDArray[np.float32]) -> float:
-    """The root mean square of the Laplacian, which blur lowers."""
-    return float(
-        np.sqrt(np.square(np.diff(frames, 2, axis=2)[..., 1:-1, :] + np.diff(frames, 2, axis=3)[:, :, 1:-1]).mean())
+@torch.no_grad()
+def accuracies(judge: Judge, made: Tensor, told: Batch) -> dict[str, Tensor]:
+    """Hits in frames 2 to 5. Place, time and colours count only where that frame's own sentence does not give them."""
+    frames, facts, marks, sentences = (
+        part[:, 1:].flatten(0, 1) for part in (made, told.facts, told.marks, told.sentences)
     )
+    verdicts = dict(zip(OF_FRAME, judge.frame(halved(frames)), strict=True))
+    for side in SIDES:
+        verdicts |= zip(
+            (f"{side}.{name}" for name in OF_PERSON), judge.person(person_in(frames, marks, side)), strict=True
+        )
+    said = dict(zip(vocabulary(), sentences.split([counts()[name] for name in vocabulary()], dim=1), strict=True))
+    size = np.array(vocabulary()["size"])[facts[:, columns(["size"])[0]]]
+    seen = {"pose": size != "close-up", "expression": np.isin(size, ["medium", "close-up"])}
+    hits: dict[str, list[Tensor]] = {}
+    for name, logits in verdicts.items():
+        fact, truths = name.rpartition(".")[2], facts[:, columns([name])[0]]
+        counted = (truths > 0 if fact in OF_PERSON else truths >= 0) & torch.as_tensor(seen.get(fact, True))
+        if name in LASTING:
+            counted &= ~said[name].any(dim=1)
+        hits.setdefault(fact, []).append((logits.argmax(dim=1) == truths)[counted])
+    return {fact: torch.cat(own).float() for fact, own in hits.items()}
+
+
+def detail(frames: Tensor) -> float:
+    """The root mean square of the Laplacian, which blur lowers."""
+    laplacians = (story.float().diff(2, 1)[:, :, 1:-1] + story.float().diff(2, 2)[:, 1:-1] for story in frames)
+    return float(torch.stack([laplacian.square().mean() for laplacian in laplacians]).mean().sqrt())
 
 
 def main(judge_file: str, *paths: str) -> None:
     judge, world = Judge().eval(), StageWorld(held_out=True)
     judge.load_state_dict(torch.load(judge_file, weights_only=True))
-    stories = [world.story(number, SIZE) for number in range(STORIES)]
-    results = {"True frames": [story.frames for story in stories]}
-    for path in map(Path, paths or [TRAINED_MODELS / MODEL]):
-        model = StoryGan(path)
-        results[path.name] = [generated(model, story, number) for number, story in enumerate(stories)]
-    true = np.array(results["True frames"], np.float32)
+    told = as_batch([world.story(number, SIZE) for number in range(STORIES)], torch.device("cpu"))
+    results = {"True frames": told.frames}
+    results |= {path.name: generated(StoryGan(path), told) for path in map(Path, paths or [TRAINED_MODELS / MODEL])}
     for name, frames in results.items():
-        figures = [f"{fact} {share:.1f}%" for fact, share in accuracies(judge, frames, stories).items()]
-        made = np.array(frames, np.float32)
-        if error := np.square(made - true).mean():
-            figures += [f"PSNR {10 * np.log10(255**2 / error):.1f} dB", f"detail {detail(made) / detail(true):.0%}"]
+        figures = [f"{fact} {hits.mean():.1%} of {len(hits)}" for fact, hits in accuracies(judge, frames, told).items()]
+        errors = [(made.float() - true).square().mean() for made, true in zip(frames, told.frames, strict=True)]
+        if error := np.mean(errors):
+            figures += [
+                f"PSNR {10 * np.log10(255**2 / error):.1f} dB",
+                f"detail {detail(frames) / detail(told.frames):.0%}",
+            ]
         print(f"{name}: {', '.join(figures)}")
 
 

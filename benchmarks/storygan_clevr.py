@@ -1,23 +1,44 @@
 """The paper's experiments, on our CLEVR-SV-style stories: SSIM, and changing the first sentence.
 
-python benchmarks/storygan_clevr.py PICTURE.png MODEL.onnx...
+python benchmarks/storygan_clevr.py FOLDER [STEPS]    (trains the four variants there, unless it has already)
 """
 
+import functools
 import random
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from skimage.metrics import structural_similarity
 
-from storyboarder.sources.storygan.model import StoryGan
+from storyboarder.sources.storygan.model import MODEL, StoryGan
 from storyboarder.training.storygan.clevr import COLOURS, SHAPES, ClevrWorld, Solid, render, solid_beside
+from storyboarder.training.storygan.networks import Shape, Variant
+from storyboarder.training.storygan.runs import Run
+from storyboarder.training.storygan.trainer import Recipe
+from storyboarder.training.storygan.training import train
 
 STORIES, SIZE = 200, (64, 64)
 Frames = NDArray[np.uint8]
+
+
+class Taught:
+    """The same stories for every variant."""
+
+    language, length, count = ClevrWorld.language, ClevrWorld.length, 4000
+    story = staticmethod(functools.cache(ClevrWorld().story))
+
+
+def trained(variant: Variant, folder: Path, steps: int) -> Path:
+    """Table 5 at a quarter of its width."""
+    shape, out = Shape(Taught.language.width, Taught.length, width=16, variant=variant), folder / variant
+    if not (out / MODEL).exists():
+        train(Taught(), shape, Recipe(stories=12, warm_up=0.8), Run(10**6, steps), out, 0, print)
+    return out / MODEL
 
 
 def generated(model: StoryGan, solids: list[Solid], number: int) -> Frames:
@@ -61,7 +82,8 @@ class Swap:
         return float(np.abs(after.astype(float) - before)[1:][self._untouched[1:]].mean())
 
 
-def main(picture: Path, paths: list[Path]) -> None:
+def main(folder: Path, steps: int) -> None:
+    paths = [trained(variant, folder, steps) for variant in reversed(get_args(Variant))]
     stories = [ClevrWorld(held_out=True).solids(number) for number in range(STORIES)]
     swaps = [Swap(solids, number) for number, solids in enumerate(stories)]
     true = [np.stack(render(solids, SIZE)[0][1:]) for solids in stories]
@@ -84,8 +106,8 @@ def main(picture: Path, paths: list[Path]) -> None:
     del results["Empty scene"]
     gap = np.full((SIZE[1], 8, 3), 255, np.uint8)
     rows = [[part for n in (0, 1) for told in both for part in (*told[n], gap)][:-1] for both in results.values()]
-    Image.fromarray(np.vstack([np.hstack(row) for row in rows])).save(picture)
+    Image.fromarray(np.vstack([np.hstack(row) for row in rows])).save(folder / "swaps.png")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1500)

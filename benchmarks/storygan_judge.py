@@ -1,6 +1,6 @@
-"""A classifier that reads facts off a frame. It learns from true stage frames and never sees a generated one.
+"""Classifiers that read facts off a frame. They learn from true stage frames and never see a generated one.
 
-python benchmarks/storygan_judge.py JUDGE.pt [STEPS]
+python benchmarks/storygan_judge.py JUDGE.pt [STORIES]
 """
 
 import sys
@@ -11,51 +11,78 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from storyboarder.sources.storygan.facts import vocabulary
-from storyboarder.training.fitting import best_device
-from storyboarder.training.storygan.pool import Pool
-from storyboarder.training.storygan.stage_world import StageWorld
+from storyboarder.sources.storygan.facts import SIDES
+from storyboarder.training.storygan.layered.facts import columns, counts
+from storyboarder.training.storygan.layered.stage_world import StageWorld
+from storyboarder.training.storygan.layered.staging import ASPECT, Actors
+from storyboarder.training.storygan.optimisers import Optimisers
+from storyboarder.training.storygan.pool import as_batch
 
-JUDGED = ("setting", "time", "size", "left.top", "right.top", "left.pose", "right.pose")
+OF_FRAME, OF_PERSON = ("setting", "time", "size"), ("top", "pose", "expression")
 SIZE = (256, 144)
+_PASSES, _BATCH = 5, 48
+
+
+class Classifier(nn.Module):
+    def __init__(self, facts: list[str], cells: int):
+        super().__init__()
+        self.counts = [counts()[name] for name in facts]
+        layers: list[nn.Module] = []
+        for before, after in pairwise((3, 24, 48, 64, 96)):
+            layers += [nn.Conv2d(before, after, 3, 2, 1, bias=False), nn.BatchNorm2d(after), nn.ReLU()]
+        head = [nn.Flatten(), nn.Linear(96 * cells, 192), nn.BatchNorm1d(192), nn.ReLU()]
+        self.layers = nn.Sequential(*layers, *head, nn.Linear(192, sum(self.counts)))
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        """(n, 3, height, width) bytes, to logits for each fact."""
+        return list(
+            self.layers(pictures.contiguous(memory_format=torch.channels_last) / 127.5 - 1).split(self.counts, 1)
+        )
 
 
 class Judge(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.counts = [len(vocabulary()[name]) for name in JUDGED]
-        layers: list[nn.Module] = []
-        for before, after in pairwise((3, 32, 64, 96, 128, 128)):
-            layers += [nn.Conv2d(before, after, 3, 2, 1, bias=False), nn.BatchNorm2d(after), nn.ReLU()]
-        head = [nn.Flatten(), nn.Linear(128 * 8 * 5, 384), nn.BatchNorm1d(384), nn.ReLU()]
-        self.layers = nn.Sequential(*layers, *head, nn.Linear(384, sum(self.counts)))
-
-    def forward(self, frames: Tensor) -> list[Tensor]:
-        """(n, 3, 144, 256) from -1 to 1, to logits for each of JUDGED."""
-        return list(self.layers(frames).float().split(self.counts, dim=1))
+        self.frame = Classifier(list(OF_FRAME), 8 * 5)
+        self.person = Classifier([f"left.{name}" for name in OF_PERSON], 6 * 6)
 
 
-def teach(pool: Pool, steps: int, device: torch.device) -> Judge:
-    judge, columns = Judge().to(device), [list(vocabulary()).index(name) for name in JUDGED]
-    optimiser = torch.optim.AdamW(judge.parameters())
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
-    for _ in range(steps):
-        batch = pool.draw(64)
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
-            verdicts = judge(batch.pixels())
-        truths = batch.facts.flatten(0, 1)[:, columns].unbind(1)
-        optimiser.zero_grad()
-        torch.autograd.backward(list(map(functional.cross_entropy, verdicts, truths)))
-        optimiser.step()
-        rates.step()
-    return judge.cpu().eval()
+def halved(frames: Tensor) -> Tensor:
+    """(n, height, width, 3) bytes, as `Judge.frame` takes them."""
+    return torch.cat([functional.avg_pool2d(some.permute(0, 3, 1, 2).float(), 2).byte() for some in frames.split(200)])
 
 
-def main(out: Path, steps: int) -> None:
-    device = best_device()
-    with Pool(StageWorld(), SIZE, device) as pool:
-        torch.save(teach(pool, steps, device).state_dict(), out)
+def person_in(frames: Tensor, marks: Tensor, side: str) -> Tensor:
+    """Cut from where the stage would put them, so that a generator that misplaces someone is marked wrong."""
+    x, y, wide, high, facing, _ = marks[:, Actors._fields.index(side)].T
+    rows = [facing * wide.exp() / ASPECT * 0.8, 0 * x, 2 * x / ASPECT, 0 * x, high.exp(), 2 * y]
+    crops = []
+    for some, windows in zip(frames.split(200), torch.stack(rows, dim=1).view(-1, 2, 3).split(200), strict=True):
+        grid = functional.affine_grid(windows, [len(some), 3, 96, 96], align_corners=False)
+        crops.append(functional.grid_sample(some.permute(0, 3, 1, 2).float(), grid, align_corners=False).byte())
+    return torch.cat(crops)
+
+
+def teach(classifier: Classifier, pictures: Tensor, truths: Tensor) -> None:
+    optimisers, steps = Optimisers(classifier), _PASSES * len(pictures) // _BATCH
+    for step in range(steps):
+        rows = torch.randint(len(pictures), (_BATCH,))
+        classifier.zero_grad()
+        torch.autograd.backward(list(map(functional.cross_entropy, classifier(pictures[rows]), truths[rows].T)))
+        optimisers.step(4e-3 * min((step + 1) / 30, 1 - step / steps))
+
+
+def main(out: Path, stories: int) -> None:
+    torch.manual_seed(0)
+    world, judge = StageWorld(seed=1), Judge()
+    told = as_batch([world.story(number, SIZE) for number in range(stories)], torch.device("cpu"))
+    frames, facts, marks = (part.flatten(0, 1) for part in (told.frames, told.facts, told.marks))
+    teach(judge.frame, halved(frames), facts[:, columns(OF_FRAME)])
+    people = torch.cat([person_in(frames, marks, side) for side in SIDES])
+    truths = torch.cat([facts[:, columns([f"{side}.{name}" for name in OF_PERSON])] for side in SIDES])
+    teach(judge.person, people[truths[:, 0] > 0], truths[truths[:, 0] > 0])
+    torch.save(judge.state_dict(), out)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2500)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2400)

@@ -118,11 +118,6 @@ class Drafter:
 
     def _generate(self, briefs: list[Brief], board: Board) -> Iterator[Proposal]:
         path = Path(board.generator) if board.generator else TRAINED_MODELS / MODEL
-        if not board.generator and not path.is_file():
-            raise StoryboarderError(
-                "No StoryGAN model comes with this version; train one with `storyboarder train storygan`, "
-                "and choose it in the Board menu or with --generator."
-            )
         model = self._storygan(path, stamp_of(path))
         if model.language == "stage":
             director, notices = self._director(board, "Generating")

@@ -79,9 +79,8 @@ def check_exports(bundle: Bundle) -> None:
     expect("the video has every frame", length == round(24 * sum(panel["duration"] for panel in panels)))
     words = str(bundle.panels("draft", "board.pdf", "--source", "none"))
     expect("a PDF is read, by a child process", "Wait for me!" in words)
-    if any(paths.TRAINED_MODELS.glob("storygan*")):
-        panels = bundle.panels("draft", "story.fountain", "--source", "storygan")
-        expect("StoryGAN draws", all(panel["frame"] for panel in panels))
+    panels = bundle.panels("draft", "story.fountain", "--source", "storygan")
+    expect("StoryGAN draws", all(panel["frame"] for panel in panels))
 
 
 def check_library(bundle: Bundle) -> None:

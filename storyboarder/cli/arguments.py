@@ -121,7 +121,7 @@ def _add_training(train: ArgumentParser) -> None:
     gan.add_argument("--variant", choices=["storygan", "svfn", "svc", "imagegan"], default="storygan")
     gan.add_argument("--size", metavar="WxH", type=_frame_size, help="of a frame")
     gan.add_argument("--width", metavar="N", type=_between(4, 256), help="channels at the finest scale")
-    gan.add_argument("--batch", metavar="N", type=_between(2, 4096), help="stories; 64 on a GPU and 8 without")
+    gan.add_argument("--batch", metavar="N", type=_between(2, 4096), help="stories in a step on whole frames")
     gan.add_argument("--no-warm-up", action="store_true", help="the paper's losses alone, with no reconstruction")
     gan.add_argument("--seed", metavar="N", type=_between(0, 2**32 - 1), default=0)
 

@@ -86,7 +86,7 @@ class Status(QObject):
         if isinstance(error, ModelUnavailable):
             choices["Use a Model Folder…"] = self._filing.ask_model_folder
         if not librarian.error and self._document.board.generator:
-            choices["Forget This Model"] = lambda: follower.set_generator(None)
+            choices["Use the Bundled Model"] = lambda: follower.set_generator(None)
         if librarian.error:
             choices["Dismiss"] = librarian.dismiss_error
         return Advice(str(error), choices, is_error=True)

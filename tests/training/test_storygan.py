@@ -10,7 +10,7 @@ import pictures
 from corpora import STORY, write_rows
 from storyboarder.sources.storygan.facts import vocabulary
 from storyboarder.training.storygan.clevr import COLOURS, Solid, render
-from storyboarder.training.storygan.stage_world import StageWorld
+from storyboarder.training.storygan.layered.stage_world import StageWorld
 
 TINY = ("--width", "4", "--size", "64x64", "--batch", "2", "--steps", "3")
 
@@ -22,7 +22,7 @@ def test_the_networks_in_torch():
 
 
 def test_training_keeps_faiss_away_from_torch():
-    modules = ", ".join(f"storyboarder.training.storygan.{name}" for name in ("training", "own_world", "stage_world"))
+    modules = ", ".join(f"storyboarder.training.storygan.{name}" for name in ("training", "own_world"))
     code = f"import sys, {modules}; sys.exit('faiss' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

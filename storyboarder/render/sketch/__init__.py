@@ -1,7 +1,6 @@
 """Paints a sketch at any size and aspect ratio."""
 
 import threading
-from dataclasses import replace
 
 from PIL import Image, ImageFilter
 from PySide6.QtGui import QImage, QPainter
@@ -16,33 +15,38 @@ from storyboarder.stage.shapes import rgba
 from storyboarder.stage.sketch import Sketch
 from storyboarder.stage.world import Setting, settings
 
-Backdrops = dict[tuple[Sketch, int, int], QImage]
-
 _FOREGROUND = -0.8  # set pieces nearer than this frame a wide shot, and are struck for closer ones
 _ROOMY = 2.6  # a frame this many metres high is in focus throughout
 _painting = threading.Lock()  # Qt's cached paths must not be used by two threads at once
 
 
-def render_sketch(sketch: Sketch, width: int, height: int, backdrops: Backdrops | None = None) -> QImage | None:
-    """None if this version lacks the setting. Pass the same `backdrops` where many sketches share few cameras."""
+def render_sketch(sketch: Sketch, width: int, height: int) -> QImage | None:
+    """None if this version lacks the setting."""
     setting = settings().get(sketch.setting)
     if setting is None:
         return None
     lens, lit = Lens(sketch.camera, width, height), light(sketch.time, sketch.weather, setting)
     with _painting:
-        backdrops, key = {} if backdrops is None else backdrops, (replace(sketch, actors=()), width, height)
-        if key not in backdrops:
-            backdrops[key] = _background(sketch, setting, lit, width, height)
-        image = QImage(backdrops[key])  # shared until it is painted on
-        with QPainter(image) as painter:
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        image = background(sketch, setting, lit, width, height)
+        with smooth_painter(image) as painter:
             for actor in sorted(sketch.actors, key=lambda actor: -actor.z):
                 players.paint(painter, lens, actor, setting, lit)
-            if _ROOMY <= sketch.camera.height < 2 * _ROOMY:  # any wider, they would stand in mid-frame
-                _paint_standing(painter, lens, setting, _lighting(setting, lit, dim="-----"), in_front=True)
-            atmosphere.paint_weather(painter, lens, sketch, setting)
-            atmosphere.paint_vignette(painter, lens)
+            paint_foreground(painter, lens, sketch, setting, lit)
     return image
+
+
+def smooth_painter(image: QImage) -> QPainter:
+    painter = QPainter(image)
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    return painter
+
+
+def paint_foreground(painter: QPainter, lens: Lens, sketch: Sketch, setting: Setting, lit: Light) -> None:
+    """All that goes over the actors."""
+    if _ROOMY <= sketch.camera.height < 2 * _ROOMY:  # any wider, they would stand in mid-frame
+        _paint_standing(painter, lens, setting, _lighting(setting, lit, dim="-----"), in_front=True)
+    atmosphere.paint_weather(painter, lens, sketch, setting)
+    atmosphere.paint_vignette(painter, lens)
 
 
 def _lighting(setting: Setting, lit: Light, dim: str = "") -> Lighting:
@@ -50,13 +54,12 @@ def _lighting(setting: Setting, lit: Light, dim: str = "") -> Lighting:
     return Lighting(rgba(tint + dim), lit, hazy=not setting.is_inside)
 
 
-def _background(sketch: Sketch, setting: Setting, lit: Light, width: int, height: int) -> QImage:
+def background(sketch: Sketch, setting: Setting, lit: Light, width: int, height: int) -> QImage:
     blur = height * min(0.016, 0.009 * max(0, _ROOMY / sketch.camera.height - 1.25))
     shrink = max(1, blur / 1.6)  # what will be blurred need not be painted in full
     lens = Lens(sketch.camera, width / shrink, height / shrink)
     image = QImage(max(1, round(lens.width)), max(1, round(lens.height)), QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    with smooth_painter(image) as painter:
         atmosphere.paint_sky(painter, lens, sketch, setting, lit)
         lighting = _lighting(setting, lit)
         paint_in_space(painter, lens, setting.drawing.flats, lighting)

@@ -6,10 +6,10 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from storyboarder.sources.storygan.setups import HAIR_SHADES, HELD, MOUNTS, SEATS, THINGS, Setup, Size
+from storyboarder.sources.storygan.setups import HAIR_SHADES, MOUNTS, SEATS, Setup, Size, is_portable
 from storyboarder.stage.sketch import Age, Build, Hair, Hat, Outfit, Time, Weather
 from storyboarder.stage.wardrobe import SKINS, TOPS
-from storyboarder.stage.world import expressions, poses, settings
+from storyboarder.stage.world import expressions, poses, props, settings
 
 Vocabulary = Mapping[str, Sequence[str]]  # each fact's values; a model carries the one that it was trained with
 NONE = "None"  # the value of whatever is not in the frame
@@ -28,18 +28,18 @@ _LOOK: dict[str, Sequence[str]] = {
     "glasses": ("False", "True"),
 }
 _ACTION = ("pose", "expression", "on", "holding")
-_LASTING = {"setting", "time", "weather", *(f"{side}.{trait}" for side in SIDES for trait in _LOOK)}
+LASTING = ("setting", "time", "weather", *(f"{side}.{trait}" for side in SIDES for trait in _LOOK))
 
 
 def vocabulary() -> dict[str, list[str]]:
-    held = sorted({thing for things in HELD.values() for thing in things})
+    held = sorted(filter(is_portable, props()))
     action = dict(zip(_ACTION, ([*poses()], [*expressions()], [*SEATS, *MOUNTS], held), strict=True))
     return {
         "setting": sorted(settings()),
         "time": list(get_args(Time)),
         "weather": list(get_args(Weather)),
         "size": list(get_args(Size)),
-        "thing": [NONE, *THINGS],
+        "thing": [NONE, *sorted(props())],
         **{f"{side}.{name}": [NONE, *values] for side in SIDES for name, values in (action | _LOOK).items()},
     }
 
@@ -60,7 +60,7 @@ def sentence_vectors(story: Sequence[Setup], words: Vocabulary) -> NDArray[np.fl
     known: dict[str, str] = {}
     for vector, setup in zip(vectors, story, strict=True):
         for name, value in facts_of(setup).items():
-            if name in _LASTING and value in (NONE, known.get(name)):
+            if name in LASTING and value in (NONE, known.get(name)):
                 continue
             known[name] = value
             if value in words.get(name, ()):  # the stage may have grown since the model was trained

@@ -1,4 +1,4 @@
-"""The part of the stage that a generator can learn: one place, up to two people and one thing, at five shot sizes."""
+"""The part of the stage that a generator can learn: a place, up to two people, what they hold, and one thing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,26 +9,15 @@ from storyboarder.stage.sketch import Figure, Look, Prop, Sketch, Time, Weather
 from storyboarder.stage.wardrobe import GREY_HAIR, HAIR_COLOURS, SKINS, TOPS
 from storyboarder.stage.world import props, settings
 
-Size = Literal["establishing", "wide", "full", "medium", "close-up"]
+Size = Literal["establishing", "wide", "full", "medium", "close-up", "insert"]
 
-# Every sprite has to be memorised at each size and position, so only the commonest props are taught.
-THINGS = (
-    "dog, cat, horse, cow, sheep, bear, wolf, fox, lion, elephant, giraffe, monkey, rabbit, chicken, deer, dragon, "
-    "robot, monster, ghost, dinosaur, crocodile, bird, plane, helicopter, rocket, kite, fireworks, fish, shark, whale, "
-    "boat, sailboat, ship, table, desk, door, tree, christmas tree, fire, tent, ball, suitcase, box, chest, piano, "
-    "snowman, television, flowers, cake, meal, laptop, candle, lighthouse, house, tower, bridge, statue, car, bus, "
-    "truck, train, bicycle, police car"
-).split(", ")
-HELD = {
-    "hold": "cup book letter phone camera lantern umbrella balloon bouquet gift guitar map".split(),
-    "drink": ["cup", "glass", "bottle"],
-    "point": ["gun", "sword", "torch"],
-}
 SEATS = ["chair", "armchair", "stool", "bench", "office chair", "log"]
 MOUNTS = {"bed": "lie", "horse": "ride", "bicycle": "ride", "motorcycle": "ride", "car": "drive", "boat": "drive"}
 HAIR_SHADES = [*HAIR_COLOURS, GREY_HAIR]
 SEATED = ["sit", "work", "talk", "hold", "drink", "weep"]
-_FOR_ONE = {"bed", "horse", "car", "boat"}  # too long to share a frame
+LONG = {"horse", "car", "boat"}  # mounts that only a wide shot holds
+_FOR_ONE = {"bed", *LONG}  # too long to share a frame
+_FURNITURE = {"table", "desk", *SEATS}
 _WHOLE_BODY = {"lie", "fall", "swim", "jump", "kick", "crouch", "kneel", "sit on the ground", "sneak", "climb", "ride"}
 
 
@@ -56,11 +45,15 @@ def setup_of(sketch: Sketch) -> Setup:
         left, right = (people[0], None) if people[0].facing > 0 else (None, people[0])
     things = [actor.kind for actor in sketch.actors if isinstance(actor, Prop)]
     things = [thing for thing in things if _belongs(thing, sketch.setting)]
-    thing = min(things, key=lambda thing: thing in {"table", "desk"}, default=None)  # what is on it matters more
-    size = sketch.camera.size
-    if size == "over the shoulder" or size == "insert":
-        size = "medium"
+    thing = min(things, key=_FURNITURE.__contains__, default=None)  # what is on it matters more
+    size = "medium" if sketch.camera.size == "over the shoulder" else sketch.camera.size
+    if size == "medium" and thing and thing not in _FURNITURE:
+        size = "full"  # or it would be left out
     return settled(Setup(sketch.setting, sketch.time, sketch.weather, size, left, right, thing))
+
+
+def is_portable(thing: str | None) -> bool:
+    return thing is not None and thing in props() and props()[thing].rests in {"hand", "table"}
 
 
 def settled(setup: Setup) -> Setup:
@@ -77,6 +70,8 @@ def settled(setup: Setup) -> Setup:
     setup = replace(setup, size=_possible_size(setup))
     if setup.figures and (setup.size in {"medium", "close-up"} or setup.figures[0].on in _FOR_ONE):
         setup = replace(setup, thing=None)
+    if setup.size == "establishing" and is_portable(setup.thing):
+        setup = replace(setup, thing=None)
     if setup.size == "close-up":  # only the face is seen
         left, right = (f and replace(f, pose="stand", on=None, holding=None) for f in (setup.left, setup.right))
         setup = replace(setup, left=left, right=right)
@@ -87,24 +82,27 @@ def _possible_size(setup: Setup) -> Size:
     figures, size, setting = setup.figures, setup.size, settings()[setup.setting]
     if size == "establishing" and (figures or setting.is_inside):
         return "wide"
-    if not figures and size in {"medium", "close-up"}:
-        is_small = setup.thing and props()[setup.thing].rests == "table"
-        return "close-up" if is_small else "full"
+    if not figures and is_portable(setup.thing) and size != "establishing":
+        return "insert"
+    if not figures and size in {"medium", "close-up", "insert"}:
+        return "full"
+    if size == "insert":
+        size = "full" if setup.thing else "medium"
     if size == "close-up" and len(figures) > 1:
         size = "medium"
-    if size in {"medium", "full"} and any(figure.on in {"horse", "car", "boat"} for figure in figures):
+    if size in {"medium", "full"} and any(figure.on in LONG for figure in figures):
         return "wide"
-    if size == "medium" and any(figure.pose in _WHOLE_BODY for figure in figures):
+    if size == "medium" and any(figure.pose in _WHOLE_BODY or figure.on in {"bench", "log"} for figure in figures):
         return "full"
     return size
 
 
 def _belongs(thing: str | None, place: str) -> bool:
-    if thing is None or thing not in THINGS:
+    if thing is None or thing not in props():
         return False
     kind, setting = props()[thing], settings()[place]
     if setting.is_inside:
-        return kind.rests in {"animal", "ground", "table"} and kind.extent[3] < 2.5
+        return kind.rests in {"animal", "ground", "table", "hand"} and kind.extent[3] < 2.5
     if setting.is_water or setting.is_submerged:
         return kind.rests == "water" or (setting.is_water and kind.rests in {"sky", "far"})
     return kind.rests != "water" or place in {"beach", "harbour", "lake"}
@@ -134,9 +132,8 @@ def _settled_figure(figure: Figure, place: str) -> Figure:
         beard=figure.look.beard,
         glasses=figure.look.glasses,
     )
-    return Figure(
-        "", look, pose, figure.expression, figure.holding if figure.holding in HELD.get(pose, ()) else None, on
-    )
+    holding = figure.holding if is_portable(figure.holding) and pose != "swim" and on not in LONG else None
+    return Figure("", look, pose, figure.expression, holding, on)
 
 
 def _nearest(colour: str, taught: Sequence[str]) -> str:

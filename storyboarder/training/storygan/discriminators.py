@@ -22,8 +22,8 @@ class ImageDiscriminator(nn.Module):
 
     def __init__(self, shape: Shape):
         super().__init__()
-        deep = 8 * shape.width
-        self.look = _downsampling(shape.width)
+        deep = 8 * shape.critic_width
+        self.look = _downsampling(shape.critic_width)
         self.join = nn.Conv2d(deep, deep, 3, padding=1, bias=False)
         # What tiling the condition and convolving it would add, edges aside, for a ninth of the weights.
         self.condition = nn.Linear(shape.sentence + shape.state, deep)
@@ -45,10 +45,14 @@ class StoryDiscriminator(nn.Module):
         super().__init__()
         self.length = shape.length
         self.look = nn.Sequential(
-            _downsampling(shape.width), nn.Conv2d(8 * shape.width, 32, 4, 2, 1, bias=False), nn.BatchNorm2d(32)
+            _downsampling(shape.critic_width),
+            nn.Conv2d(8 * shape.critic_width, 32, 4, 2, 1, bias=False),
+            nn.BatchNorm2d(32),
         )
         features = shape.length * 32 * (shape.size[0] // SHRINK // 2) * (shape.size[1] // SHRINK // 2)
-        self.read = nn.Sequential(nn.Linear(shape.length * shape.sentence, features), nn.BatchNorm1d(features))
+        brief = min(shape.sentence, Shape.sentence)  # longer sentences are first brought to the paper's length
+        self.shorten = nn.Linear(shape.sentence, brief) if brief < shape.sentence else nn.Identity()
+        self.read = nn.Sequential(nn.Linear(shape.length * brief, features), nn.BatchNorm1d(features))
         self.judge = nn.Linear(features, 1)
 
     def see(self, frames: Tensor) -> Tensor:
@@ -56,4 +60,4 @@ class StoryDiscriminator(nn.Module):
         return torch.as_tensor(self.look(frames).reshape(len(frames) // self.length, -1))
 
     def forward(self, seen: Tensor, sentences: Tensor) -> Tensor:
-        return torch.as_tensor(self.judge(seen * self.read(sentences.flatten(1))))
+        return torch.as_tensor(self.judge(seen * self.read(self.shorten(sentences).flatten(1))))

@@ -1,12 +1,14 @@
 """StoryGAN's generating side: Table 5 of the paper's appendix, and its three simpler variants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from storyboarder.training.storygan.layered.painter import LayeredPainter
+from storyboarder.training.storygan.layered.recall import Recall
 from storyboarder.training.storygan.painters import SteeredPainter, TablePainter
 
 Variant = Literal["storygan", "svfn", "svc", "imagegan"]
@@ -25,13 +27,16 @@ class Shape:
     kernels: int = 16
     noise: int = 10
     variant: Variant = "storygan"
-    painter: Literal["table", "steered"] = "table"
-    facts: tuple[int, ...] = ()  # how many values each fact has, in a world that has facts; the coins come last
-    coins: int = 0
+    painter: Literal["table", "steered", "layered"] = "table"  # the last paints the stage alone
 
     @property
     def gist(self) -> int:
         return self.kernels * self.state
+
+    @property
+    def critic_width(self) -> int:
+        """Halved for our wide frames, where the discriminators would otherwise cost more than the generator."""
+        return self.width if self.painter == "table" else max(1, self.width // 2)
 
 
 class Noise(NamedTuple):
@@ -43,10 +48,9 @@ class Noise(NamedTuple):
 
 
 class Plan(NamedTuple):
-    codes: Tensor  # (stories, length, code): all that the painter is told
+    codes: Tensor  # (stories, length, code): all that the painter is told, which is the gists or the facts
     story: Tensor  # (stories, state): h_0
     kl: Tensor
-    recalled: Tensor  # (stories, length, facts, most values): logits; empty where there are no facts
 
 
 def draw_noise(shape: Shape, stories: int, device: torch.device) -> Noise:
@@ -93,11 +97,18 @@ class ContextEncoder(nn.Module):
         else:
             self.join = _Dense(2 * shape.state, shape.gist, nn.ReLU())
 
+    def steady(self) -> None:
+        """Starts the kernels nearly constant. A linear layer cannot read a state through filters that keep changing."""
+        if hasattr(self, "filter"):
+            norm = self.filter.layers[1]
+            assert isinstance(norm, nn.BatchNorm1d)
+            nn.init.constant_(norm.weight, 0.05)
+            nn.init.normal_(norm.bias, std=2)
+
     def forward(self, sentences: Tensor, story: Tensor, noise: Noise) -> Tensor:
         """(stories, length, gist)."""
         shape = self.shape
-        tossed = torch.cat([noise.frames[..., : shape.coins].sign(), noise.frames[..., shape.coins :]], dim=-1)
-        inputs = self.read(torch.cat([tossed, sentences], dim=-1))
+        inputs = self.read(torch.cat([noise.frames, sentences], dim=-1))
         states = story[:, None].expand(-1, shape.length, -1)
         if shape.variant in {"svc", "imagegan"}:
             return torch.as_tensor(self.join(torch.cat([inputs, states], dim=-1)))
@@ -108,47 +119,30 @@ class ContextEncoder(nn.Module):
         return filtered(states.reshape(-1, shape.state), kernels).view(-1, shape.length, shape.gist).div(TAPS**0.5)
 
 
-class Recall(nn.Module):
-    """Not in the paper: names each fact from the gist. The painter then gets clean facts, and no history."""
-
-    places: Tensor
-    missing: Tensor
-
-    def __init__(self, shape: Shape):
-        super().__init__()
-        self.name = nn.Linear(shape.gist, sum(shape.facts))
-        # Facts are padded to one length, so that a single softmax serves them all.
-        exists = torch.arange(max(shape.facts)) < torch.tensor(shape.facts)[:, None]
-        self.register_buffer("places", exists.flatten().nonzero()[:, 0], persistent=False)
-        self.register_buffer("slots", (exists.flatten().cumsum(0) - 1).view_as(exists), persistent=False)
-        self.register_buffer("missing", -1e4 * ~exists, persistent=False)
-
-    def forward(self, gists: Tensor) -> Tensor:
-        """(..., gist) to logits (..., facts, most values)."""
-        return torch.as_tensor(self.name(gists)[..., self.slots] + self.missing)
-
-    def code(self, beliefs: Tensor) -> Tensor:
-        """(..., facts, most values) to (..., all values)."""
-        return beliefs.flatten(-2)[..., self.places]
-
-
 class Generator(nn.Module):
     def __init__(self, shape: Shape):
         super().__init__()
         self.shape = shape
-        self.story_encoder = StoryEncoder(shape)
-        self.context_encoder = ContextEncoder(shape)
-        self.recall = Recall(shape) if shape.facts else None
-        painter = SteeredPainter if shape.painter == "steered" else TablePainter
-        self.painter = painter(sum(shape.facts) or shape.gist, shape.size, shape.width)
+        self.recall = Recall(shape.gist) if shape.painter == "layered" else None
+        heard = replace(shape, sentence=len(self.recall.lasting)) if self.recall else shape
+        self.story_encoder, self.context_encoder = StoryEncoder(heard), ContextEncoder(heard)
+        self.painter: nn.Module
+        if self.recall:
+            self.painter = LayeredPainter(shape.size, shape.width)
+            self.context_encoder.steady()
+        else:
+            painter = SteeredPainter if shape.painter == "steered" else TablePainter
+            self.painter = painter(shape.gist, shape.size, shape.width)
+
+    def gists(self, sentences: Tensor, noise: Noise) -> Plan:
+        story, kl = self.story_encoder(sentences, noise.story)
+        return Plan(self.context_encoder(sentences, story, noise), story, kl)
 
     def plan(self, sentences: Tensor, noise: Noise) -> Plan:
-        story, kl = self.story_encoder(sentences, noise.story)
-        gists = self.context_encoder(sentences, story, noise)
         if self.recall is None:
-            return Plan(gists, story, kl, gists[..., :0, None])
-        recalled = self.recall(gists)
-        return Plan(self.recall.code(recalled.softmax(dim=-1)), story, kl, recalled)
+            return self.gists(sentences, noise)
+        plan = self.gists(sentences[..., self.recall.lasting], noise)
+        return plan._replace(codes=self.recall.facts(self.recall(plan.codes), sentences, noise.frames))
 
     def forward(self, sentences: Tensor, noise: Noise) -> Tensor:
         """(stories, length, sentence) to (stories * length, 3, height, width), from -1 to 1."""

@@ -46,7 +46,7 @@ class SteeredPainter(nn.Module):
         self.style = nn.Sequential(nn.Linear(32 * width, 8 * width), nn.SiLU())
         entries: list[nn.Module] = [nn.Conv2d(self.map[2], widths[0], 3, padding=1)]
         entries += [nn.Sequential(nn.Conv2d(a, 4 * b, 1), nn.PixelShuffle(2)) for a, b in pairwise(widths)]
-        self.blocks = nn.ModuleList(_Block(entry, w, 8 * width) for entry, w in zip(entries, widths, strict=True))
+        self.blocks = nn.ModuleList(SteeredBlock(entry, w, 8 * width) for entry, w in zip(entries, widths, strict=True))
         self.pixels = nn.Sequential(nn.Conv2d(width, 16, 3, padding=1), nn.PixelShuffle(2))  # 12 would be slower
 
     def forward(self, codes: Tensor) -> Tensor:
@@ -57,7 +57,7 @@ class SteeredPainter(nn.Module):
         return torch.as_tensor(self.pixels(x)[:, :3])
 
 
-class _Block(nn.Module):
+class SteeredBlock(nn.Module):
     def __init__(self, entry: nn.Module, width: int, style: int):
         super().__init__()
         self.entry = entry

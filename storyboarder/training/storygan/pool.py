@@ -23,6 +23,7 @@ class Batch(NamedTuple):
     frames: Tensor
     emphasis: Tensor
     facts: Tensor
+    marks: Tensor
 
     def pixels(self) -> Tensor:
         """(stories * length, 3, height, width), from -1 to 1."""

@@ -15,6 +15,7 @@ class Story(NamedTuple):
     frames: NDArray[np.uint8]  # (frames, height, width, 3)
     emphasis: NDArray[np.uint8]  # (frames, height / CELL, width / CELL): how much each part's errors count
     facts: NDArray[np.int64]  # (frames, facts): the true value of each, told or not; the coins come last
+    marks: NDArray[np.float32]  # (frames, actors, 6): where each of the stage's actors is
 
 
 @dataclass(frozen=True)
@@ -46,4 +47,5 @@ def plain_story(sentences: NDArray[np.float32], frames: Sequence[NDArray[np.uint
     """One of which nothing is known but its sentences and pixels."""
     height, width, _ = frames[0].shape
     emphasis = np.ones((len(frames), height // CELL, width // CELL), np.uint8)
-    return Story(sentences, np.stack(frames), emphasis, np.zeros((len(frames), 0), np.int64))
+    unknown = np.zeros((len(frames), 0))
+    return Story(sentences, np.stack(frames), emphasis, unknown.astype(np.int64), unknown.astype(np.float32))

@@ -150,7 +150,7 @@ class Commands:
         menu.addSeparator()
         menu.add("Use a Story&GAN Model…", self._ask_generator)
         menu.add(
-            "Forget the StoryGAN Use the &Bundled StoryGAN ModelModel",
+            "Use the &Bundled StoryGAN Model",
             lambda: follower.set_generator(None),
             when=lambda: self._board.generator,
         )

@@ -1,0 +1,39 @@
+"""Facts as tensors: (n, facts), each a value's place in the vocabulary, with the coins last."""
+
+import functools
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from storyboarder.sources.storygan.facts import vocabulary
+from storyboarder.training.storygan.layered.staging import COINS
+
+
+@functools.cache
+def counts() -> dict[str, int]:
+    """How many values each fact has."""
+    return {name: len(values) for name, values in vocabulary().items()} | dict.fromkeys(COINS, 2)
+
+
+def columns(names: Sequence[str]) -> list[int]:
+    return [list(counts()).index(name) for name in names]
+
+
+def starts_of(sizes: Sequence[int]) -> Tensor:
+    return torch.tensor([0, *sizes[:-1]]).cumsum(0)
+
+
+class Embedded(nn.Module):
+    """A linear layer on one-hot facts, as a sum of rows: (n, facts) to (n, width)."""
+
+    starts: Tensor
+
+    def __init__(self, sizes: Sequence[int], width: int, spread: float = 1):
+        super().__init__()
+        self.rows = nn.Embedding(sum(sizes), width)
+        nn.init.normal_(self.rows.weight, std=spread / len(sizes) ** 0.5)
+        self.register_buffer("starts", starts_of(sizes), persistent=False)
+
+    def forward(self, facts: Tensor) -> Tensor:
+        return torch.as_tensor(self.rows(facts + self.starts).sum(dim=1))

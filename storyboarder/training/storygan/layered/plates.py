@@ -1,0 +1,114 @@
+"""What each of the generator's layers should paint, and where it belongs in the frame."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage
+
+from storyboarder.render.sketch import background, paint_foreground, players, smooth_painter
+from storyboarder.sources.storygan.setups import LONG
+from storyboarder.stage.actors import spot
+from storyboarder.stage.lens import Lens
+from storyboarder.stage.light import light
+from storyboarder.stage.sketch import Camera, Figure, Prop, Sketch
+from storyboarder.stage.world import props, settings
+from storyboarder.training.storygan.layered.staging import ASPECT, Actors, head_of
+from storyboarder.training.storygan.stories import CELL
+
+Pixels = NDArray[np.uint8]  # (height, width, channels); colours are premultiplied by alpha
+FIGURE_ASPECT = 10 / 9
+_GROUNDED = {"animal", "ground", "vehicle", "far"}  # what casts a shadow wherever it is put
+
+
+def set_plate(sketch: Sketch, size: tuple[int, int]) -> Pixels:
+    """Seven channels: what is behind the actors, then what is over them, with its alpha."""
+    setting = settings()[sketch.setting]
+    lit, front = light(sketch.time, sketch.weather, setting), _clear(*size)
+    with smooth_painter(front) as painter:
+        paint_foreground(painter, Lens(sketch.camera, *size), sketch, setting, lit)
+    return np.dstack([_pixels(background(sketch, setting, lit, *size))[..., :3], _pixels(front)])
+
+
+def figure_plate(sketch: Sketch, figure: Figure, size: tuple[int, int]) -> tuple[Pixels, Pixels]:
+    """Facing right, whichever way they face in the frame; and how much each cell's errors count."""
+    setting, image, lens = settings()[sketch.setting], _clear(*size), Lens(_window(sketch, figure), *size)
+    with smooth_painter(image) as painter:
+        players.paint(painter, lens, figure, setting, light(sketch.time, sketch.weather, setting))
+    emphasis = np.ones((size[1] // CELL, size[0] // CELL), np.uint8)
+    stress(emphasis, face_of(Lens(lens.camera, *emphasis.shape[::-1]), figure), 4)
+    return _pixels(image)[:, :: figure.facing], emphasis[:, :: figure.facing]
+
+
+def thing_plate(sketch: Sketch, kind: str, size: tuple[int, int]) -> Pixels:
+    """Stretched to fill the plate, and lit as the sketch is, without the long shadows that would not fit on it."""
+    prop, setting = Prop(kind, y=0 if props()[kind].rests in _GROUNDED else 5), settings()[sketch.setting]
+    left, bottom, right, top = _margin(kind)
+    scale = min(size[0] / (right - left), 2 * size[1] / (top - bottom))
+    image = _clear(round(scale * (right - left)), round(scale * (top - bottom)))
+    middle = prop.y + (bottom + top) / 2
+    camera = Camera("full", (left + right) / 2, middle, right - left, top - bottom, middle)
+    with smooth_painter(image) as painter:
+        lit = replace(light(sketch.time, sketch.weather, setting), shadow=0)
+        players.paint(painter, Lens(camera, image.width(), image.height()), prop, setting, lit)
+    return _pixels(image.scaled(*size, mode=Qt.TransformationMode.SmoothTransformation))
+
+
+def marks_of(sketch: Sketch, actors: Actors) -> NDArray[np.float32]:
+    """(actors, 6): each plate's middle and log size, in frame heights; its facing; and 1 if it is shown."""
+    lens, marks = Lens(sketch.camera, ASPECT, 1), np.zeros((len(actors), 6), np.float32)
+    for mark, actor in zip(marks, actors, strict=True):
+        if isinstance(actor, Figure):
+            window = _window(sketch, actor)
+            middle, width, height = (window.x, window.y, 0.0), window.width, window.height
+        elif actor:
+            left, bottom, right, top = _margin(actor.kind)
+            middle = spot(actor, ((left + right) / 2, (bottom + top) / 2))
+            width, height = (right - left) * actor.scale, (top - bottom) * actor.scale
+        else:
+            continue
+        (x, y), scale = lens.project(middle), lens.pixels_a_metre(actor.z)
+        mark[:] = x - ASPECT / 2, y - 0.5, math.log(width * scale), math.log(height * scale), actor.facing, 1
+    return marks
+
+
+def face_of(lens: Lens, figure: Figure) -> QRectF:
+    (x, y), reach = lens.project(head_of(figure)), 0.12 * lens.pixels_a_metre(0)
+    return QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
+
+
+def stress(emphasis: Pixels, box: QRectF, weight: int) -> None:
+    cells = box.toAlignedRect().intersected(QRectF(0, 0, *emphasis.shape[::-1]).toRect())
+    emphasis[cells.top() : cells.bottom() + 1, cells.left() : cells.right() + 1] = weight
+
+
+def _window(sketch: Sketch, figure: Figure) -> Camera:
+    """Close shots follow the head, so that every face is learned in one place. Wide and full shots share a window."""
+    x, y, _ = head_of(figure)
+    if sketch.camera.size == "close-up":
+        x, y, height = x, y - 0.06, 0.6
+    elif sketch.camera.size == "medium":
+        x, y, height = x + 0.16 * figure.facing, y - 0.32, 1.27
+    else:
+        x, y = figure.x, 0.6 if settings()[sketch.setting].is_water else figure.y + 1.02
+        height = 4 if figure.on in LONG else 2.35
+    return Camera("full", x, y, FIGURE_ASPECT * height, height, y)
+
+
+def _margin(kind: str) -> tuple[float, float, float, float]:
+    """A prop's extent, with room for its shadow."""
+    left, bottom, right, top = props()[kind].extent
+    across, up = 0.06 * (right - left), 0.07 * (top - bottom)
+    return left - across, bottom - up, right + across, top + up / 2
+
+
+def _clear(width: int, height: int) -> QImage:
+    image = QImage(max(1, width), max(1, height), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    return image
+
+
+def _pixels(image: QImage) -> Pixels:
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., [2, 1, 0, 3]]

@@ -1,0 +1,49 @@
+"""Not in the paper: names the lasting facts from the gist, so that the painter gets clean facts and no history."""
+
+import torch
+from torch import Tensor, nn
+
+from storyboarder.sources.storygan.facts import LASTING, vocabulary
+from storyboarder.training.storygan.layered.facts import columns, counts, starts_of
+from storyboarder.training.storygan.layered.staging import COINS
+
+SIZES = [counts()[name] for name in LASTING]
+
+
+class Recall(nn.Module):
+    lasting: Tensor
+    slots: Tensor
+    missing: Tensor
+    values: Tensor
+    belongs: Tensor
+
+    def __init__(self, gist: int):
+        super().__init__()
+        self.name = nn.Linear(gist, sum(SIZES))
+        sizes = [len(values) for values in vocabulary().values()]
+        facts = torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))  # of each number in a sentence
+        values = torch.arange(sum(sizes)) - starts_of(sizes)[facts]
+        lasting = torch.cat([(facts == column).nonzero()[:, 0] for column in columns(LASTING)])
+        # Facts are padded to one length, so that a single softmax serves them all.
+        exists = torch.arange(max(SIZES)) < torch.tensor(SIZES)[:, None]
+        buffers = {
+            "lasting": lasting,
+            "slots": (exists.flatten().cumsum(0) - 1).view_as(exists),
+            "missing": -1e4 * ~exists,
+            "values": values,
+            "belongs": torch.eye(len(sizes))[facts],  # (sentence, facts)
+        }
+        for name, buffer in buffers.items():
+            self.register_buffer(name, buffer, persistent=False)
+        self.order = [LASTING.index(name) if name in LASTING else 0 for name in vocabulary()]
+
+    def forward(self, gists: Tensor) -> Tensor:
+        """(..., gist) to logits (..., lasting facts, most values)."""
+        return torch.as_tensor(self.name(gists)[..., self.slots] + self.missing)
+
+    def facts(self, recalled: Tensor, sentences: Tensor, noise: Tensor) -> Tensor:
+        """(..., facts): as the sentence tells them, or else as recalled; then the noise's first signs, as coins."""
+        values, told = ((part @ self.belongs).round().long() for part in (sentences * self.values, sentences))
+        is_lasting = torch.tensor([name in LASTING for name in vocabulary()], device=told.device)
+        facts = torch.where(is_lasting & (told == 0), recalled.argmax(dim=-1)[..., self.order], values)
+        return torch.cat([facts, (noise[..., : len(COINS)] > 0).long()], dim=-1)

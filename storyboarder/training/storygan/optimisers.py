@@ -1,0 +1,64 @@
+"""Not in the paper, which uses Adam throughout: an optimiser for each kind of weight, which learn far sooner."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_LARGEST = 320  # a matrix's shorter side; orthogonalising more costs a CPU more than it gains
+_MAPS_FASTER, _ROWS_FASTER = 40, 4  # a row is met only in the steps that name its fact
+
+
+class Optimisers:
+    """Muon for matrices and convolutions, sparse Adam for learned maps, and Adam for the rest."""
+
+    def __init__(self, network: nn.Module):
+        tables = [module for module in network.modules() if isinstance(module, nn.Embedding)]
+        maps, rows = ([table.weight for table in tables if table.sparse == sparse] for sparse in (True, False))
+        others = [weight for weight in network.parameters() if not any(weight is table.weight for table in tables)]
+        matrices = [w for w in others if w.ndim > 1 and 16 <= min(w.flatten(1).shape) <= _LARGEST]
+        others = [weight for weight in others if not any(weight is matrix for matrix in matrices)]
+        groups = [{"params": others, "faster": 0.5}, {"params": rows, "faster": _ROWS_FASTER}]
+        self._all: list[torch.optim.Optimizer] = [torch.optim.Adam(groups, betas=(0.9, 0.99), eps=1e-10, fused=True)]
+        if matrices:
+            self._all.append(Muon(matrices, {"faster": 1}))
+        if maps:
+            groups = [{"params": maps, "faster": _MAPS_FASTER}]
+            self._all.append(torch.optim.SparseAdam(groups, betas=(0.5, 0.95), eps=1e-10))
+
+    def step(self, rate: float) -> None:
+        for optimiser in self._all:
+            for group in optimiser.param_groups:
+                group["lr"] = rate * group["faster"]
+            optimiser.step()
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"all": [optimiser.state_dict() for optimiser in self._all]}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        for optimiser, own in zip(self._all, state["all"], strict=True):
+            optimiser.load_state_dict(own)
+
+
+class Muon(torch.optim.Optimizer):
+    """Jordan et al., 2024. Torch's own takes no convolutions, and computes in bfloat16, at which most CPUs crawl."""
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for weight in (weight for weight in group["params"] if weight.grad is not None):
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.08)
+            update = orthogonalised(weight.grad.lerp(momentum, 0.92).flatten(1))
+            weight.mul_(1 - 0.02 * group["lr"])
+            weight.sub_(update.view(weight.shape), alpha=0.2 * max(update.shape) ** 0.5 * group["lr"])  # Adam's size
+
+
+def orthogonalised(matrix: Tensor) -> Tensor:
+    """With every singular value brought near 1, by Newton-Schulz steps."""
+    if len(matrix) > matrix.shape[1]:
+        return orthogonalised(matrix.T).T.contiguous()
+    matrix = matrix / (matrix.norm() + 1e-12)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
+    return matrix

@@ -1,0 +1,87 @@
+"""A stretch of training that ends on time, reports as it goes, and carries on from its checkpoint."""
+
+import pickle
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+from torch import Tensor
+
+from storyboarder.errors import StoryboarderError, reason
+from storyboarder.files import replacing
+from storyboarder.training.fitting import Log
+
+_REPORT_EVERY, _SAVE_EVERY = 30, 120  # seconds
+
+
+class Stateful(Protocol):
+    def state_dict(self) -> Any: ...
+
+    def load_state_dict(self, state: Any, /) -> object: ...
+
+
+@dataclass
+class Run:
+    """It ends at whichever limit comes first."""
+
+    minutes: float
+    most_steps: int | None = None
+    steps: int = 0
+    seconds: float = 0
+
+    @property
+    def progress(self) -> float:
+        return max(self.seconds / 60 / self.minutes, self.steps / self.most_steps if self.most_steps else 0)
+
+    def part(self, share: float) -> "Run":
+        return Run(self.minutes * share, self.most_steps and max(1, round(self.most_steps * share)))
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    settings: dict[str, Any]  # it is refused if they have changed
+    parts: Sequence[Stateful]
+
+    def save(self, run: Run) -> None:
+        parts = [part.state_dict() for part in self.parts]
+        with replacing(self.path) as temporary, temporary.open("wb") as file:
+            torch.save({"settings": self.settings, "run": (run.steps, run.seconds), "parts": parts}, file)
+
+    def resume(self, run: Run) -> None:
+        if not self.path.exists():
+            return
+        try:
+            state = torch.load(self.path, "cpu", weights_only=True)
+            if state["settings"] != self.settings:
+                raise ValueError("it was trained with other settings")
+            for part, own in zip(self.parts, state["parts"], strict=True):
+                part.load_state_dict(own)
+            run.steps, run.seconds = state["run"]
+        except (OSError, RuntimeError, ValueError, KeyError, EOFError, pickle.UnpicklingError) as error:
+            raise StoryboarderError(
+                f"Cannot carry on from {self.path} ({reason(error)}); delete it, or choose another folder."
+            ) from error
+
+
+def keep_stepping(
+    run: Run, step: Callable[[], Mapping[str, Tensor]], checkpoint: Checkpoint, show: Callable[[], None], log: Log
+) -> None:
+    """`step` returns its losses, and `show` writes a sample sheet."""
+    began, reported, saved = time.monotonic() - run.seconds, run.seconds, run.seconds
+    recent: list[Mapping[str, Tensor]] = []
+    while run.progress < 1:
+        recent.append(step())
+        run.steps, run.seconds = run.steps + 1, time.monotonic() - began
+        if run.seconds > reported + _REPORT_EVERY or run.progress >= 1:
+            means = {name: torch.stack([own[name] for own in recent if name in own]).mean() for name in recent[-1]}
+            figures = ", ".join(f"{name} {mean:.4f}" for name, mean in means.items())
+            log(f"{min(run.progress, 1):.0%}, step {run.steps:,}: {figures}")
+            reported, recent = run.seconds, []
+            show()
+        if run.seconds > saved + _SAVE_EVERY or run.progress >= 1:
+            saved = run.seconds
+            checkpoint.save(run)
