@@ -39,7 +39,7 @@ def filled(text: str, stills: Stills) -> Board:
 
 
 def note(board: Board, turn: int) -> Board:
-    return edits.set_notes(board, board.panels[turn * 97 % len(board.panels)].id, f"Take {turn}")
+    return edits.change(board, [board.panels[turn * 97 % len(board.panels)].id], notes=f"Take {turn}")
 
 
 def type_a_letter(board: Board, turn: int) -> Board:

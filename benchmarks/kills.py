@@ -74,7 +74,7 @@ def edit(document: Document, dice: random.Random) -> None:
     elif roll < 0.45:
         document.edit("Seed", replace(board, seed=dice.randrange(1000)))
     else:
-        document.edit("Notes", edits.set_notes(board, shot.panel.id, f"Take {dice.randrange(10**9)}"))
+        document.edit("Notes", edits.change(board, [shot.panel.id], notes=f"Take {dice.randrange(10**9)}"))
 
 
 def work(home: Path, path: Path | None, log: Path, seed: int) -> None:

@@ -8,15 +8,16 @@ import time
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtGui import QImage
 
 from storyboarder.board import edits, retelling
-from storyboarder.board.model import Board
+from storyboarder.board.model import Board, Frame, Panel
 from storyboarder.board.stills import Stills
 from storyboarder.drafting import Drafter
 from storyboarder.inference.siglip import PictureTower
 from storyboarder.progress import silent
 from storyboarder.render.fonts import family
-from storyboarder.render.frames import render_frame
+from storyboarder.render.panels import render_panel
 from storyboarder.render.pixels import as_picture
 from storyboarder.story.model import Story
 
@@ -32,15 +33,18 @@ def main(path: str = str(SENTENCES)) -> None:
         board = retelling.retell(Board(Story(split="lines"), source="sketch"), "\n".join(lines))
         return edits.take_offers(board, drafter.draft(board).offers)
 
+    def painted(frame: Frame | None, width: int) -> QImage:
+        return render_panel(Board(aspect=16 / 9), Panel("", "", frame), stills, width)
+
     # Timed first, while these sentences and their settings are in no cache.
     sketched(["A man plays with a kitten in the cellar."])
     ours, baseline = [], []
     for first in range(0, len(sentences) - 4, 5):
         start = time.perf_counter()
         for panel in sketched(sentences[first : first + 5]).panels:
-            render_frame(panel.frame, stills, 256, 16 / 9, False)
+            painted(panel.frame, 256)
             for alternative in panel.alternatives:
-                render_frame(alternative.frame, stills, 128, 16 / 9, False)
+                painted(alternative.frame, 128)
         middle = time.perf_counter()
         drafter.texts.encode([f"{sentence} " for sentence in sentences[first : first + 5]])
         ours.append(middle - start)
@@ -49,8 +53,8 @@ def main(path: str = str(SENTENCES)) -> None:
     print(f"That is {np.median(ours) / np.median(baseline):.1f}x the time to encode the five sentences")
 
     tower = PictureTower()
-    images = (render_frame(sketched([sentence]).panels[0].frame, stills, 640, 16 / 9, False) for sentence in sentences)
-    pictures = np.stack([tower.encode(as_picture(image)) for image in images if image])
+    images = (painted(sketched([sentence]).panels[0].frame, 640) for sentence in sentences)
+    pictures = np.stack([tower.encode(as_picture(image)) for image in images])
     found = (drafter.texts.encode(sentences) @ pictures.T).argmax(axis=1) == np.arange(len(sentences))
     print(f"SigLIP finds a sentence's own sketch first for {found.sum()} of {len(sentences)}")
 

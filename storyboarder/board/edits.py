@@ -36,14 +36,6 @@ def work_on(board: Board, panel_id: str, **changes: Any) -> Board:
     return change(board, [panel_id], locked=panel.locked or panel.frame is not None, **changes)
 
 
-def set_duration(board: Board, panel_id: str, seconds: float) -> Board:
-    return change(board, [panel_id], duration=seconds)
-
-
-def set_notes(board: Board, panel_id: str, notes: str) -> Board:
-    return change(board, [panel_id], notes=notes)
-
-
 def set_number(board: Board, panel_id: str, number: str) -> Board:
     """With no number, the panel is counted again."""
     number = " ".join(number.split()).upper()[:MAX_NUMBER]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from storyboarder.board.edits import change
 from storyboarder.board.model import Board, Frame, Panel
 
+WHOLE_BOARD = ""  # in place of a scene's heading
 _REACH = 5  # beats on either side that a chosen frame pulls on
 
 
@@ -22,6 +23,18 @@ def more_like(board: Board, panel_id: str, frame: Frame) -> Board:
 
 def set_continuity(board: Board, continuity: float) -> Board:
     return _ask_again(replace(board, continuity=continuity), lambda panel: _follows(board, panel))
+
+
+def limit(board: Board, heading: str, folder: str | None) -> Board:
+    """Keeps a scene, or the whole board, to a folder of the library. No folder lifts the limit."""
+    folders = {other: path for other, path in board.folders.items() if other != heading}
+    limited = replace(board, folders=folders | {heading: folder} if folder else folders)
+    affected = {
+        shot.panel.id
+        for shot in board.shots
+        if board.source_of(shot.panel) == "library" and board.folder_of(shot.beat) != limited.folder_of(shot.beat)
+    }
+    return change(limited, affected, sought=None)
 
 
 def pull_neighbours(board: Board, chosen: Collection[str]) -> Board:

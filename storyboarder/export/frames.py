@@ -15,12 +15,12 @@ from storyboarder.board.model import Shot
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
-from storyboarder.export.pictures import encoded
-from storyboarder.export.sheet import height_of, paint_lines
 from storyboarder.files import cannot_write
+from storyboarder.render.captions import caption_lines
 from storyboarder.render.fonts import font
 from storyboarder.render.panels import paint_panel, plate_for
-from storyboarder.render.text import wrap
+from storyboarder.render.pixels import as_png
+from storyboarder.render.text import height_of, paint_lines, wrap
 
 _WIDTH = 1920
 _SIGNATURE_KEY = "Storyboarder"
@@ -68,7 +68,7 @@ def write_numbered(job: Job, folder: Path, draw: Callable[[Shot], QImage]) -> No
             for name, shot in zip(names, job.tracked("Drawing frames", job.board.shots), strict=True):
                 image = draw(shot)
                 image.setText(_SIGNATURE_KEY, _signature(name, image))
-                Path(staging, name).write_bytes(encoded(image))
+                Path(staging, name).write_bytes(as_png(image))
             for name in names:
                 Path(staging, name).replace(folder / name)
         for name in ours.difference(names):
@@ -91,9 +91,7 @@ def _paint_band(painter: QPainter, band: QRectF, shot: Shot) -> None:
     while True:
         width = (band.width() - band.height() / 4) / scale
         lines = wrap(_label(shot), font(size * 4 // 5, bold=True), QColor("#a2a5ab"), width)
-        lines += wrap(" ".join(shot.beat.action.split()), font(size), QColor("white"), width)
-        for speech in shot.beat.dialogue:
-            lines += wrap(" ".join(f"{speech.speaker}: {speech.text}".split()), font(size), QColor("#ffe9a8"), width)
+        lines += caption_lines(shot.beat, size, width)
         if height_of(lines) * scale <= 0.84 * band.height():
             break
         scale *= 0.9

@@ -15,22 +15,10 @@ from storyboarder.board.model import running_time
 from storyboarder.export.grid import ROW_GAP, Grid, best_grid
 from storyboarder.export.job import Job
 from storyboarder.export.options import PAPERS
-from storyboarder.export.sheet import (
-    INK,
-    MARGIN,
-    SOFT,
-    WORDS,
-    Row,
-    Sheet,
-    Slot,
-    height_of,
-    label_height,
-    paint_lines,
-    write,
-)
+from storyboarder.export.sheet import INK, MARGIN, SOFT, WORDS, Row, Sheet, Slot, label_height
 from storyboarder.progress import counted
 from storyboarder.render.fonts import font
-from storyboarder.render.text import wrap
+from storyboarder.render.text import height_of, paint_lines, wrap, write
 
 UNITS_A_POINT = 10
 _TYPE = {1: 125, 3: 110, 6: 100, 12: 80}  # by panels a page

@@ -9,9 +9,9 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.export.grid import ROW_GAP, Grid, cell_width
 from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
-from storyboarder.export.pictures import encoded
 from storyboarder.export.sheet import MARGIN, WORDS, Sheet, picture_for
 from storyboarder.files import replacing
+from storyboarder.render.pixels import SMOOTH, as_png
 
 _COLUMN = 2600
 _TEXT = 105
@@ -26,7 +26,7 @@ def write(job: Job, path: Path) -> None:
     warn_of_missing_fonts(job, contact.sheet.texts())
     image = contact.painted(contact.scale(), contact.height)
     with replacing(path) as temporary:
-        temporary.write_bytes(encoded(image))
+        temporary.write_bytes(as_png(image))
 
 
 class ContactSheet:
@@ -54,7 +54,7 @@ class ContactSheet:
         image = QImage(round(self.width * scale), round(down_to * scale), QImage.Format.Format_RGB32)
         image.fill("white")
         with QPainter(image) as painter:
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setRenderHints(SMOOTH)
             painter.scale(scale, scale)
             self.sheet.paint_heading(painter)
             top = self.sheet.top

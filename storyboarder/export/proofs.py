@@ -11,6 +11,7 @@ from storyboarder.export.pages import Pages
 from storyboarder.export.png import ContactSheet
 from storyboarder.export.sheet import picture_for
 from storyboarder.export.timing import cuts, timecode
+from storyboarder.render.pixels import SMOOTH
 
 
 class Proof(NamedTuple):
@@ -26,7 +27,7 @@ def of_page(job: Job, pages: Pages, place: int, side: int) -> Proof:
     image = QImage(round(pages.width * scale), round(pages.height * scale), QImage.Format.Format_RGB32)
     image.fill("white")
     with QPainter(image) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHints(SMOOTH)
         painter.scale(scale, scale)
         for slot in job.tracked("Drawing", pages.paint(painter, place)):
             painter.drawImage(slot.box, picture_for(job, slot, scale))

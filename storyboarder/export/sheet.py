@@ -3,7 +3,7 @@
 The pictures are left to the caller, which is told where they go: the PDF stores its own JPEGs.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from storyboarder.export.job import Job
 from storyboarder.progress import counted
 from storyboarder.render.fonts import font
 from storyboarder.render.panels import render_panel
-from storyboarder.render.text import Line, wrap
+from storyboarder.render.text import Line, height_of, paint_lines, wrap, write
 
 MARGIN = 380
 INK, SOFT = QColor("#1b1c1e"), QColor("#5f6267")
@@ -159,18 +159,6 @@ def label_height(size: int) -> float:
     return 1.6 * size
 
 
-def height_of(lines: Iterable[Line]) -> float:
-    return sum(line.height for line in lines)
-
-
-def paint_lines(painter: QPainter, lines: Iterable[Line], left: float, top: float) -> float:
-    """Returns where they end."""
-    for line in lines:
-        line.paint(painter, left, top)
-        top += line.height
-    return top
-
-
 def _paint_frame(painter: QPainter, shot: Shot, box: QRectF) -> list[Slot]:
     """An empty one, to draw in by hand; any other is left to the caller."""
     if shot.panel.frame or shot.panel.marks or shot.panel.move:
@@ -188,20 +176,6 @@ def picture_for(job: Job, slot: Slot, pixels_a_unit: float) -> QImage:
         painter.setPen(QPen(INK, 2 * _BORDER * pixels_a_unit, j=Qt.PenJoinStyle.MiterJoin))
         painter.drawRect(QRectF(image.rect()))
     return image
-
-
-def write(
-    painter: QPainter,
-    box: QRectF,
-    text: str,
-    face: QFont,
-    colour: QColor,
-    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-) -> None:
-    painter.setFont(face)
-    painter.setPen(colour)
-    flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
-    painter.drawText(box, flags.value | Qt.TextFlag.TextDontClip.value, text)
 
 
 def _advance(text: str, face: QFont) -> float:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from storyboarder.board.model import Shot
 from storyboarder.render.fonts import font
-from storyboarder.render.text import Line, wrap
+from storyboarder.render.text import Line, height_of, wrap
 from storyboarder.story.model import Beat
 
 _SIZE = 40  # text is set at this size and scaled, so that it breaks at the same words in any box
@@ -16,14 +16,14 @@ _LINES = 3
 
 
 def paint_caption(painter: QPainter, box: QRectF, shot: Shot, moment: float = 0) -> None:
-    """Action in white, speech in yellow. A long caption shows a few lines at a time as `moment` runs from 0 to 1."""
+    """A long caption shows a few lines at a time as `moment` runs from 0 to 1."""
     scale, pages = _scale(box), caption_pages(box, shot)
     width = box.width() / scale
     lines = _lines(shot.beat, round(width))[min(int(moment * pages), pages - 1) * _LINES :][:_LINES]
     painter.save()
     painter.translate(box.bottomLeft())
     painter.scale(scale, scale)
-    top = -_SIZE / 2 - sum(line.height for line in lines)
+    top = -_SIZE / 2 - height_of(lines)
     for line in lines:
         ink = line.layout.lineAt(line.number).naturalTextRect()
         left = (width - ink.width()) / 2
@@ -38,6 +38,14 @@ def caption_pages(box: QRectF, shot: Shot) -> int:
     return -(-len(_lines(shot.beat, round(box.width() / _scale(box)))) // _LINES)
 
 
+def caption_lines(beat: Beat, size: int, width: float) -> list[Line]:
+    """For a dark ground: action in white, speech in yellow."""
+    lines = wrap(" ".join(beat.action.split()), font(size), QColor("white"), width)
+    for speech in beat.dialogue:
+        lines += wrap(" ".join(f"{speech.speaker}: {speech.text}".split()), font(size), QColor("#ffe9a8"), width)
+    return lines
+
+
 def _scale(box: QRectF) -> float:
     return min(box.width() / 20, box.height() / 19) / _SIZE
 
@@ -48,7 +56,4 @@ def _lines(beat: Beat, width: int) -> list[Line]:
 
 @functools.lru_cache(maxsize=8)
 def _wrapped(beat: Beat, width: int, thread: int) -> list[Line]:
-    lines = wrap(" ".join(beat.action.split()), font(_SIZE), QColor("white"), width)
-    for speech in beat.dialogue:
-        lines += wrap(" ".join(f"{speech.speaker}: {speech.text}".split()), font(_SIZE), QColor("#ffe9a8"), width)
-    return lines
+    return caption_lines(beat, _SIZE, width)

@@ -11,6 +11,7 @@ from storyboarder.board.model import Board, Panel
 from storyboarder.board.stills import Stills
 from storyboarder.render.fonts import font
 from storyboarder.render.marks import INKS, paint_mark, round_pen
+from storyboarder.render.pixels import SMOOTH
 from storyboarder.render.plates import Plate, load_plate
 
 _PAPER, _BARS = QColor("white"), QColor("black")
@@ -43,7 +44,7 @@ def paint_panel(
     to_box = placing(view or view_of(panel, plate, moment), box, panel.flipped)
     painter.save()
     painter.setClipRect(box, Qt.ClipOperation.IntersectClip if painter.hasClipping() else Qt.ClipOperation.ReplaceClip)
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setRenderHints(SMOOTH)
     if plate.image and not to_box.mapRect(plate.bounds).adjusted(-1, -1, 1, 1).contains(box):
         painter.fillRect(box, _BARS)
     elif panel.marks and not plate.image:

@@ -12,7 +12,7 @@ from storyboarder.board.model import Finish, Frame, Picture
 from storyboarder.board.stills import Stills
 from storyboarder.library.copies import pixels
 from storyboarder.render.finishes import finished
-from storyboarder.render.pixels import as_picture
+from storyboarder.render.pixels import as_image, as_picture
 from storyboarder.render.sketch import render_sketch
 from storyboarder.render.subject import subject_of
 from storyboarder.stage.sketch import Sketch, sketch_in
@@ -75,7 +75,7 @@ def _photographed(frame: Picture, stills: Stills, width: int, aspect: float, fin
     x, y = subject_of(frame.digest, picture, aspect)
     picture = picture.resize(size, Image.Resampling.BICUBIC if size[0] > picture.width else Image.Resampling.LANCZOS)
     picture = finished(picture, finish, width * size[0] / across, is_photograph=True)
-    return Plate(_as_qt(picture), aspect, 1, 1 / shape, Framing(x, y))
+    return Plate(as_image(picture), aspect, 1, 1 / shape, Framing(x, y))
 
 
 def _sketched(sketch: Sketch, width: int, aspect: float, finish: Finish) -> Plate:
@@ -83,7 +83,7 @@ def _sketched(sketch: Sketch, width: int, aspect: float, finish: Finish) -> Plat
     if image is None:
         return Plate.blank(aspect)
     if finish != "original":
-        image = _as_qt(finished(as_picture(image), finish, image.width(), is_photograph=False))
+        image = as_image(finished(as_picture(image), finish, image.width(), is_photograph=False))
     # A sketch has no edges of its own. Its width is taken at 16:9, so marks stay on the actors at any ratio.
     camera = sketch.camera
     across = max(camera.width, camera.height * aspect) / max(camera.width, camera.height * 16 / 9)
@@ -93,9 +93,3 @@ def _sketched(sketch: Sketch, width: int, aspect: float, finish: Finish) -> Plat
 def _within_limits(width: float, height: float) -> tuple[int, int]:
     scale = min(1, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE / max(width, height))
     return max(1, round(width * scale)), max(1, round(height * scale))
-
-
-def _as_qt(picture: Image.Image) -> QImage:
-    data = picture.convert("RGB").tobytes()
-    image = QImage(data, picture.width, picture.height, 3 * picture.width, QImage.Format.Format_RGB888)
-    return image.convertToFormat(QImage.Format.Format_RGB32)

@@ -1,9 +1,10 @@
 """Users' text broken into lines: always plain, shaped, and in its own direction."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
 
 _LEADING = 1.3
@@ -41,6 +42,32 @@ def wrap(text: str, font: QFont, colour: QColor, width: float) -> list[Line]:
         layout.endLayout()
         lines += [Line(layout, n, colour, _LEADING * font.pixelSize()) for n in range(layout.lineCount())]
     return lines
+
+
+def height_of(lines: Iterable[Line]) -> float:
+    return sum(line.height for line in lines)
+
+
+def paint_lines(painter: QPainter, lines: Iterable[Line], left: float, top: float) -> float:
+    """Returns where they end."""
+    for line in lines:
+        line.paint(painter, left, top)
+        top += line.height
+    return top
+
+
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    face: QFont,
+    colour: QColor,
+    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+) -> None:
+    painter.setFont(face)
+    painter.setPen(colour)
+    flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+    painter.drawText(box, flags.value | Qt.TextFlag.TextDontClip.value, text)
 
 
 def _runs_from_right(paragraph: str) -> bool:

@@ -14,6 +14,7 @@ from storyboarder.stage.shapes import Flat, Point, extent
 
 FOLDER = RESOURCES / "stage"
 Rests = Literal["hand", "table", "ground", "animal", "vehicle", "far", "sky", "water"]
+TABLE_TOP = 0.75  # metres
 _GREY = "#8a8f98"
 
 

@@ -9,8 +9,6 @@ from storyboarder.errors import StoryboarderError, reason
 from storyboarder.story.formats.limits import MAX_BYTES, MAX_DOCUMENT, Unreadable, too_big, too_long
 from storyboarder.story.tidying import tidied
 
-__all__ = ["SUFFIXES", "read_file", "read_stream", "tidied"]
-
 SUFFIXES = (".txt", ".md", ".markdown", ".fountain", ".spmd", ".fdx", ".docx", ".pdf")
 _OTHER_DOCUMENTS = (b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
 _XML = re.compile(r"\s*<(?:\?xml|FinalDraft|!DOCTYPE FinalDraft)")

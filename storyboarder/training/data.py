@@ -69,7 +69,7 @@ def read_rows(path: Path, kind: type[Row]) -> list[Row]:
 
 
 def pictures_in(*folders: Path) -> dict[str, Path]:
-    """Every picture directly inside the folders, by file stem."""
+    """Every picture directly inside the folders, by file stem. Of two with one stem, the later is used."""
     for folder in folders:
         if not folder.is_dir():
             raise StoryboarderError(f"There is no folder {folder}; check the path.")

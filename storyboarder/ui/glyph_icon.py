@@ -1,30 +1,23 @@
-"""Icons from qtawesome's Material Design font, read directly: importing qtawesome is a fifth of the launch."""
+"""The window's icons, from the Material Design font."""
 
 import functools
-import importlib.util
-import json
-from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPainterPath, QPixmap, QRawFont
+
+from storyboarder.render.glyphs import glyph_font, outline
 
 _EM = 512
 
 
 def glyph_icon(name: str, colour: QColor, disabled: QColor) -> QIcon:
     """The colours are read at each paint, so changing them changes the icon."""
-    font, codes = _font()
-    path = font.pathForGlyph(font.glyphIndexesForString(chr(int(codes[name], 16)))[0])
-    return QIcon(_Engine(path.translated(0, font.ascent()), colour, disabled))
+    return QIcon(_Engine(outline(_font(), "mdi6", name).translated(0, _font().ascent()), colour, disabled))
 
 
 @functools.cache
-def _font() -> tuple[QRawFont, dict[str, str]]:
-    package = importlib.util.find_spec("qtawesome")
-    assert package is not None
-    folder, stem = Path(str(package.origin)).with_name("fonts"), "materialdesignicons6-webfont"
-    codes = json.loads(next(folder.glob(f"{stem}-charmap-*.json")).read_text(encoding="utf-8"))
-    return QRawFont(str(next(folder.glob(f"{stem}-*.ttf"))), _EM), codes
+def _font() -> QRawFont:
+    return glyph_font("mdi6", _EM)
 
 
 class _Engine(QIconEngine):

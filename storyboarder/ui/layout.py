@@ -1,39 +1,9 @@
-"""Boxes and splitters for arranging the window, and the memory of how the user left them."""
+"""Boxes and splitters for arranging the window."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
-
-from storyboarder.errors import StoryboarderError
-from storyboarder.paths import home
-
-
-def recall(key: str) -> object:
-    with suppress(StoryboarderError):  # with no home folder, the window opens as new
-        return _settings().value(key)
-    return None
-
-
-def remember(key: str, value: object) -> None:
-    with suppress(StoryboarderError):
-        _settings().setValue(key, value)
-
-
-def recall_layout(window: QWidget) -> None:
-    if isinstance(geometry := recall("geometry"), QByteArray):
-        window.restoreGeometry(geometry)
-    for splitter in window.findChildren(QSplitter):
-        if isinstance(state := recall(f"splitters/{splitter.objectName()}"), QByteArray):
-            splitter.restoreState(state)
-
-
-def remember_layout(window: QWidget) -> None:
-    remember("geometry", window.saveGeometry())
-    for splitter in window.findChildren(QSplitter):
-        if splitter.objectName():
-            remember(f"splitters/{splitter.objectName()}", splitter.saveState())
 
 
 def stacked(top: QWidget, rest: QWidget, *below: QWidget, margin: int = 0) -> QWidget:
@@ -76,5 +46,8 @@ def tabbed(name: str, panes: dict[str, QWidget]) -> QTabWidget:
     return tabs
 
 
-def _settings() -> QSettings:
-    return QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
+def fitted(room: QRect, aspect: float) -> QRect:
+    width = max(1, int(min(room.width(), room.height() * aspect)))
+    box = QRect(0, 0, width, max(1, round(width / aspect)))
+    box.moveCenter(room.center())
+    return box

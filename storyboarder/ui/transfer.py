@@ -10,9 +10,9 @@ from PySide6.QtGui import QDropEvent, QImage
 
 from storyboarder.board import edits, file, seeking
 from storyboarder.board.model import Frame, Picture
-from storyboarder.export.pictures import encoded
 from storyboarder.library.copies import import_picture
 from storyboarder.progress import counted
+from storyboarder.render.pixels import as_png
 from storyboarder.story import reading
 from storyboarder.ui.document import Document
 from storyboarder.ui.tasks import Tasks
@@ -99,7 +99,7 @@ class Placer(QObject):
         document.select(place)
 
         def read() -> list[Frame]:
-            sources = (encoded(p) if isinstance(p, QImage) else p for p in pictures[: len(panels)])
+            sources = (as_png(p) if isinstance(p, QImage) else p for p in pictures[: len(panels)])
             return [import_picture(source, stills) for source in sources]
 
         def put(frames: list[Frame]) -> None:

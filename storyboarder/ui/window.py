@@ -4,7 +4,7 @@ from PySide6.QtCore import QMargins, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from storyboarder.ui import layout, theme, transfer
+from storyboarder.ui import preferences, theme, transfer
 from storyboarder.ui.commands import Commands
 from storyboarder.ui.commands.toolbar import Toolbar
 from storyboarder.ui.document import Document
@@ -110,7 +110,7 @@ class Window(QMainWindow):
         self.library.setFocus()
 
     def set_appearance(self, name: str) -> None:
-        layout.remember("appearance", name)
+        preferences.remember("appearance", name)
         theme.choose(name)
 
     def focus_next_pane(self) -> None:
@@ -147,8 +147,8 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setTabOrder(self.editor, self.strip)
         self.resize(self.screen().availableSize().shrunkBy(_TITLE_BAR).boundedTo(QSize(1560, 920)))
-        layout.recall_layout(self)
-        theme.choose(str(layout.recall("appearance")))
+        preferences.recall_layout(self)
+        theme.choose(str(preferences.recall("appearance")))
 
     def _connect(self) -> None:
         for view in (self.strip, self.grid):
@@ -215,7 +215,7 @@ class Window(QMainWindow):
             self.exporting.then_close(self.close)
             return
         if self._may_close or not (self.filing.is_modified or self.tasks.pending):
-            layout.remember_layout(self)
+            preferences.remember_layout(self)
             self.stop_work()
             return
         event.ignore()

@@ -106,7 +106,7 @@ def test_an_edit_writes_only_its_own_pages():
     text = " ".join(f"Rider {number} crosses." for number in range(1000))
     pager, board = Pager(), retelling.retell(Board(), text)
     before = pager.snapshot(board).pages.keys()
-    noted = pager.snapshot(edits.set_notes(board, board.panels[500].id, "Low"))
+    noted = pager.snapshot(edits.change(board, [board.panels[500].id], notes="Low"))
     typed = pager.snapshot(retelling.retell(board, text.replace("Rider 1 crosses", "A dog barks. Rider 1 crosses")))
     assert len(before) > 50
     assert (len(noted.pages.keys() - before), len(typed.pages.keys() - before) <= 4) == (1, True)
@@ -126,7 +126,7 @@ def test_any_run_of_boards_saved_in_place_opens_as_saved(tmp_path_factory, steps
         for pieces, times, words in steps:
             board = retelling.retell(board, "".join(pieces) * times)
             if board.panels:
-                board = edits.set_notes(board, board.panels[-1].id, words)
+                board = edits.change(board, [board.panels[-1].id], notes=words)
             own.update(snapshot := pager.snapshot(board), Stills())
             assert file.load(path)[0] == board
             assert {key for (key,) in sql(path, "SELECT key FROM pages")} == snapshot.pages.keys()

@@ -34,7 +34,7 @@ def autosaved(keeper, board):
 
 
 def noted(board, notes):
-    return edits.set_notes(board, board.panels[0].id, notes)
+    return edits.change(board, [board.panels[0].id], notes=notes)
 
 
 def with_picture(board, stills, name, size=100):

@@ -42,7 +42,7 @@ def ids(board, *places):
 
 def noted(board):
     for place, panel in enumerate(board.panels):
-        board = edits.set_notes(board, panel.id, f"note {place}")
+        board = edits.change(board, [panel.id], notes=f"note {place}")
     return board
 
 

@@ -96,7 +96,7 @@ def test_a_strangers_sql_is_never_run(path, statements):
 def test_a_strangers_additions_are_left_behind_by_the_first_save(path):
     sql(path, "ALTER TABLE board ADD x CHECK (x IS NULL AND length(document) > 0)")
     opened = open_board(path)
-    opened.keeper.follow(edits.set_notes(opened.board, "p1", "Mine"), "", is_work=True)
+    opened.keeper.follow(edits.change(opened.board, ["p1"], notes="Mine"), "", is_work=True)
     opened.keeper.close()
     assert sql(path, "SELECT sql FROM sqlite_master WHERE sql LIKE '%CHECK%'") == []
     assert file.load(path)[0].panels[0].notes == "Mine"

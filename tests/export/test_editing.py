@@ -25,7 +25,7 @@ LENGTHS = [48, 60, 37]
 def timed(*seconds):
     def change(board):
         for panel, duration in zip(board.panels, seconds, strict=True):
-            board = edits.set_duration(board, panel.id, duration)
+            board = edits.change(board, [panel.id], duration=duration)
         return board
 
     return change

@@ -24,7 +24,7 @@ def needs_font(system):
 
 def test_the_pdf_has_the_frames_in_order_and_real_plain_text(write):
     text = "First / Final\n\n<b>Run</b> & hide. The office floods in Zürich. Иван ждёт."
-    path = write("board.pdf", text, lambda board: edits.set_notes(board, board.panels[0].id, "Low angle"))
+    path = write("board.pdf", text, lambda board: edits.change(board, [board.panels[0].id], notes="Low angle"))
     (page,) = pages(path)
     for words in ("First / Final", "<b>Run</b> & hide.", "The office floods in Zürich.", "Иван ждёт.", "Low angle"):
         assert words in page

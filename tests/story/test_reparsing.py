@@ -52,7 +52,7 @@ def test_a_keystroke_in_a_long_story_reads_a_few_beats_and_keeps_every_panel(tex
 
 
 def test_a_panel_follows_its_words_across_a_long_script():
-    earlier = edits.set_notes(board := drafted(SCRIPT), board.panels[9].id, "mine")
+    earlier = edits.change(board := drafted(SCRIPT), [board.panels[9].id], notes="mine")
     assert earlier.shots[9].beat.action == "Rain 2."
     cut = retelling.retell(earlier, SCRIPT.replace("Rain 2.\n\n", ""), earlier)
     pasted = retelling.retell(cut, cut.story.text + "\nRain 2.", earlier)

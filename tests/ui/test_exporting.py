@@ -10,7 +10,7 @@ from storyboarder.board.direction import Framing
 from storyboarder.export import title_of
 from storyboarder.export.job import Job
 from storyboarder.export.options import Options
-from storyboarder.ui import layout
+from storyboarder.ui import preferences
 from storyboarder.ui.exporting.dialog import ExportDialog
 from storyboarder.ui.exporting.kinds import KINDS
 
@@ -98,7 +98,7 @@ def test_choices_are_remembered_and_nonsense_is_forgotten(cutter, opened):
     dialog.fields["notes"].click()
     dialog.kinds.setCurrentRow(3)
     cutter.pick(dialog.lists["fps"], "25 fps")
-    layout.remember("export/pdf-orientation", '["sideways"]')
+    preferences.remember("export/pdf-orientation", '["sideways"]')
     again = opened()
     assert (again.options.per_page, again.options.orientation) == (12, "landscape")
     assert (again.fields["notes"].isChecked(), again.fields["action"].isChecked()) == (False, True)

@@ -183,7 +183,7 @@ def test_an_earlier_version_is_browsed_restored_and_undone(user, tmp_path):
     user.type("One. Two.")
     saved_as(user, tmp_path / "board.sbrd")
     first = user.board
-    user.window.document.edit("Notes", edits.set_notes(first, first.panels[1].id, "Low"))
+    user.window.document.edit("Notes", edits.change(first, [first.panels[1].id], notes="Low"))
     user.window.filing.save()
     seen = []
 
@@ -205,7 +205,7 @@ def test_an_earlier_version_is_browsed_restored_and_undone(user, tmp_path):
 
 def test_a_new_draft_keeps_the_work_and_says_what_changed(user, tmp_path):
     user.type("A man walks in. He sits down at the bar. A dog barks. Night falls.")
-    user.window.document.edit("Notes", edits.set_notes(user.board, user.board.panels[1].id, "Low"))
+    user.window.document.edit("Notes", edits.change(user.board, [user.board.panels[1].id], notes="Low"))
     (tmp_path / "draft.txt").write_text("Rain. A man walks in. He sits down at the long bar. A dog barks.")
     user.answer(choosing(tmp_path / "draft.txt"))
     user.window.filing.revisions.ask_new_draft()

@@ -19,7 +19,7 @@ def test_a_long_board_fills_in_parts_starting_with_the_panels_in_view(bare_home,
 
 def test_the_drafting_process_is_sent_only_what_changed_and_still_has_the_whole_board():
     first, mirror = drafted("One here. Two here. Three here."), Mirror()
-    noted = edits.set_notes(first, first.panels[1].id, "Low")
+    noted = edits.change(first, [first.panels[1].id], notes="Low")
     moved = retelling.move(noted, first.panels[2].id, first.panels[0].id)
     for before, board in ((None, first), (first, noted), (noted, moved)):
         bare = edits.change(board, [panel.id for panel in board.panels], alternatives=())

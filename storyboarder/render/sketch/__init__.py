@@ -5,6 +5,7 @@ import threading
 from PIL import Image, ImageFilter
 from PySide6.QtGui import QImage, QPainter
 
+from storyboarder.render.pixels import SMOOTH
 from storyboarder.render.sketch import atmosphere, players
 from storyboarder.render.sketch.brushes import Lighting
 from storyboarder.render.sketch.flats import paint_in_space
@@ -37,7 +38,7 @@ def render_sketch(sketch: Sketch, width: int, height: int) -> QImage | None:
 
 def smooth_painter(image: QImage) -> QPainter:
     painter = QPainter(image)
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setRenderHints(SMOOTH)
     return painter
 
 

@@ -1,18 +1,13 @@
 """Shapes as Qt paths."""
 
 import functools
-import importlib.util
-import json
-from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainterPath, QPainterPathStroker, QPolygonF, QRawFont, QTransform
+from PySide6.QtGui import QPainterPath, QPainterPathStroker, QPolygonF, QTransform
 
-from storyboarder.render.fonts import family
+from storyboarder.render.glyphs import glyph_font, outline
 from storyboarder.stage.shapes import Shape
 
-# qtawesome's fonts, read directly because importing it needs widgets. Apache-2.0, MIT and OFL: none is share-alike.
-_GLYPH_FONTS = {"mdi6": "materialdesignicons6-webfont", "ph": "phosphor", "fa6s": "fontawesome6-solid-webfont"}
 _FINE = 1000  # Qt strokes and joins paths to a tolerance meant for pixels, so that is done in millimetres
 
 
@@ -44,8 +39,8 @@ def flattened(shape: Shape) -> QPainterPath:
     curved, path = path_of(shape), QPainterPath()
     scale = 500 / max(curved.boundingRect().width(), curved.boundingRect().height(), 1e-6)
     path.setFillRule(curved.fillRule())
-    for outline in curved.toSubpathPolygons(QTransform.fromScale(scale, scale)):
-        path.addPolygon(outline)
+    for polygon in curved.toSubpathPolygons(QTransform.fromScale(scale, scale)):
+        path.addPolygon(polygon)
     return QTransform.fromScale(1 / scale, 1 / scale).map(path)
 
 
@@ -54,8 +49,8 @@ def filled_in(shape: Shape) -> QPainterPath:
     """A glyph's outline with its holes closed."""
     solid = QPainterPath()
     solid.setFillRule(Qt.FillRule.WindingFill)
-    for outline in path_of(shape).toSubpathPolygons(QTransform.fromScale(_FINE, _FINE)):
-        points = outline.toList()
+    for polygon in path_of(shape).toSubpathPolygons(QTransform.fromScale(_FINE, _FINE)):
+        points = polygon.toList()
         area = sum(a.x() * b.y() - b.x() * a.y() for a, b in zip(points, points[1:] + points[:1], strict=True))
         solid.addPolygon(QPolygonF(points if area > 0 else points[::-1]))
     return QTransform.fromScale(1 / _FINE, 1 / _FINE).map(solid)
@@ -80,19 +75,7 @@ def _through(numbers: list[float], smooth: bool, closed: bool) -> QPainterPath:
 def _glyph(name: str, size: float) -> QPainterPath:
     """Standing on the origin, `size` along its longer side."""
     prefix, _, symbol = name.partition(".")
-    file, codes = _glyph_font(prefix)
-    font = QRawFont(file, _FINE)  # made here, as a raw font belongs to one thread
-    path = font.pathForGlyph(font.glyphIndexesForString(chr(int(codes[symbol], 16)))[0])
+    path = outline(glyph_font(prefix, _FINE), prefix, symbol)
     box = path.boundingRect()
     scale = size / max(box.width(), box.height())
     return QTransform.fromScale(scale, -scale).translate(-box.center().x(), -box.bottom()).map(path)
-
-
-@functools.cache
-def _glyph_font(prefix: str) -> tuple[str, dict[str, str]]:
-    family()  # starts Qt
-    package = importlib.util.find_spec("qtawesome")
-    assert package is not None
-    folder, stem = Path(str(package.origin)).with_name("fonts"), _GLYPH_FONTS[prefix]
-    codes = json.loads(next(folder.glob(f"{stem}-charmap-*.json")).read_text(encoding="utf-8"))
-    return str(next(folder.glob(f"{stem}-*.ttf"))), codes

@@ -8,11 +8,10 @@ from storyboarder.sources.sketch.places import WATERSIDE
 from storyboarder.sources.sketch.reading import Part, Reading
 from storyboarder.stage.actors import grounded, span
 from storyboarder.stage.sketch import Actor, Figure, Prop
-from storyboarder.stage.world import Setting, props, settings
+from storyboarder.stage.world import TABLE_TOP, Setting, props, settings
 
 TRAVELLING = {"walk", "run", "sneak", "ride", "drive", "swim", "climb"}
 _GAP = 0.32
-_TABLE_TOP = 0.75
 
 
 def figure_of(part: Part, casting: Casting, setting: Setting) -> Figure:
@@ -80,7 +79,7 @@ def _arrange(reading: Reading, setting: Setting, has_people: bool) -> tuple[list
         table = next((group for group in beside if group[0].kind in {"table", "desk"}), None)
         if table is None:
             beside.insert(0, table := [Prop("table")])
-        table += [replace(prop, x=0.42 * (n - (len(small) - 1) / 2), y=_TABLE_TOP) for n, prop in enumerate(small)]
+        table += [replace(prop, x=0.42 * (n - (len(small) - 1) / 2), y=TABLE_TOP) for n, prop in enumerate(small)]
     return beside, about
 
 

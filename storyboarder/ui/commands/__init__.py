@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit
 
 from storyboarder.board import edits
 from storyboarder.board.model import Board, Finish, Frame, Panel, Picture
@@ -308,8 +308,8 @@ class Commands:
             self._window.placer.drop(self._document.place, QApplication.clipboard().mimeData())
 
     def _ask_generator(self) -> None:
-        if name := QFileDialog.getOpenFileName(self._window, "Choose a StoryGAN Model", "", "ONNX model (*.onnx)")[0]:
-            self._window.follower.set_generator(name)
+        if path := self._window.filing.chooser.file("Choose a StoryGAN Model", "ONNX model", [".onnx"]):
+            self._window.follower.set_generator(str(path))
 
 
 def _in_text(verb: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QLocale
 
 from storyboarder.export.options import FIELDS, ORIENTATIONS, PANELS_A_PAGE, RATES, SEPARATORS, Options
-from storyboarder.ui import layout
+from storyboarder.ui import preferences
 
 _SIZES = {480: "480 px", 640: "640 px", 960: "960 px", 1280: "1280 px (720p)", 1920: "1920 px (1080p)"}
 _SIZES |= {2560: "2560 px", 3840: "3840 px (4K UHD)", 4096: "4096 px (4K DCI)"}
@@ -41,7 +41,7 @@ class Kind:
         options = replace(self.usual, paper=paper, separator="semicolon" if locale.decimalPoint() == "," else "comma")
         for choice in self.choices:
             with suppress(ValueError, TypeError):
-                value = json.loads(str(layout.recall(self._key(choice))))
+                value = json.loads(str(preferences.recall(self._key(choice))))
                 if choice == "fields":
                     options = replace(options, fields=frozenset(FIELDS).intersection(value))
                 elif value in (LISTS[choice][1] if choice in LISTS else (True, False)):
@@ -49,7 +49,7 @@ class Kind:
         return options
 
     def remember(self, choice: str, value: object) -> None:
-        layout.remember(self._key(choice), json.dumps(value, default=sorted))
+        preferences.remember(self._key(choice), json.dumps(value, default=sorted))
 
     def _key(self, choice: str) -> str:
         # One frame rate for all, so that the video, the timelines and the shot list agree.
@@ -72,8 +72,8 @@ KINDS = (
 
 def last_kind(family: str) -> Kind:
     kinds = [kind for kind in KINDS if kind.family == family]
-    return next((kind for kind in kinds if kind.suffix == layout.recall(f"export/{family}")), kinds[0])
+    return next((kind for kind in kinds if kind.suffix == preferences.recall(f"export/{family}")), kinds[0])
 
 
 def remember_kind(kind: Kind) -> None:
-    layout.remember(f"export/{kind.family}", kind.suffix)
+    preferences.remember(f"export/{kind.family}", kind.suffix)

@@ -14,7 +14,7 @@ from storyboarder.stage.sketch import sketch_in
 from storyboarder.ui.choice import Choice
 from storyboarder.ui.commands import Commands
 from storyboarder.ui.document import Document
-from storyboarder.ui.editor import LineField
+from storyboarder.ui.fields import LineField
 from storyboarder.ui.panes.source import SOURCE_NAMES
 from storyboarder.ui.slider import Slider
 from storyboarder.ui.theme import label, tooltip

@@ -18,8 +18,8 @@ from storyboarder.board.model import Parked
 from storyboarder.render.fonts import font
 from storyboarder.ui.document import Document
 from storyboarder.ui.frame_cache import FrameCache
+from storyboarder.ui.layout import fitted
 from storyboarder.ui.theme import colour
-from storyboarder.ui.viewer.screening import fitted
 
 _ROW = 58
 

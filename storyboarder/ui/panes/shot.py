@@ -11,7 +11,7 @@ from storyboarder.board.direction import MAX_TERM
 from storyboarder.board.model import LONGEST, MAX_NUMBER, SHORTEST
 from storyboarder.render.camera import MOVES
 from storyboarder.ui.document import Document
-from storyboarder.ui.editor import BoardUndoKeys, LineField, TextField
+from storyboarder.ui.fields import BoardUndoKeys, LineField, TextField
 from storyboarder.ui.theme import label
 
 _TERMS = {

@@ -10,16 +10,18 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 from storyboarder.board.model import Panel
 from storyboarder.render import camera
 from storyboarder.render.fonts import font
+from storyboarder.render.pixels import SMOOTH
 from storyboarder.render.plates import Plate
 from storyboarder.ui.document import Document
 from storyboarder.ui.frame_cache import FrameCache
+from storyboarder.ui.layout import fitted
 from storyboarder.ui.player import Player
 from storyboarder.ui.stage_hand import StageHand
 from storyboarder.ui.theme import colour, label
 from storyboarder.ui.viewer.cropping import CameraMove, Crop
 from storyboarder.ui.viewer.drawing import Draw, Eraser
 from storyboarder.ui.viewer.handles import Handles
-from storyboarder.ui.viewer.screening import fitted, paint_moment
+from storyboarder.ui.viewer.screening import paint_moment
 from storyboarder.ui.viewer.tool import Canvas, Tool
 from storyboarder.ui.views.tile import tag
 
@@ -155,7 +157,7 @@ class Viewer(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         document, box = self._document, self.frame_box
         with QPainter(self) as painter:
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setRenderHints(SMOOTH)
             painter.fillRect(self.rect(), colour("well"))
             if document.panel is None:
                 return

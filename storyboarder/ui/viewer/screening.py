@@ -7,16 +7,10 @@ from PySide6.QtWidgets import QWidget
 from storyboarder.render.captions import paint_caption
 from storyboarder.ui.document import Document
 from storyboarder.ui.frame_cache import FrameCache
+from storyboarder.ui.layout import fitted
 from storyboarder.ui.player import Player
 
 _AHEAD = 2  # shots that are loaded before they are due
-
-
-def fitted(room: QRect, aspect: float) -> QRect:
-    width = max(1, int(min(room.width(), room.height() * aspect)))
-    box = QRect(0, 0, width, max(1, round(width / aspect)))
-    box.moveCenter(room.center())
-    return box
 
 
 def paint_moment(painter: QPainter, box: QRect, document: Document, frames: FrameCache, player: Player) -> None:

@@ -9,13 +9,12 @@ from storyboarder.stage.actors import Assembled, assemble, grounded, spot
 from storyboarder.stage.lens import distance_for
 from storyboarder.stage.shapes import Vector
 from storyboarder.stage.sketch import Camera, Figure, Look, Prop, Sketch
-from storyboarder.stage.world import Setting, props, settings
+from storyboarder.stage.world import TABLE_TOP, Setting, props, settings
 
 COINS = ("turned", "central")  # what a set-up leaves to chance: which way the set is turned, and where people stand
 ASPECT = 16 / 9
 _HEAD = 1.6  # metres; closer shots bring the tallest head to this height
-_TABLE = 0.75
-_TRAVELLING = {"walk", "run", "sneak", "ride", "swim"}
+_SIDE_BY_SIDE = {"walk", "run", "sneak", "ride", "swim"}  # two in these poses face the same way
 _CAMERAS = {
     "establishing": Camera("establishing", 0, 3, 1, 8.5, 2.2, 5),
     "wide": Camera("wide", 0, 1.25, 1, 3.4, 1.25, 9),
@@ -72,7 +71,7 @@ def _camera(setup: Setup, setting: Setting, turned: bool) -> Camera:
     if setup.size == "wide" and setting.is_inside:
         camera = replace(camera, y=1.18, height=2.95)
     elif setup.size == "insert" and setting.is_inside:
-        camera = replace(camera, y=camera.y + _TABLE, eye=camera.eye + _TABLE)
+        camera = replace(camera, y=camera.y + TABLE_TOP, eye=camera.eye + TABLE_TOP)
     elif setup.size == "close-up" and setting.is_water:  # swimmers cannot be raised to the lens
         camera = replace(camera, y=0.31, eye=0.36)
     return replace(camera, yaw=camera.yaw if turned else -camera.yaw)
@@ -86,7 +85,7 @@ def _figures(setup: Setup, setting: Setting, camera: Camera, central: bool) -> t
     reach = camera.height * ASPECT * (0.1 if central or widest > 2.2 else 0.22)
     if is_pair and all(figure.pose == "embrace" for figure in setup.figures):
         reach = 0.2
-    together = is_pair and all(figure.pose in _TRAVELLING for figure in setup.figures)
+    together = is_pair and all(figure.pose in _SIDE_BY_SIDE for figure in setup.figures)
     figures = {
         side: grounded(replace(figure, x=side * reach, facing=1 if side < 0 or together else -1), setting)
         for side, figure in ((-1, setup.left), (1, setup.right))
@@ -118,7 +117,7 @@ def _thing(setup: Setup, setting: Setting, camera: Camera) -> tuple[Prop | None,
     if is_portable(setup.thing):  # larger than life, or it would be a speck
         scale = 0.8 / shrink if setup.size == "insert" else 1.4
         x = side * 0.22 * ASPECT * camera.height
-        prop = Prop(setup.thing, x=x - scale * (left + right) / 2, y=_TABLE * has_table, scale=scale)
+        prop = Prop(setup.thing, x=x - scale * (left + right) / 2, y=TABLE_TOP * has_table, scale=scale)
         return Prop("table", x=x) if has_table else None, prop
     is_distant = kind.rests == "far" or (kind.rests == "water" and not (setting.is_water or setting.is_submerged))
     shrink = max(shrink, 2.2 if kind.rests == "sky" and top > 1 else 1, 3.5 if is_distant else 1)

@@ -12,20 +12,21 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QMenu, QSizePolic
 from storyboarder.board.model import Picture
 from storyboarder.board.stills import Stills
 from storyboarder.errors import StoryboarderError
-from storyboarder.export.pictures import encoded
 from storyboarder.library.catalogue import Folder, Ids, open_catalogue
 from storyboarder.library.copies import as_jpeg, import_picture, pixels
 from storyboarder.library.database import retried
 from storyboarder.library.listing import Listing
-from storyboarder.ui import library_jobs, transfer
+from storyboarder.render.pixels import as_png
+from storyboarder.ui import transfer
 from storyboarder.ui.choice import Choice
 from storyboarder.ui.document import Document
 from storyboarder.ui.follower import Follower
 from storyboarder.ui.librarian import Librarian
-from storyboarder.ui.library_folders import LimitMenu, SkippedFiles, folder_labels
-from storyboarder.ui.library_grid import LibraryGrid
-from storyboarder.ui.library_jobs import Example
-from storyboarder.ui.library_scrubber import Scrubber
+from storyboarder.ui.library_pane import jobs
+from storyboarder.ui.library_pane.folders import LimitMenu, SkippedFiles, folder_labels
+from storyboarder.ui.library_pane.grid import LibraryGrid
+from storyboarder.ui.library_pane.jobs import Example
+from storyboarder.ui.library_pane.scrubber import Scrubber
 from storyboarder.ui.tasks import Tasks
 from storyboarder.ui.theme import icon, label, tooltip
 
@@ -193,7 +194,7 @@ class LibraryPane(QWidget):
             self._tasks.run(partial(_listing, folders, ids), show)
 
         if self._query and known and self._librarian.has_model:
-            self._follower.consult(library_jobs.search, self._query, self._folder, done=list_these)
+            self._follower.consult(jobs.search, self._query, self._folder, done=list_these)
         else:
             list_these(None)
 
@@ -299,7 +300,7 @@ def _listing(folders: Sequence[Path], ids: Ids | None) -> Listing:
 def _example(source: Picture | Path | QImage, stills: Stills) -> Example:
     if not isinstance(source, Picture):
         stills = Stills()  # it is no part of the board
-        source = import_picture(encoded(source) if isinstance(source, QImage) else source, stills)
+        source = import_picture(as_png(source) if isinstance(source, QImage) else source, stills)
     if (found := pixels(source, stills, 1024)) is None:
         raise StoryboarderError("That picture is out of reach; plug its drive in and try again.")
     return Example(source, as_jpeg(found))

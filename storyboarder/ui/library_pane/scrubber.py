@@ -15,7 +15,8 @@ from storyboarder.library.catalogue import open_catalogue
 from storyboarder.library.copies import original
 from storyboarder.library.decode import UnreadablePicture, unreadable_on_failure
 from storyboarder.library.kinds import parts_of, still_digest
-from storyboarder.ui.library_grid import timecode_text
+from storyboarder.render.pixels import as_image
+from storyboarder.ui.library_pane.grid import timecode_text
 from storyboarder.ui.tasks import Tasks
 from storyboarder.ui.theme import label
 
@@ -117,4 +118,4 @@ def _frame(clip: "Clip", timecode: float) -> QImage:
             frame = clip.still(timecode)
     except UnreadablePicture as error:
         raise StoryboarderError(f"Cannot show this frame ({error}); try another.") from error
-    return QImage(frame.tobytes(), *frame.size, 3 * frame.width, QImage.Format.Format_RGB888).copy()
+    return as_image(frame)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPlainTextEdit, QVBoxLayout, QWidget
 
+from storyboarder.board.seeking import WHOLE_BOARD, limit
 from storyboarder.library.catalogue import Catalogue, Folder
-from storyboarder.library.limits import WHOLE_BOARD, limit
 from storyboarder.progress import counted
 from storyboarder.ui.document import Document
 
