@@ -8,6 +8,10 @@ from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 
+def as_file_name(name: str) -> str:
+    return re.sub(r'[\\/:*?"<>|]', "-", name).strip(". ")[:60]
+
+
 class Chooser(QObject):
     refused = Signal(str)
 
@@ -31,7 +35,7 @@ class Chooser(QObject):
         dialog = QFileDialog(self._window, title, str(self.last_folder), f"{kind} (*{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "-", name).strip(". ")[:60] + suffix)
+        dialog.selectFile(as_file_name(name) + suffix)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         dialog.deleteLater()
         if path and path.suffix.lower() != suffix:  # "Scene 1.5" has a dot, but no ending

@@ -19,6 +19,7 @@ class StoryEditor(TextField):
     def __init__(self, document: Document):
         super().__init__("Story", "Type or paste your story.\nEach sentence becomes a panel.")
         self.setObjectName("story")
+        self.setTabStopDistance(24)
         self._document = document
         self._is_caret_leading = False
         self.typed.connect(self._retell)

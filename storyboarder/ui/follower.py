@@ -59,7 +59,8 @@ class Follower(QObject):
     @property
     def is_seeking(self) -> bool:
         """Whether frames are on their way to the stale panels."""
-        return self.error is None and (self._worker.is_busy or self._pause.isActive()) and self._has_work
+        can_serve = self._has_work or self._document.board.source in self._ready_sources
+        return self.error is None and (self._worker.is_busy or self._pause.isActive()) and can_serve
 
     def redraft(self) -> None:
         self._start_over("Redraft", redraft(self._document.board))
@@ -145,6 +146,7 @@ class Follower(QObject):
             errand, self._errand = self._errand, None
             errand()
         if self._worker.is_busy or self.error or self._librarian.folders is None:
+            self.changed.emit()
             return
         board, warm = self._document.board, self._librarian.has_model
         conditions = (self._librarian.pictures, seeking.terms_of(board))

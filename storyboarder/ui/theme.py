@@ -15,9 +15,9 @@ from storyboarder.ui.glyph_icon import glyph_icon
 APPEARANCES = {"dark": "&Dark", "light": "&Light", "system": "As the &System"}
 
 _COLOURS = {  # in the dark, and in the light
-    "well": ("#141516", "#cfd1d5"),
+    "well": ("#141516", "#e4e5e8"),
     "field": ("#1b1c1e", "#ffffff"),
-    "blank": ("#1b1c1e", "#dcdee1"),  # a panel with no frame
+    "blank": ("#1b1c1e", "#d6d8dc"),  # a panel with no frame
     "pane": ("#222325", "#f1f2f3"),
     "raised": ("#2e3033", "#e1e2e5"),
     "line": ("#3b3d41", "#d0d2d6"),
@@ -29,9 +29,8 @@ _COLOURS = {  # in the dark, and in the light
     "bright": ("#f7bc5e", "#c97012"),
     "on_accent": ("#141516", "#ffffff"),
     "alarm": ("#ef6a5e", "#c23327"),
-    "scrim": ("#141516", "#141516"),  # these three lie under white words, over pictures
+    "scrim": ("#141516", "#141516"),  # these two lie under white words, over pictures
     "news": ("#2a6fc9", "#2a6fc9"),
-    "warning": ("#c23327", "#c23327"),
 }
 # Icons hold on to these and read them as they are painted, so they follow a change of appearance.
 _shown = {name: QColor(dark) for name, (dark, _) in _COLOURS.items()}

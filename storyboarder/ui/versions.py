@@ -102,7 +102,9 @@ class VersionsDialog(QDialog):
         blank = QPixmap(_BOX)
         blank.fill(colour("raised"))
         for shot in shots[:_MOST_SHOWN]:
-            item = QListWidgetItem(QIcon(blank), f"{shot.number}  {' '.join(shot.beat.caption.split())[:120]}")
+            words = f"{shot.number}  {' '.join(shot.beat.caption.split())[:120]}"
+            two_lines = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, 8 * _BOX.width() // 5)
+            item = QListWidgetItem(QIcon(blank), two_lines)
             item.setToolTip(tooltip(f"{shot.beat.caption}\n{shot.panel.notes}".strip()))
             item.setSizeHint(_BOX + QSize(10, 50))
             item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)

@@ -182,7 +182,7 @@ class Window(QMainWindow):
             self._left.setSizes([self._left.height() - _LIBRARY_HEIGHT, _LIBRARY_HEIGHT])
 
     def _show_seeking(self) -> None:
-        for view in (self.strip, self.grid):
+        for view in (self.strip, self.grid, self.viewer):
             view.set_seeking(self.follower.is_seeking)
 
     def _show_sketch_pane(self) -> None:

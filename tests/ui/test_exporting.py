@@ -72,6 +72,21 @@ def test_the_pdf_is_exported_as_chosen_under_a_valid_name(cutter, tmp_path):
     assert width < height
 
 
+@pytest.mark.parametrize(("present", "inside"), [("001.txt", ""), ("notes.txt", "Untitled frames")])
+def test_numbered_frames_are_not_strewn_among_other_files(cutter, tmp_path, present, inside):
+    def choose(dialog):
+        cutter.answer(lambda chooser: chooser.accept())
+        dialog.accept()
+
+    (folder := tmp_path / "chosen").mkdir()
+    (folder / present).touch()
+    cutter.window.filing.chooser.last_folder = folder
+    cutter.answer(choose)
+    cutter.choose("File", "Export Numbered Frames…")
+    cutter.wait(lambda: cutter.advice.startswith("Exported"))
+    assert [path.parent for path in folder.rglob("*.png")] == [folder / inside] * 5
+
+
 def test_the_preview_follows_the_choices_and_turns_its_pages(cutter, opened):
     dialog = opened()
     assert previewed(cutter, dialog)[0] == "Page 1 of 1"

@@ -54,5 +54,5 @@ def test_a_damaged_generator_is_explained_and_the_frames_stay(cutter, tmp_path):
     assert "small, soft thumbnails of the world mine.onnx was trained on" in window.sources.caveat.text()
     cutter.wait(lambda: "mine.onnx" in cutter.advice)
     assert [panel.frame for panel in cutter.board.panels] == frames
-    cutter.click_banner("Forget This Model")
+    cutter.click_banner("Use the Bundled Model")
     assert (cutter.board.generator, "mine.onnx" in cutter.advice) == (None, False)

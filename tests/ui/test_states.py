@@ -13,6 +13,7 @@ def test_the_first_folder_takes_over_from_sketches_and_indexing_changes_no_frame
     assert user.window.viewer.welcome.isVisible()
     assert "Add Folder…" in user.window.status.banner.buttons
     user.type(STORY)
+    assert user.window.follower.is_seeking  # though the worker may still be loading
     user.wait_for_frames()
     assert (user.frames, user.window.viewer.welcome.isVisible()) == (["sketch"] * 5, False)
 

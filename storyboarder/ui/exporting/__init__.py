@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from storyboarder.export.job import Cancelled, Job
 from storyboarder.export.options import Options
 from storyboarder.progress import Progress
 from storyboarder.ui.banner import Advice, Banner
-from storyboarder.ui.chooser import Chooser
+from storyboarder.ui.chooser import Chooser, as_file_name
 from storyboarder.ui.document import Document
 from storyboarder.ui.errands import Choices, Errands
 from storyboarder.ui.exporting.kinds import last_kind, remember_kind
@@ -66,7 +67,7 @@ class Exporting(QObject):
         remember_kind(kind)
         if not kind.suffix:
             if folder := self._chooser.folder("Choose a Folder for the Numbered Frames"):
-                self.export_to(f"{folder}{os.sep}", options)
+                self.export_to(f"{_apart(folder, document.title)}{os.sep}", options)
         elif path := self._chooser.target(f"Export {kind.name}", kind.name, document.title, kind.suffix):
             self.export_to(str(path), options)
 
@@ -123,6 +124,14 @@ class Exporting(QObject):
         )
         self.banner.advise(Advice(text, {"Cancel": run.cancelled.set}, run.progress))
         self._tick.start()
+
+
+def _apart(folder: Path, title: str) -> Path:
+    """Hundreds of frames are not strewn among other files: they get a folder of their own there."""
+    with suppress(OSError):
+        if any(not (path.stem.isdigit() or path.name.startswith(".")) for path in folder.iterdir()):
+            return folder / f"{as_file_name(title)} frames"
+    return folder
 
 
 def _open(path: Path) -> None:

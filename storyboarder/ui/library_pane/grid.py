@@ -166,13 +166,13 @@ class LibraryGrid(QTableView):
             header.hide()
             header.setMinimumSectionSize(1)
         self.setShowGrid(False)
-        self.setStyleSheet(
-            "QTableView { background: transparent; border: none; } QScrollBar::handle { min-height: 28px; }"
-        )
+        self.setStyleSheet("QTableView { background: transparent; border: none; }")
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the cells would keep resizing
+        self.verticalScrollBar().setEnabled(False)
+        self.verticalScrollBar().rangeChanged.connect(lambda _, most: self.verticalScrollBar().setEnabled(most > 0))
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         self.setTabKeyNavigation(False)
         self.setMinimumHeight(40)

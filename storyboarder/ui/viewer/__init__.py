@@ -50,6 +50,7 @@ class Viewer(QWidget):
             "pen": Draw(document, "pen"),
             "eraser": Eraser(document),
         }
+        self._is_seeking = False
         self._held: Tool | None = None  # through a drag, which may change what `tool` is
 
         self.welcome = QWidget()
@@ -71,6 +72,11 @@ class Viewer(QWidget):
         button = QPushButton(beginning.iconText())
         button.clicked.connect(beginning.trigger)
         self._beginnings.addWidget(button)
+
+    def set_seeking(self, seeking: bool) -> None:
+        if seeking != self._is_seeking:
+            self._is_seeking = seeking
+            self.update()
 
     @property
     def frame_box(self) -> QRect:
@@ -170,7 +176,9 @@ class Viewer(QWidget):
                 self._paint_canvas(painter, document.panel)
 
     def _paint_canvas(self, painter: QPainter, panel: Panel) -> None:
-        canvas, empty = self.canvas, "No frame. Drop or paste any picture here, or draw one."
+        canvas, shot = self.canvas, self._document.shot
+        is_waiting = self._is_seeking and shot and shot.is_stale and not panel.locked
+        empty = "Looking…" if is_waiting else "No frame. Drop or paste any picture here, or draw one."
         self._frames.paint(painter, self.frame_box, panel, empty, view=canvas.view if canvas else None)
         if canvas:
             above, line = self.rect().adjusted(0, 0, 0, 2 - _HINT), self.rect().adjusted(0, self.height() - _HINT, 0, 0)

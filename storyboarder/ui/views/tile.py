@@ -63,8 +63,6 @@ class Tile:
         painter.setOpacity(1)
         if panel.changed:
             tag(painter, self.frame.topLeft() + QPoint(4, 4), "Changed", colour("news"))
-        if panel.weak and not panel.locked:
-            tag(painter, self.frame.bottomLeft() + QPoint(4, -21), "Weak match", colour("warning"))
         if selected:
             outline(painter, self.frame, "accent", 2 if current else 1)
 
@@ -76,7 +74,8 @@ class Tile:
         line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(self.shot.number) + 9)
         painter.setFont(font(13))
         painter.setPen(colour("soft"))
-        painter.drawText(line, _MIDDLE, f"{self.shot.duration:.1f} s")
+        duration = f"{self.shot.duration:.1f} s"
+        painter.drawText(line, _MIDDLE, duration)
         spot = self.lock.adjusted(3, 3, -3, -3)
         if panel.locked or (current and panel.frame):
             (icon("lock", "accent") if panel.locked else icon("lock-open-variant-outline", "faint")).paint(
@@ -86,6 +85,12 @@ class Tile:
             if shown:
                 spot.translate(-18, 0)
                 icon(glyph).paint(painter, spot)
+        if panel.weak and not panel.locked:  # off the picture, which may still be the best there is
+            line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(duration) + 9)
+            words = "Weak match" if spot.left() - line.left() > 76 else "Weak"
+            painter.setFont(font(12, bold=True))
+            painter.setPen(colour("alarm"))
+            painter.drawText(line, _MIDDLE, words)
 
     def _paint_caption(self, painter: QPainter, selected: bool) -> None:
         box, details = self.caption, str(self.shot.panel.details)
