@@ -153,6 +153,8 @@ def test_a_told_fact_is_taken_as_told_and_the_noise_tosses_the_coins():
         column = list(vocabulary()).index(name)
         assert torch.equal(facts[..., column], batch.facts[..., column])
     assert torch.equal(facts[:, 0, :3], batch.facts[:, 0, :3])
+    top = list(vocabulary()).index("left.top")
+    assert facts[..., top][batch.facts[..., top] == 0].unique().tolist() == [0]  # or a ghost of them is painted
     assert torch.equal(facts[..., -2:], batch.facts[..., -2:])
 
 

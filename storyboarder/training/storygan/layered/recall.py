@@ -16,6 +16,8 @@ class Recall(nn.Module):
     missing: Tensor
     values: Tensor
     belongs: Tensor
+    is_lasting: Tensor
+    is_personal: Tensor
 
     def __init__(self, gist: int):
         super().__init__()
@@ -31,11 +33,14 @@ class Recall(nn.Module):
             "slots": (exists.flatten().cumsum(0) - 1).view_as(exists),
             "missing": -1e4 * ~exists,
             "values": values,
+            "is_lasting": torch.tensor([name in LASTING for name in vocabulary()]),
+            "is_personal": torch.tensor(["." in name for name in vocabulary()]),
             "belongs": torch.eye(len(sizes))[facts],  # (sentence, facts)
         }
         for name, buffer in buffers.items():
             self.register_buffer(name, buffer, persistent=False)
         self.order = [LASTING.index(name) if name in LASTING else 0 for name in vocabulary()]
+        self.poses = columns(["right.pose" if name.startswith("right.") else "left.pose" for name in vocabulary()])
 
     def forward(self, gists: Tensor) -> Tensor:
         """(..., gist) to logits (..., lasting facts, most values)."""
@@ -44,6 +49,6 @@ class Recall(nn.Module):
     def facts(self, recalled: Tensor, sentences: Tensor, noise: Tensor) -> Tensor:
         """(..., facts): as the sentence tells them, or else as recalled; then the noise's first signs, as coins."""
         values, told = ((part @ self.belongs).round().long() for part in (sentences * self.values, sentences))
-        is_lasting = torch.tensor([name in LASTING for name in vocabulary()], device=told.device)
-        facts = torch.where(is_lasting & (told == 0), recalled.argmax(dim=-1)[..., self.order], values)
+        facts = torch.where(self.is_lasting & (told == 0), recalled.argmax(dim=-1)[..., self.order], values)
+        facts = facts * (~self.is_personal | (values[..., self.poses] > 0))  # someone remembered may be out of frame
         return torch.cat([facts, (noise[..., : len(COINS)] > 0).long()], dim=-1)
