@@ -37,7 +37,9 @@ def trained(variant: Variant, folder: Path, steps: int) -> Path:
     """Table 5 at a quarter of its width."""
     shape, out = Shape(Taught.language.width, Taught.length, width=16, variant=variant), folder / variant
     if not (out / MODEL).exists():
-        train(Taught(), shape, Recipe(stories=12, warm_up=0.8), Run(10**6, steps), out, 0, print)
+        train(
+            Taught(), shape, Recipe(stories=12, warm_up=0.8, rate=6e-3, squared=True), Run(10**6, steps), out, 0, print
+        )
     return out / MODEL
 
 

@@ -41,7 +41,7 @@ def _storygan(arguments: Namespace) -> None:
     warm_up = not arguments.no_warm_up
     given = {name: value for name in ("variant", "size", "width") if (value := getattr(arguments, name))}
     shape = replace(shape_for(world, arguments.paper, warm_up), **given)
-    recipe = recipe_for(shape, arguments.batch, warm_up)
+    recipe = recipe_for(world, shape, arguments.batch, warm_up)
     train(world, shape, recipe, Run(arguments.minutes, arguments.steps), arguments.out, arguments.seed, say)
 
 

@@ -33,7 +33,7 @@ from storyboarder.training.storygan.training import CHECKPOINT, SAMPLES, train
 
 CPU = torch.device("cpu")
 VARIANTS = ["storygan", "svfn", "svc", "imagegan"]
-TINY = Shape(sentence=17, width=4, state=32, kernels=4)
+TINY = Shape(sentence=24, width=4, state=32, kernels=4)
 
 
 class FewSolids(ClevrWorld):
@@ -71,7 +71,7 @@ def test_the_defaults_are_table_5():
 @pytest.mark.parametrize("painter", ["table", "steered"])
 def test_frame_size_is_a_setting(painter):
     shape = replace(TINY, size=(112, 64), painter=painter)
-    assert Generator(shape)(torch.randn(2, 4, 17), draw_noise(shape, 2, CPU)).shape == (8, 3, 64, 112)
+    assert Generator(shape)(torch.randn(2, 4, 24), draw_noise(shape, 2, CPU)).shape == (8, 3, 64, 112)
 
 
 def test_the_filter_worked_by_hand():
@@ -84,14 +84,14 @@ def test_the_kl_term_and_the_augmentation_worked_by_hand():
     encoder = StoryEncoder(TINY)
     torch.nn.init.zeros_(encoder.heads.weight)
     encoder.heads.bias.data = torch.cat([torch.ones(32), torch.full((32,), np.log(4))])
-    story, kl = encoder(torch.randn(2, 4, 17), torch.full((2, 32), 0.5))
+    story, kl = encoder(torch.randn(2, 4, 24), torch.full((2, 32), 0.5))
     assert (story.unique().item(), kl.item()) == pytest.approx((1 + 2 * 0.5, 0.5 * (1 + 4 - np.log(4) - 1)))
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_only_the_full_model_carries_a_frame_s_noise_on_to_the_next(variant):
     shape = replace(TINY, variant=variant)
-    generator, sentences, noise = Generator(shape).eval(), torch.randn(1, 4, 17), draw_noise(shape, 1, CPU)
+    generator, sentences, noise = Generator(shape).eval(), torch.randn(1, 4, 24), draw_noise(shape, 1, CPU)
     before = generator.plan(sentences, noise).codes
     noise.frames[:, 1] += 1
     changed = (generator.plan(sentences, noise).codes != before).any(dim=-1)[0].tolist()

@@ -43,7 +43,7 @@ def test_a_setting_is_told_only_when_it_changes():
 
 
 def test_each_clevr_frame_adds_a_solid_and_keeps_the_rest():
-    red, blue = Solid(1, 1, False, False, -2, -2, 0), Solid(0, 2, False, False, 2, 2, 0.4)
+    red, blue = Solid(1, 1, False, False, 0, 0), Solid(0, 2, False, False, 8, 0.4)
     (empty, one, two), (_, first, still) = render([red, blue], (64, 64))
     assert first.sum() > 30
     assert (first == still).all()

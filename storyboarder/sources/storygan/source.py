@@ -45,7 +45,9 @@ class StagedSource:
         model, panels = self._model, list(setups.values())
         padded = panels + panels[-1:] * (model.length - len(panels))
         stories = [[own[min(rank, len(own) - 1)] for own in padded] for rank in range(max(map(len, panels)))]
-        sentences = np.stack([sentence_vectors(story, model.vocabulary) for story in stories]).repeat(2, axis=0)
+        # Each panel is told in full. The recurrence would forget something on about one board in five.
+        told = [np.vstack([sentence_vectors([setup], model.vocabulary) for setup in story]) for story in stories]
+        sentences = np.stack(told).repeat(2, axis=0)
         noise = model.noise(len(sentences), _chance(seed, ""))
         for step, place in enumerate(setups):  # by its words, so that a panel's frames do not depend on its place
             noise[-1][:, step] = model.noise(len(sentences), _chance(seed, briefs[place].beat.caption))[-1][:, 0]

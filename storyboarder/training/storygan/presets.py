@@ -31,6 +31,8 @@ def shape_for(world: World, paper: bool, warm_up: bool = True) -> Shape:
     return replace(wide, kernels=3, painter="layered") if isinstance(world, StageWorld) and warm_up else wide
 
 
-def recipe_for(shape: Shape, batch: int | None, warm_up: bool) -> Recipe:
-    recipe = Recipe(stories=2, warm_up=0.85) if shape.painter == "layered" else Recipe()
+def recipe_for(world: World, shape: Shape, batch: int | None, warm_up: bool) -> Recipe:
+    recipe = (
+        Recipe(stories=2, warm_up=0.85) if shape.painter == "layered" else Recipe(squared=isinstance(world, ClevrWorld))
+    )
     return replace(recipe, stories=batch or recipe.stories, warm_up=recipe.warm_up * warm_up)

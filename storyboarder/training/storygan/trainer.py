@@ -25,6 +25,7 @@ class Recipe:
     warm_up: float = 0.6  # the share of the run with reconstruction alone; at 0 the losses are the paper's throughout
     rate: float = 3e-3
     sharpening: float = 0.25  # how hard the discriminators pull on the pixels, against reconstruction's 1
+    squared: bool = False  # for small things on bare ground, where L1 settles on the ground alone
 
 
 class Trainer:
@@ -61,7 +62,7 @@ class Trainer:
         losses = {"kl": plan.kl}
         total = plan.kl * (_KL_BESIDE_RECONSTRUCTION if self.recipe.warm_up else 1)
         if contest is None:
-            losses["reconstruction"] = reconstruction_loss(fake, real, batch.emphasis)
+            losses["reconstruction"] = reconstruction_loss(fake, real, batch.emphasis, self.recipe.squared)
             torch.autograd.backward(total + losses["reconstruction"])
         else:
             losses["discriminators"] = self._train_critics(real, fake.detach(), batch.sentences, plan)
@@ -82,7 +83,7 @@ class Trainer:
         (adversarial,) = torch.autograd.grad(losses["adversarial"], fake)
         if not self.recipe.warm_up:
             return adversarial
-        losses["reconstruction"] = reconstruction_loss(fake, real, batch.emphasis)
+        losses["reconstruction"] = reconstruction_loss(fake, real, batch.emphasis, self.recipe.squared)
         (faithful,) = torch.autograd.grad(losses["reconstruction"], fake)
         # A fixed weight is either unfelt or ruinous as the discriminators grow, so the pulls are held in proportion.
         weight: Tensor = contest * self.recipe.sharpening * faithful.norm() / (adversarial.norm() + 1e-12)
@@ -120,11 +121,14 @@ def _paper_optimiser(network: nn.Module) -> torch.optim.Adam:
     return torch.optim.Adam(network.parameters(), _PAPER_RATE, _PAPER_BETAS)
 
 
-def reconstruction_loss(fake: Tensor, real: Tensor, emphasis: Tensor) -> Tensor:
-    """L1 on the pixels and on their edges. emphasis: (stories, length, height / CELL, width / CELL)."""
+def reconstruction_loss(fake: Tensor, real: Tensor, emphasis: Tensor, squared: bool) -> Tensor:
+    """L1 on the pixels and their edges, or L2 on the pixels. emphasis: (stories, length, rows, columns) of cells."""
     error = fake - real
-    across, down = error[..., 1:] - error[..., :-1], error[..., 1:, :] - error[..., :-1, :]
-    wrong = error.abs().mean(1) + functional.pad(across.abs().mean(1), (0, 1))
-    wrong = wrong + functional.pad(down.abs().mean(1), (0, 0, 0, 1))
+    if squared:
+        wrong = 4 * error.square().mean(1)  # about as large as the other, beside the KL term
+    else:
+        across, down = error[..., 1:] - error[..., :-1], error[..., 1:, :] - error[..., :-1, :]
+        wrong = error.abs().mean(1) + functional.pad(across.abs().mean(1), (0, 1))
+        wrong = wrong + functional.pad(down.abs().mean(1), (0, 0, 0, 1))
     weights = emphasis.flatten(0, 1).float()
     return (functional.avg_pool2d(wrong, CELL) * weights).sum() / weights.sum()

@@ -5,6 +5,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -56,17 +57,15 @@ def lessons(generator: Generator, world: StageWorld) -> list[Lesson]:
         def loss(*parts: Tensor) -> Tensor:
             return plate_loss(layer(*parts[:-2]), _channels(parts[-2]), parts[-1])
 
-        return Lesson(name, share, layer, 4e-3, lambda chance: examples(world, size, chance), batch, fresh, loss, layer)
+        return Lesson(name, share, layer, 4e-3, partial(examples, world, size), batch, fresh, loss, layer)
 
     memory = nn.ModuleList(filter(None, [generator.story_encoder, generator.context_encoder, generator.recall]))
     return [
-        Lesson(
-            "memory", 0.05, memory, 4e-3, lambda chance: _tellings(world.length, chance), 48, 48, _recall(generator)
-        ),
-        Lesson("marks", 0.06, painter.marks, 2e-3, lambda chance: _marks(world, chance), 256, 40, _placing(painter)),
+        Lesson("memory", 0.1, memory, 4e-3, partial(_tellings, world.length), 128, 128, _recall(generator)),
+        Lesson("marks", 0.06, painter.marks, 2e-3, partial(_marks, world), 256, 40, _placing(painter)),
         of_plates("things", 0.07, painter.things, _things, painter.thing_size, 16, 8),
-        of_plates("sets", 0.24, painter.sets, _sets, painter.size, 8, 3),
-        of_plates("figures", 0.58, painter.figures, _figures, painter.figure_size, 16, 4),
+        of_plates("sets", 0.23, painter.sets, _sets, painter.size, 8, 3),
+        of_plates("figures", 0.54, painter.figures, _figures, painter.figure_size, 16, 4),
     ]
 
 
