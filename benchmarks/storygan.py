@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from storygan_judge import OF_FRAME, OF_PERSON, SIZE, Judge, halved, person_in
 from torch import Tensor
+from torch.nn import functional
 
 from storyboarder.paths import TRAINED_MODELS
 from storyboarder.sources.storygan.facts import LASTING, SIDES, vocabulary
@@ -55,10 +56,19 @@ def accuracies(judge: Judge, made: Tensor, told: Batch) -> dict[str, Tensor]:
     return {fact: torch.cat(own).float() for fact, own in hits.items()}
 
 
-def detail(frames: Tensor) -> float:
-    """The root mean square of the Laplacian, which blur lowers."""
-    laplacians = (story.float().diff(2, 1)[:, :, 1:-1] + story.float().diff(2, 2)[:, 1:-1] for story in frames)
-    return float(torch.stack([laplacian.square().mean() for laplacian in laplacians]).mean().sqrt())
+def texture(made: Tensor, true: Tensor) -> tuple[float, float]:
+    """The Laplacian's root mean square against the true frames': at their edges, and where they are flat."""
+
+    def squared_laplacian(story: Tensor) -> Tensor:
+        return (story.float().diff(2, 1)[:, :, 1:-1] + story.float().diff(2, 2)[:, 1:-1]).square().mean(dim=-1)
+
+    sums = torch.zeros(2, 2)
+    for pair in zip(made, true, strict=True):
+        both = torch.stack([squared_laplacian(story) for story in pair])
+        edges, flats = both[1] > 30**2, functional.max_pool2d(both[1], 9, 1, 4) < 6**2
+        sums += torch.stack([both[:, edges].sum(dim=1), both[:, flats].sum(dim=1)])
+    edge, grain = (sums[:, 0] / sums[:, 1]).sqrt().tolist()
+    return edge, grain
 
 
 def main(judge_file: str, *paths: str) -> None:
@@ -71,10 +81,8 @@ def main(judge_file: str, *paths: str) -> None:
         figures = [f"{fact} {hits.mean():.1%} of {len(hits)}" for fact, hits in accuracies(judge, frames, told).items()]
         errors = [(made.float() - true).square().mean() for made, true in zip(frames, told.frames, strict=True)]
         if error := np.mean(errors):
-            figures += [
-                f"PSNR {10 * np.log10(255**2 / error):.1f} dB",
-                f"detail {detail(frames) / detail(told.frames):.0%}",
-            ]
+            edge, grain = texture(frames, told.frames)
+            figures += [f"PSNR {10 * np.log10(255**2 / error):.1f} dB", f"edges {edge:.0%}", f"grain {grain:.2f}x"]
         print(f"{name}: {', '.join(figures)}")
 
 

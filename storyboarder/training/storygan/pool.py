@@ -34,18 +34,17 @@ def as_batch(stories: list[Story], device: torch.device) -> Batch:
     return Batch(*(torch.from_numpy(np.stack(part)).to(device) for part in zip(*stories, strict=True)))
 
 
-class _Telling(IterableDataset[Batch]):
+class _Telling(IterableDataset[list[Story]]):
     def __init__(self, world: World, size: tuple[int, int], first: int, chunk: int):
         self._world, self._size, self._first, self._chunk = world, size, first, chunk
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[list[Story]]:
         worker = get_worker_info()
         assert worker is not None
         if hasattr(os, "nice"):
             os.nice(10)
         for start in itertools.count(self._first + worker.id * self._chunk, worker.num_workers * self._chunk):
-            stories = [self._world.story(number, self._size) for number in range(start, start + self._chunk)]
-            yield as_batch(stories, torch.device("cpu"))
+            yield [self._world.story(number, self._size) for number in range(start, start + self._chunk)]
 
 
 class Pool:
@@ -64,8 +63,9 @@ class Pool:
         workers = max(1, (os.cpu_count() or 1) - 2)
         self._is_open = True
         telling = _Telling(world, size, first, chunk=16 if on_gpu else 4)
-        # Spawned, since neither CUDA nor Qt survives a fork.
-        chunks = iter(DataLoader(telling, batch_size=None, num_workers=workers, multiprocessing_context="spawn"))
+        # Spawned, since neither CUDA nor Qt survives a fork. Arrays, since a worker that ends while it is sharing a
+        # tensor aborts.
+        chunks = iter(DataLoader(telling, None, num_workers=workers, collate_fn=list, multiprocessing_context="spawn"))
         room = torch.cuda.mem_get_info()[0] // 2 if on_gpu else _CPU_BYTES
         self._thread = threading.Thread(target=self._fill, args=(chunks, room, device), daemon=True)
         self._thread.start()
@@ -87,10 +87,10 @@ class Pool:
             rows = torch.randint(min(self.told, len(kept.frames)), (stories,), device=kept.frames.device)
             return Batch(*(part[rows] for part in kept))
 
-    def _fill(self, chunks: Iterator[Batch], room: int, device: torch.device) -> None:
+    def _fill(self, chunks: Iterator[list[Story]], room: int, device: torch.device) -> None:
         try:
             while self._is_open:
-                chunk = [part.to(device) for part in next(chunks)]
+                chunk = as_batch(next(chunks), device)
                 count = len(chunk[0])
                 if not self.told:
                     capacity = room // sum(part.nbytes for part in chunk) * count

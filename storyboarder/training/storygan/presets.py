@@ -32,7 +32,7 @@ def shape_for(world: World, paper: bool, warm_up: bool = True) -> Shape:
 
 
 def recipe_for(world: World, shape: Shape, batch: int | None, warm_up: bool) -> Recipe:
-    recipe = (
-        Recipe(stories=2, warm_up=0.85) if shape.painter == "layered" else Recipe(squared=isinstance(world, ClevrWorld))
-    )
+    recipe = Recipe(squared=isinstance(world, ClevrWorld))
+    if shape.painter == "layered":
+        recipe = Recipe(stories=2, warm_up=0.85, sharpening=2, paired=True)
     return replace(recipe, stories=batch or recipe.stories, warm_up=recipe.warm_up * warm_up)

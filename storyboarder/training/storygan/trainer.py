@@ -16,6 +16,7 @@ from storyboarder.training.storygan.runs import Stateful
 from storyboarder.training.storygan.stories import CELL
 
 _PAPER_RATE, _PAPER_BETAS = 2e-4, (0.5, 0.999)
+_PAIRED, _CRITICS_RATE = 3, 1e-3
 _KL_BESIDE_RECONSTRUCTION = 1e-3  # at the paper's 1 it would swamp an L1 loss
 
 
@@ -26,6 +27,7 @@ class Recipe:
     rate: float = 3e-3
     sharpening: float = 0.25  # how hard the discriminators pull on the pixels, against reconstruction's 1
     squared: bool = False  # for small things on bare ground, where L1 settles on the ground alone
+    paired: bool = False  # for frames so near the truth that the paper's discriminators stay at chance
 
 
 class Trainer:
@@ -40,7 +42,7 @@ class Trainer:
         self._layered = painter if isinstance(painter, LayeredPainter) else None
         self._taught = self._layered.convolutions() if self._layered else self.generator
         self._optimiser = Optimisers(self._taught) if recipe.warm_up else _paper_optimiser(self._taught)
-        self._critics_optimiser = _paper_optimiser(self._critics)
+        self._critics_optimiser = Optimisers(self._critics) if recipe.paired else _paper_optimiser(self._critics)
         self.parts: list[Stateful] = [networks, self._optimiser, self._critics_optimiser]
 
     def noise_for(self, batch: Batch) -> Noise:
@@ -68,10 +70,7 @@ class Trainer:
             losses["discriminators"] = self._train_critics(real, fake.detach(), batch.sentences, plan)
             pull = self._pull_on_pixels(fake.detach().requires_grad_(), real, batch, plan, contest, losses)
             torch.autograd.backward(total + (fake * pull).sum())
-        if isinstance(self._optimiser, Optimisers):
-            self._optimiser.step(rate)
-        else:
-            self._optimiser.step()
+        _step(self._optimiser, rate)
         return {name: loss.detach() for name, loss in losses.items()}
 
     def _pull_on_pixels(
@@ -97,11 +96,15 @@ class Trainer:
         verdicts = self._verdicts(torch.cat([real, fake]), told, states)
         thirds = (verdict.chunk(3) for verdict in verdicts)
         wrong = functional.softplus
-        loss = torch.stack([(wrong(-true) + (wrong(made) + wrong(other)) / 2).mean() for true, made, other in thirds])
-        self._critics_optimiser.zero_grad()
-        torch.autograd.backward(loss.sum())
-        self._critics_optimiser.step()
-        return loss.sum()
+        loss = torch.zeros((), device=self.device)
+        for true, made, other in thirds:
+            loss = loss + (wrong(-true) + (wrong(made) + wrong(other)) / 2).mean()
+            if self.recipe.paired:  # relativistic (Jolicoeur-Martineau, 2019): what both frames show cancels out
+                loss = loss + _PAIRED * wrong(made - true).mean()
+        self._critics.zero_grad()
+        torch.autograd.backward(loss)
+        _step(self._critics_optimiser, _CRITICS_RATE)
+        return loss
 
     def _verdicts(self, frames: Tensor, sentences: Tensor, story: Tensor) -> list[Tensor]:
         """Where there are more sentences than frames, the first frames are judged again, though seen only once."""
@@ -119,6 +122,14 @@ class Trainer:
 
 def _paper_optimiser(network: nn.Module) -> torch.optim.Adam:
     return torch.optim.Adam(network.parameters(), _PAPER_RATE, _PAPER_BETAS)
+
+
+def _step(optimiser: Optimisers | torch.optim.Adam, rate: float) -> None:
+    """The paper's keeps its own rate."""
+    if isinstance(optimiser, Optimisers):
+        optimiser.step(rate)
+    else:
+        optimiser.step()
 
 
 def reconstruction_loss(fake: Tensor, real: Tensor, emphasis: Tensor, squared: bool) -> Tensor:
