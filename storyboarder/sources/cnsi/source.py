@@ -13,7 +13,7 @@ from storyboarder.library.search import PictureIndex
 from storyboarder.sources import Brief, Proposal, Texts
 from storyboarder.sources.cnsi.coherence import coherence_of
 from storyboarder.sources.cnsi.encoder import Encoder, passage_texts
-from storyboarder.sources.cnsi.fit import fits_badly
+from storyboarder.sources.cnsi.fit import fits_badly, kinship
 from storyboarder.sources.cnsi.passages import Need, Stretch, stretches
 from storyboarder.sources.cnsi.picking import REPEAT, rankings, twin_groups
 from storyboarder.sources.cnsi.scores import Score
@@ -75,7 +75,9 @@ class CnsiSource:
             choosing = [n for n, need in enumerate(needs) if need.wanted and not need.held]
             orders = rankings(weighed.odds, costs, twin_groups(weighed.pictures), choosing)
             shown += [(stretch.scene, weighed.frames[orders[n][0]].key) for n in choosing]
-            unfitting = fits_badly(sentences, weighed.pictures)
+            kin = kinship(space_of(index).looks(weighed.pictures[[order[0] for order in orders]]))
+            # Without continuity the frames are not meant to belong together.
+            unfitting = fits_badly(sentences, weighed.pictures, kin * min(1, 2 * self._ranking.continuity))
             for need, order, odds, is_weak in zip(needs, orders, weighed.odds, unfitting, strict=True):
                 found = _offered(need, [weighed.frames[column] for column in order[: k + 1]], odds[order[: k + 1]])
                 alternatives |= dict.fromkeys(need.wanted, found[:k])
