@@ -115,7 +115,7 @@ def test_the_paper_s_losses_reach_every_weight(variant):
 
 
 def test_a_tiny_run_learns():
-    trainer, batch = Trainer(TINY, Recipe(), CPU), batch_of(ClevrWorld(), TINY, 2)
+    trainer, batch = Trainer(TINY, Recipe(squared=True), CPU), batch_of(ClevrWorld(), TINY, 2)
     first, *_, warmed = (trainer.step(batch, 4e-3, None) for _ in range(40))
     assert warmed["reconstruction"] < 0.5 * first["reconstruction"]
     start, *_, end = (trainer.step(batch, 1e-4, 1) for _ in range(12))
