@@ -3,12 +3,14 @@
 import itertools
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 
 from storyboarder.errors import StoryboarderError
+from storyboarder.inference.checkpoint import ENCODER, WIDTH
 from storyboarder.render.pixels import as_picture
 from storyboarder.render.sketch import render_sketch
 from storyboarder.sources.storygan.facts import vocabulary
@@ -28,6 +30,7 @@ from storyboarder.training.storygan.optimisers import orthogonalised
 from storyboarder.training.storygan.pool import as_batch
 from storyboarder.training.storygan.presets import shape_for
 from storyboarder.training.storygan.runs import Run
+from storyboarder.training.storygan.stories import Language
 from storyboarder.training.storygan.trainer import Recipe, Trainer
 from storyboarder.training.storygan.training import CHECKPOINT, SAMPLES, train
 
@@ -96,6 +99,14 @@ def test_only_the_full_model_carries_a_frame_s_noise_on_to_the_next(variant):
     noise.frames[:, 1] += 1
     changed = (generator.plan(sentences, noise).codes != before).any(dim=-1)[0].tolist()
     assert changed == [False, True, *[variant == "storygan"] * 2]
+
+
+def test_a_caption_is_not_drowned_by_the_noise():
+    shape = shape_for(SimpleNamespace(language=Language(ENCODER, WIDTH), length=5), paper=True)
+    generator, heard = Generator(shape), []
+    generator.context_encoder.read.register_forward_hook(lambda _, given, output: heard.append(given[0]))
+    generator.plan(torch.nn.functional.normalize(torch.randn(2, 5, WIDTH), dim=-1), draw_noise(shape, 2, CPU))
+    assert heard[0][..., shape.noise :].std().item() == pytest.approx(1, abs=0.01)  # as loud as each of the noise's
 
 
 def unreached(network):

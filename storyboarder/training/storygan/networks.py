@@ -28,6 +28,7 @@ class Shape:
     noise: int = 10
     variant: Variant = "storygan"
     painter: Literal["table", "steered", "layered"] = "table"  # the last paints the stage alone
+    gain: float = 1  # on the sentences. A unit vector's numbers are so faint that the noise would drown them
 
     @property
     def gist(self) -> int:
@@ -129,12 +130,14 @@ class Generator(nn.Module):
         self.painter: nn.Module
         if self.recall:
             self.painter = LayeredPainter(shape.size, shape.width)
-            self.context_encoder.steady()
         else:
             painter = SteeredPainter if shape.painter == "steered" else TablePainter
             self.painter = painter(shape.gist, shape.size, shape.width)
+        if shape.painter != "table":
+            self.context_encoder.steady()
 
     def gists(self, sentences: Tensor, noise: Noise) -> Plan:
+        sentences = sentences * self.shape.gain
         story, kl = self.story_encoder(sentences, noise.story)
         return Plan(self.context_encoder(sentences, story, noise), story, kl)
 

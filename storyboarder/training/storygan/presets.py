@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from storyboarder.inference.checkpoint import ENCODER
 from storyboarder.progress import Report
 from storyboarder.training.storygan.clevr import ClevrWorld
 from storyboarder.training.storygan.layered.stage_world import StageWorld
@@ -25,6 +26,8 @@ def world_named(data: str, pictures: Sequence[Path], seed: int, report: Report) 
 def shape_for(world: World, paper: bool, warm_up: bool = True) -> Shape:
     """Table 5 as it stands, or one of our widescreen ones. Only the warm-up's lessons can teach the layered painter."""
     shape = Shape(world.language.width, world.length)
+    if world.language.name == ENCODER:
+        shape = replace(shape, gain=shape.sentence**0.5)
     if paper:
         return shape
     wide = replace(shape, size=(256, 144), width=32, state=320, kernels=4, painter="steered")
