@@ -121,6 +121,10 @@ class Shot(NamedTuple):
     def is_stale(self) -> bool:
         return self.panel.sought != self.request
 
+    @property
+    def awaits_frame(self) -> bool:
+        return self.is_stale and not self.panel.locked
+
 
 @dataclass(frozen=True)
 class Board:

@@ -1,5 +1,6 @@
 """Sentence vectors for the stage: one-hot facts, as CLEVR-SV's are."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
@@ -31,6 +32,7 @@ _ACTION = ("pose", "expression", "on", "holding")
 LASTING = ("setting", "time", "weather", *(f"{side}.{trait}" for side in SIDES for trait in _LOOK))
 
 
+@functools.cache
 def vocabulary() -> dict[str, list[str]]:
     held = sorted(filter(is_portable, props()))
     action = dict(zip(_ACTION, ([*poses()], [*expressions()], [*SEATS, *MOUNTS], held), strict=True))

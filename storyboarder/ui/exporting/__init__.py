@@ -130,7 +130,7 @@ def _apart(folder: Path, title: str) -> Path:
     """Hundreds of frames are not strewn among other files: they get a folder of their own there."""
     with suppress(OSError):
         if any(not (path.stem.isdigit() or path.name.startswith(".")) for path in folder.iterdir()):
-            return folder / f"{as_file_name(title)} frames"
+            return folder / f"{as_file_name(title)} frames"  # not a timeline's "-frames", which it would replace
     return folder
 
 

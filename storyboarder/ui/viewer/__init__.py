@@ -177,7 +177,7 @@ class Viewer(QWidget):
 
     def _paint_canvas(self, painter: QPainter, panel: Panel) -> None:
         canvas, shot = self.canvas, self._document.shot
-        is_waiting = self._is_seeking and shot and shot.is_stale and not panel.locked
+        is_waiting = self._is_seeking and shot and shot.awaits_frame
         empty = "Looking…" if is_waiting else "No frame. Drop or paste any picture here, or draw one."
         self._frames.paint(painter, self.frame_box, panel, empty, view=canvas.view if canvas else None)
         if canvas:

@@ -51,7 +51,7 @@ class Tile:
 
     def paint(self, painter: QPainter, frames: FrameCache, selected: bool, current: bool, seeking: bool) -> None:
         panel = self.shot.panel
-        waiting = seeking and self.shot.is_stale and not panel.locked
+        waiting = seeking and self.shot.awaits_frame
         if selected:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour("raised"))
