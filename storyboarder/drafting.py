@@ -21,6 +21,7 @@ from storyboarder.paths import TRAINED_MODELS
 from storyboarder.progress import Report
 from storyboarder.sources import Brief, Proposal
 from storyboarder.sources.cnsi.encoder import StoryEncoder
+from storyboarder.sources.cnsi.rivals import Rivals
 from storyboarder.sources.cnsi.scores import Score, ScoreName, named_score
 from storyboarder.sources.cnsi.source import CnsiSource, Ranking
 from storyboarder.sources.cnsi.starter import starter_index
@@ -56,8 +57,8 @@ class Drafter:
         return PictureTower(self._report)
 
     @functools.cached_property
-    def _cnsi(self) -> tuple[StoryEncoder, Score]:
-        return StoryEncoder(), named_score(self._score_name)
+    def _cnsi(self) -> tuple[StoryEncoder, Score, Rivals]:
+        return StoryEncoder(), named_score(self._score_name), Rivals.load()
 
     @functools.cached_property
     def _nearest(self) -> Nearest:

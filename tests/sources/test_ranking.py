@@ -11,6 +11,7 @@ from storyboarder.library.search import PictureIndex
 from storyboarder.sources import Brief
 from storyboarder.sources.cnsi.passages import stretches
 from storyboarder.sources.cnsi.picking import assign, rankings, twin_groups
+from storyboarder.sources.cnsi.rivals import Rivals
 from storyboarder.sources.cnsi.scores import Cosine
 from storyboarder.sources.cnsi.source import CnsiSource, Ranking
 from storyboarder.sources.cnsi.wording import sought_by
@@ -25,6 +26,7 @@ PICTURES = {
     for place in PLACES
     for shot in SHOTS
 } | {f"other {number}": unit(chance.normal(size=768)) for number in range(300)}
+UNRELATED = unit(chance.normal(size=(1000, 768)))
 
 
 class Words:
@@ -55,9 +57,10 @@ def locked(text, frame):
     return brief(text, wanted=False, held=frame, is_locked=True)
 
 
-def propose(briefs, continuity=0.5, pictures=PICTURES, words=None, **options):
+def propose(briefs, continuity=0.5, pictures=PICTURES, words=None, rivals=UNRELATED, **options):
     index = PictureIndex([picture(name) for name in pictures], np.array(list(pictures.values()), np.float32))
-    source = CnsiSource(lambda: index, words or Words(), Unchanged(), Cosine(), Ranking(continuity), **options)
+    parts = words or Words(), Unchanged(), Cosine(), Rivals(rivals, UNRELATED), Ranking(continuity)
+    source = CnsiSource(lambda: index, *parts, **options)
     return [[found.frame.key for found in top] for top in source.propose(briefs, 4).alternatives.values()]
 
 
@@ -103,6 +106,14 @@ def test_a_search_text_is_taken_at_its_word():
 def test_more_like_this_offers_the_picture_s_kin():
     (offer,) = propose([brief("farm door", like=picture("ship face"), held=picture("ship face"))])
     assert {name.split()[0] for name in offer} == {"ship"}
+
+
+def test_of_two_pictures_that_fit_alike_the_one_that_suits_any_story_loses():
+    quirks = dict(zip("ab", UNRELATED[:2], strict=True))
+    pictures = PICTURES | {name: unit(MEANINGS["meal"] + quirk) for name, quirk in quirks.items()}
+    story = [brief(text) for text in ("meal", "farm wide", "town walk", "ship face", "cave door")]
+    for commonplace, other in ("ab", "ba"):
+        assert propose(story, pictures=pictures, rivals=quirks[commonplace][None])[0][0] == other
 
 
 def test_a_burst_counts_as_one_picture():

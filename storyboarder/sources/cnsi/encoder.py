@@ -8,7 +8,7 @@ from storyboarder.inference.devices import cpu_session
 from storyboarder.inference.vectors import Vectors
 from storyboarder.paths import TRAINED_MODELS
 
-STORY_MODEL, ORDER_MODEL = "cnsi-story.onnx", "cnsi-order.onnx"
+STORY_MODEL, ORDER_MODEL, RIVALS = "cnsi-story.onnx", "cnsi-order.onnx", "cnsi-rivals.npz"
 STORY_WEIGHT = 0.21  # of the whole passage's vector in each query, before the learned part
 
 

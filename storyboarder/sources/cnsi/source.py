@@ -16,8 +16,9 @@ from storyboarder.sources.cnsi.encoder import Encoder, passage_texts
 from storyboarder.sources.cnsi.fit import fits_badly, kinship
 from storyboarder.sources.cnsi.passages import Need, Stretch, stretches
 from storyboarder.sources.cnsi.picking import REPEAT, rankings, twin_groups
+from storyboarder.sources.cnsi.rivals import Rivals
 from storyboarder.sources.cnsi.scores import Score
-from storyboarder.sources.cnsi.sequence import evidence, pull_together
+from storyboarder.sources.cnsi.sequence import Looks, evidence, pull_together
 from storyboarder.sources.cnsi.space import space_of
 
 _SHORTLIST = 480  # candidates, shared among a stretch's queries
@@ -34,12 +35,14 @@ class Ranking:
     continuity: float = 0.5
     whitened: bool = True
     joint: bool = True
+    rivalled: bool = True
 
 
 @dataclass(frozen=True)
 class _Weighed:
     frames: list[Frame]  # the candidates
     pictures: Vectors  # (candidates, 768)
+    looks: Looks
     odds: Vectors  # (needs, candidates)
 
 
@@ -52,11 +55,12 @@ class CnsiSource:
         texts: Texts,
         encoder: Encoder,
         score: Score,
+        rivals: Rivals,
         ranking: Ranking = Ranking(),
         look_at: Callable[[Frame], Vectors | None] = lambda frame: None,
     ):
         self._index, self._texts, self._encoder, self._score = index, texts, encoder, score
-        self._ranking, self._look_at = ranking, look_at
+        self._rivals, self._ranking, self._look_at = rivals, ranking, look_at
 
     def propose(self, briefs: Sequence[Brief], k: int, seed: int = 0) -> Proposal:
         index = self._index()
@@ -75,9 +79,10 @@ class CnsiSource:
             choosing = [n for n, need in enumerate(needs) if need.wanted and not need.held]
             orders = rankings(weighed.odds, costs, twin_groups(weighed.pictures), choosing)
             shown += [(stretch.scene, weighed.frames[orders[n][0]].key) for n in choosing]
-            kin = kinship(space_of(index).looks(weighed.pictures[[order[0] for order in orders]]))
+            kin = kinship(weighed.looks.of([order[0] for order in orders]))
             # Without continuity the frames are not meant to belong together.
-            unfitting = fits_badly(sentences, weighed.pictures, kin * min(1, 2 * self._ranking.continuity))
+            kin *= min(1, 2 * self._ranking.continuity)
+            unfitting = fits_badly(sentences, weighed.pictures, self._rivals, kin)
             for need, order, odds, is_weak in zip(needs, orders, weighed.odds, unfitting, strict=True):
                 found = _offered(need, [weighed.frames[column] for column in order[: k + 1]], odds[order[: k + 1]])
                 alternatives |= dict.fromkeys(need.wanted, found[:k])
@@ -126,13 +131,14 @@ class CnsiSource:
         votes = 1 + _LOCKED_VOTES * locked / max(locked.sum(), 1)
         is_open = np.array([not (need.held or need.like) for need in needs])
         strength = 2 * self._ranking.continuity * self._ranking.joint
-        odds = pull_together(scores, passages, looks, is_open, anchor_looks, votes, strength)
+        appeal = self._rivals.appeal(pictures, index) * self._ranking.rivalled
+        odds = pull_together(scores, passages, appeal, looks, is_open, anchor_looks, votes, strength)
 
         # What the user asks for outright is taken at their word.
         searching = np.array([need.is_search for need in needs])
         odds[searching] = evidence(scores[searching])
         odds[liking] = 30 * like_looks.vectors @ looks.vectors.T + odds[liking] * searching[liking, None]
-        return _Weighed([index.pictures[row] for row in rows], pictures, odds)
+        return _Weighed([index.pictures[row] for row in rows], pictures, looks, odds)
 
     def _vectors(self, frames: Sequence[Frame | None], index: PictureIndex) -> tuple[Vectors, list[int]]:
         """(found, 768), and which of the frames those are."""

@@ -1,4 +1,4 @@
-"""The shipped configuration: trains the story encoder and the order embedding over frozen SigLIP."""
+"""The shipped configuration: trains the story encoder, the order embedding and the rivals over frozen SigLIP."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +13,12 @@ from storyboarder.inference import english
 from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.progress import Report
 from storyboarder.sources.cnsi.coherence import coherence_of
-from storyboarder.sources.cnsi.encoder import ORDER_MODEL, STORY_MODEL, STORY_WEIGHT, passage_texts
+from storyboarder.sources.cnsi.encoder import ORDER_MODEL, RIVALS, STORY_MODEL, STORY_WEIGHT, passage_texts
 from storyboarder.story.entities import PATTERNS
 from storyboarder.training.cnsi.loss import mine_negatives, order_loss, order_violation
 from storyboarder.training.cnsi.networks import OrderNetwork, ResidualStoryNetwork
+from storyboarder.training.cnsi.rivals import write_rivals
+from storyboarder.training.cnsi.stand_ins import first_captions, stand_ins
 from storyboarder.training.data import (
     CaptionedPicture,
     IllustratedStory,
@@ -39,7 +41,7 @@ class Stories:
     sentences: Tensor  # (stories, 5, 768)
     story: Tensor  # (stories, 768)
     coherence: Tensor  # (stories, 64)
-    captions: Tensor  # (stories, 5, 768): each true photo's caption, standing in for the photo
+    stand_ins: Tensor  # (stories, 5, 768), for the true photos
     held_out: Tensor  # (stories,)
 
 
@@ -55,6 +57,9 @@ def train(data: Path, out: Path, limit: int | None, seed: int, report: Report, l
     features = Features(report)
     photos = read_photos(data / "photos/train.jsonl", data / "photos/train", features)
     stories = read_stories(data / "vist/train.jsonl", limit, features, report)
+    kinds = [stories.sentences[~stories.held_out].flatten(0, 1).numpy()]
+    if (books := data / "books/train.jsonl").is_file():
+        kinds.append(features.encode([page for book in read_rows(books, IllustratedStory) for page in book.sentences]))
     log(f"{len(stories.story):,} stories and {len(photos.pictures):,} photos, a tenth of each held out")
     with training_run(seed, log, *vars(stories).values(), *vars(photos).values()) as trainer:
         story_network = fit_story(stories, photos.pictures, trainer).cpu()
@@ -63,22 +68,26 @@ def train(data: Path, out: Path, limit: int | None, seed: int, report: Report, l
         order_network = fit_order(photos, queries.flatten(0, 1), trainer)
         export_story(story_network, out / STORY_MODEL)
         export_order(order_network, out / ORDER_MODEL)
-    log(f"Wrote {out / STORY_MODEL} and {out / ORDER_MODEL}")
+    write_rivals(kinds, seed, out / RIVALS)
+    log(f"Wrote {STORY_MODEL}, {ORDER_MODEL} and {RIVALS} to {out}")
 
 
 def read_stories(path: Path, limit: int | None, features: Features, report: Report) -> Stories:
-    captioned = (s for s in read_rows(path, IllustratedStory) if len(s.captions) == _STEPS and all(s.captions))
-    chosen = across_albums(captioned)[:limit]
-    usable = [(story, as_typed(story)) for story in chosen]
+    chosen = across_albums(s for s in read_rows(path, IllustratedStory) if len(s.sentences) == _STEPS)[:limit]
     held_out = torch.tensor(hold_out([story.album for story in chosen], path))
     if english.install(report) is None:
         raise StoryboarderError(f"Training needs the coherence vector, but {english.why_missing()}.")
 
-    texts = [[*passage_texts(sentences), *(c[0] for c in story.captions)] for story, sentences in usable]
-    vectors = torch.from_numpy(features.encode([text for row in texts for text in row]))
-    sentence, whole, captions = vectors.view(len(usable), 2 * _STEPS + 1, -1).split([_STEPS, 1, _STEPS], dim=1)
-    patterns = np.stack([coherence_of(sentences)[0] for _, sentences in usable])
-    return Stories(sentence, whole[:, 0], torch.from_numpy(patterns), captions, held_out)
+    passages = [as_typed(story) for story in chosen]
+    vectors = features.encode([text for passage in passages for text in passage_texts(passage)])
+    sentences, whole = np.split(vectors.reshape(len(chosen), _STEPS + 1, WIDTH), [_STEPS], axis=1)
+    captions = first_captions(chosen)
+    described = dict(zip(captions, features.encode([*captions.values()]), strict=True))
+    photos = torch.from_numpy(stand_ins([story.pictures for story in chosen], sentences, described))
+    if not all(photos[part].any() for part in (held_out, ~held_out)):
+        raise StoryboarderError(f"Too few photos in {path} have a caption or a second story; add `captions`.")
+    patterns = torch.from_numpy(np.stack([coherence_of(passage)[0] for passage in passages]))
+    return Stories(torch.from_numpy(sentences), torch.from_numpy(whole[:, 0]), patterns, photos, held_out)
 
 
 def read_photos(path: Path, folder: Path, features: Features) -> Photos:
@@ -92,24 +101,27 @@ def read_photos(path: Path, folder: Path, features: Features) -> Photos:
 
 
 def fit_story(data: Stories, pictures: Tensor, trainer: Trainer) -> ResidualStoryNetwork:
-    """Teaches each query to rank real pictures as its true photo's caption does.
+    """Teaches each query to rank real pictures as its true photo's stand-in does.
 
-    The paper's loss needs the true photos, which are not to be had. Regressing onto the captions instead
+    The paper's loss needs the true photos, which are not to be had. Regressing onto the stand-ins instead
     drags every query towards the average caption, and halves recall on real pictures.
     """
     network = ResidualStoryNetwork(data.sentences[~data.held_out].mean(dim=(0, 1)), STORY_WEIGHT)
-    captions = (data.captions - data.captions[~data.held_out].mean(dim=(0, 1))).to(trainer.device)
     pictures = pictures.to(trainer.device)
 
     def loss(rows: Tensor) -> Tensor:
-        queries = network(*(part[rows].to(trainer.device) for part in (data.sentences, data.story, data.coherence)))
-        # A caption is surer of its pictures than a story's sentence can be, so its softmax is sharper.
-        wanted = (3 * _standardised(captions[rows].flatten(0, 1) @ pictures.T)).softmax(dim=-1)
-        return functional.cross_entropy(1.5 * _standardised(queries.flatten(0, 1) @ pictures.T), wanted)
+        *inputs, photos = (
+            part[rows].to(trainer.device) for part in (data.sentences, data.story, data.coherence, data.stand_ins)
+        )
+        known = photos.any(dim=-1)
+        # A stand-in is surer of its pictures than one sentence can be, so its softmax is sharper.
+        wanted = (2 * _standardised(photos[known] @ pictures.T)).softmax(dim=-1)
+        scores = 1.2 * _standardised(network(*inputs)[known] @ pictures.T)
+        return functional.cross_entropy(scores, wanted, reduction="sum") / known.sum().clamp(min=1)
 
-    trainer.fit("Story encoder", network, loss, data.held_out, Schedule(epochs=12, batch=32))
-    # Captions are only a stand-in: a quarter of the residual is the most that costs nothing on real story pictures.
-    network.residual.output.weight.data *= 0.25
+    trainer.fit("Story encoder", network, loss, data.held_out, Schedule(epochs=12, batch=32, rate=5e-4, patience=2))
+    # A sentence knows things about its photo that no stand-in does: on real pictures, half the residual is best.
+    network.residual.output.weight.data *= 0.5
     return network
 
 

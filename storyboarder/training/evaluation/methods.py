@@ -12,6 +12,7 @@ from storyboarder.library.search import PictureIndex, Rows
 from storyboarder.sources import Brief, Proposal, Texts
 from storyboarder.sources.cnsi.coherence import coherence_of
 from storyboarder.sources.cnsi.encoder import STORY_WEIGHT, Encoder, StoryEncoder
+from storyboarder.sources.cnsi.rivals import Rivals
 from storyboarder.sources.cnsi.scores import Cosine, Order, Score, order_violation
 from storyboarder.sources.cnsi.source import CnsiSource, Ranking
 from storyboarder.story.model import Beat
@@ -39,14 +40,15 @@ def methods(
         return rank
 
     def source(encoder: Encoder, score: Score, **ranking: Any) -> Method:
-        return drafting(CnsiSource(lambda: index, texts, encoder, score, Ranking(**ranking)))
+        return drafting(CnsiSource(lambda: index, texts, encoder, score, Rivals.load(models), Ranking(**ranking)))
 
     return {
         **paper,
         BASELINE: lambda sentences: list(index.nearest(texts.encode(sentences), len(index))),
         "+ the passage, and no repeats": source(_NoEncoder(), Cosine(), whitened=False, joint=False),
         "+ a whitened library": source(_NoEncoder(), Cosine(), joint=False),
-        "+ joint choice": source(_NoEncoder(), Cosine()),
+        "+ joint choice": source(_NoEncoder(), Cosine(), rivalled=False),
+        "+ rival sentences": source(_NoEncoder(), Cosine()),
         "+ the story encoder, without the coherence vector": source(_Incoherent(models), Cosine()),
         "+ the coherence vector (the default)": drafting(default_source(lambda: index, texts, models)),
         "The default, by order violation": source(StoryEncoder(models), Order(models)),
@@ -55,7 +57,7 @@ def methods(
 
 def default_source(index: Callable[[], PictureIndex], texts: Texts, models: Path) -> CnsiSource:
     """As the app sets it up."""
-    return CnsiSource(index, texts, StoryEncoder(models), Cosine())
+    return CnsiSource(index, texts, StoryEncoder(models), Cosine(), Rivals.load(models))
 
 
 def propose(source: CnsiSource, sentences: Sequence[str], k: int) -> Proposal:

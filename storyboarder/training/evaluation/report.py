@@ -11,7 +11,7 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.library.search import Rows
 from storyboarder.progress import Progress, Report
 from storyboarder.sources import Texts
-from storyboarder.sources.cnsi.encoder import ORDER_MODEL, STORY_MODEL
+from storyboarder.sources.cnsi.encoder import ORDER_MODEL, RIVALS, STORY_MODEL
 from storyboarder.training.cnsi.paper_models import PaperModels
 from storyboarder.training.evaluation.judge import Judge, caption_nouns, siglip_judge
 from storyboarder.training.evaluation.methods import BASELINE, Method, default_source, methods, paper_methods, propose
@@ -57,7 +57,7 @@ class Evaluation:
 def evaluate(
     dataset: Dataset, models: Path, paper_folder: Path | None, report: Report, notify: Callable[[str], None]
 ) -> Evaluation:
-    for name in (STORY_MODEL, ORDER_MODEL):
+    for name in (STORY_MODEL, ORDER_MODEL, RIVALS):
         if not (models / name).is_file():
             raise StoryboarderError(f"There is no {name} in {models}; give the folder that training wrote.")
     if paper_folder and not dataset.pictures:
