@@ -82,6 +82,12 @@ def require_pictures(stems: Iterable[str], pictures: Container[str], source: Pat
         raise StoryboarderError(f"{source} names the picture {missing}, which is missing; add its folder.")
 
 
+def captions_in(stories: Iterable[IllustratedStory]) -> dict[str, list[str]]:
+    """By stem, for the pictures that have any."""
+    pairs = (pair for story in stories for pair in zip(story.pictures, story.captions, strict=False))
+    return {stem: captions for stem, captions in pairs if captions}
+
+
 def is_held_out(album: str) -> bool:
     """A fixed tenth of the training albums, for choosing when to stop."""
     return hashlib.sha256(album.encode()).digest()[0] < 26

@@ -37,6 +37,11 @@ class Ranking:
     joint: bool = True
     rivalled: bool = True
 
+    @property
+    def context(self) -> float:
+        """How far a sentence is read with its neighbours: wholly, from the default continuity up."""
+        return min(1, 2 * self.continuity)
+
 
 @dataclass(frozen=True)
 class _Weighed:
@@ -81,8 +86,7 @@ class CnsiSource:
             shown += [(stretch.scene, weighed.frames[orders[n][0]].key) for n in choosing]
             kin = kinship(weighed.looks.of([order[0] for order in orders]))
             # Without continuity the frames are not meant to belong together.
-            kin *= min(1, 2 * self._ranking.continuity)
-            unfitting = fits_badly(sentences, weighed.pictures, self._rivals, kin)
+            unfitting = fits_badly(sentences, weighed.pictures, self._rivals, kin * self._ranking.context)
             for need, order, odds, is_weak in zip(needs, orders, weighed.odds, unfitting, strict=True):
                 found = _offered(need, [weighed.frames[column] for column in order[: k + 1]], odds[order[: k + 1]])
                 alternatives |= dict.fromkeys(need.wanted, found[:k])
@@ -100,8 +104,7 @@ class CnsiSource:
             queries = self._encoder.queries(vectors, coherence)
             parts.append(np.stack(np.broadcast_arrays(vectors[:-1], vectors[-1], queries)))
         own, whole, queries = np.concatenate(parts, axis=1)
-        context = min(1, 2 * self._ranking.continuity)
-        shares = np.array([[0 if need.is_search else context] for need in stretch.needs], np.float32)
+        shares = np.array([[0 if need.is_search else self._ranking.context] for need in stretch.needs], np.float32)
         return own, whole, unit(own + shares * (queries - own))
 
     def _weigh(self, stretch: Stretch, queries: Vectors, index: PictureIndex, k: int, used: int) -> _Weighed:

@@ -18,12 +18,13 @@ from storyboarder.story.entities import PATTERNS
 from storyboarder.training.cnsi.loss import mine_negatives, order_loss, order_violation
 from storyboarder.training.cnsi.networks import OrderNetwork, ResidualStoryNetwork
 from storyboarder.training.cnsi.rivals import write_rivals
-from storyboarder.training.cnsi.stand_ins import first_captions, stand_ins
+from storyboarder.training.cnsi.stand_ins import stand_ins
 from storyboarder.training.data import (
     CaptionedPicture,
     IllustratedStory,
     across_albums,
     as_typed,
+    captions_in,
     hold_out,
     pictures_in,
     read_rows,
@@ -81,8 +82,8 @@ def read_stories(path: Path, limit: int | None, features: Features, report: Repo
     passages = [as_typed(story) for story in chosen]
     vectors = features.encode([text for passage in passages for text in passage_texts(passage)])
     sentences, whole = np.split(vectors.reshape(len(chosen), _STEPS + 1, WIDTH), [_STEPS], axis=1)
-    captions = first_captions(chosen)
-    described = dict(zip(captions, features.encode([*captions.values()]), strict=True))
+    captions = captions_in(chosen)
+    described = dict(zip(captions, features.encode([texts[0] for texts in captions.values()]), strict=True))
     photos = torch.from_numpy(stand_ins([story.pictures for story in chosen], sentences, described))
     if not all(photos[part].any() for part in (held_out, ~held_out)):
         raise StoryboarderError(f"Too few photos in {path} have a caption or a second story; add `captions`.")
@@ -103,7 +104,7 @@ def read_photos(path: Path, folder: Path, features: Features) -> Photos:
 def fit_story(data: Stories, pictures: Tensor, trainer: Trainer) -> ResidualStoryNetwork:
     """Teaches each query to rank real pictures as its true photo's stand-in does.
 
-    The paper's loss needs the true photos, which are not to be had. Regressing onto the stand-ins instead
+    The paper's loss needs the true photos, which are not to be had. Regressing onto their captions instead
     drags every query towards the average caption, and halves recall on real pictures.
     """
     network = ResidualStoryNetwork(data.sentences[~data.held_out].mean(dim=(0, 1)), STORY_WEIGHT)

@@ -1,19 +1,12 @@
 """The training stories come without their photos, so what other people wrote of each photo stands in for it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from storyboarder.inference.vectors import Vectors
-from storyboarder.training.data import IllustratedStory
 
 _CAPTION = 0.75  # against the other stories' sentences, which name the occasion as a caption seldom does
-
-
-def first_captions(stories: Iterable[IllustratedStory]) -> dict[str, str]:
-    """By stem, for the photos that have any."""
-    pairs = (pair for story in stories for pair in zip(story.pictures, story.captions, strict=False))
-    return {stem: captions[0] for stem, captions in pairs if captions}
 
 
 def stand_ins(stems: Sequence[Sequence[str]], sentences: Vectors, captions: Mapping[str, Vectors]) -> Vectors:

@@ -28,6 +28,7 @@ def methods(
     index: PictureIndex, texts: Texts, models: Path, paper: dict[str, Method], notify: Callable[[str], None]
 ) -> dict[str, Method]:
     """Every method by name, in the table's order."""
+    rivals = Rivals.load(models)
 
     def drafting(source: CnsiSource) -> Method:
         def rank(sentences: Sequence[str]) -> list[Rows]:
@@ -40,7 +41,7 @@ def methods(
         return rank
 
     def source(encoder: Encoder, score: Score, **ranking: Any) -> Method:
-        return drafting(CnsiSource(lambda: index, texts, encoder, score, Rivals.load(models), Ranking(**ranking)))
+        return drafting(CnsiSource(lambda: index, texts, encoder, score, rivals, Ranking(**ranking)))
 
     return {
         **paper,

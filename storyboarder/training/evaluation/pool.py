@@ -11,7 +11,7 @@ from storyboarder.board.model import Picture
 from storyboarder.errors import StoryboarderError
 from storyboarder.files import sha256
 from storyboarder.library.search import PictureIndex, Rows
-from storyboarder.training.data import IllustratedStory, pictures_in
+from storyboarder.training.data import IllustratedStory, captions_in, pictures_in
 from storyboarder.training.features import Features
 from storyboarder.training.official import illustrated, read_captions, read_stories
 
@@ -77,6 +77,5 @@ def load(dataset: Dataset, features: Features, notify: Callable[[str], None]) ->
 
 def _captions(stories: list[IllustratedStory], files: Sequence[Path]) -> dict[str, list[str]]:
     """By stem, for the pictures that have any."""
-    given = [(row.picture, row.captions) for path in files for row in read_captions(path)]
-    own = [pair for story in stories for pair in zip(story.pictures, story.captions, strict=False)]
-    return {stem: texts for stem, texts in given + own if texts}
+    given = {row.picture: row.captions for path in files for row in read_captions(path) if row.captions}
+    return given | captions_in(stories)
