@@ -19,6 +19,7 @@ from storyboarder.board.panel import Panel, Parked
 from storyboarder.board.recipes import StageRecipe, copy_variant
 from storyboarder.board.request import FrameRequest, SourceSettings, request_digest
 from storyboarder.board.shot import Shot
+from storyboarder.board.sound import MAX_CLIPS, PlacedClip, SoundClip
 from storyboarder.board.source_info import LIBRARY, SourceInfo, source_named
 from storyboarder.board.timing import guessed_duration
 from storyboarder.story.headings import SceneContext, scene_contexts
@@ -85,6 +86,7 @@ class Board:
     panels: tuple[Panel, ...] = ()  # In the order of their beats. Every beat has at least one.
     parked: tuple[Parked, ...] = ()
     cast: tuple[Character, ...] = ()
+    clips: Annotated[tuple[SoundClip, ...], Field(max_length=MAX_CLIPS)] = ()
 
     source: str = LIBRARY.name
     k: Annotated[int, Field(ge=1, le=MAX_ALTERNATIVES)] = 4  # How many alternatives a panel gets.
@@ -120,6 +122,15 @@ class Board:
     def duration(self) -> float:
         return self.starts[-1]
 
+    @cached_property
+    def placed_clips(self) -> tuple[PlacedClip, ...]:
+        """In the order that they start. A clip whose beat was cut is silent until that comes back."""
+        anchors: dict[str | None, float] = {None: 0}
+        for panel, start in zip(self.panels, self.starts, strict=False):
+            anchors.setdefault(panel.beat, start)
+        placed = (PlacedClip(clip, anchors[clip.beat] + clip.offset) for clip in self.clips if clip.beat in anchors)
+        return tuple(sorted(placed, key=lambda clip: clip.start))
+
     def index_of(self, panel_id: str) -> int:
         return [panel.id for panel in self.panels].index(panel_id)
 
@@ -142,7 +153,7 @@ class Board:
 
     def media_keys(self) -> frozenset[str]:
         """The keys of all the media that the board stores. Saving, checking and mending go by this alone."""
-        return self.picture_keys().union(self.sketch_copies())
+        return self.picture_keys().union(self.sketch_copies(), (clip.sound for clip in self.clips))
 
     def picture_keys(self) -> frozenset[str]:
         """The media that cannot be drawn again if they are lost."""

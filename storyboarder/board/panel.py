@@ -10,6 +10,7 @@ from storyboarder.board.frame import Alternative, Background, Frame
 from storyboarder.board.framing import Framing
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.board.shot import Shot
+from storyboarder.board.transition import Transition
 
 SHORTEST, LONGEST = 0.1, 3600.0  # seconds
 MAX_NUMBER = 12  # letters
@@ -37,6 +38,7 @@ class Panel:
     flipped: bool = False
     shot: Shot = Shot()
     duration: Annotated[float, Field(ge=SHORTEST, le=LONGEST)] | None = None  # With None it is guessed from the text.
+    transition: Transition | None = None  # From the panel before. None is a cut.
     notes: str = ""
     number: Annotated[str, Field(max_length=MAX_NUMBER)] = ""  # One that the user fixed; otherwise it is counted.
     changed: bool = False  # A new draft brought or reworded its beat.
@@ -46,7 +48,8 @@ class Panel:
         """Whether losing it would lose something that the user did."""
         chosen = self.locked or self.search or self.like
         drawn = self.framing or self.end_framing or self.flipped or self.frame.layers
-        return bool(chosen or drawn or self.notes or self.duration or self.number or self.shot != Shot())
+        timed = self.duration or self.transition
+        return bool(chosen or drawn or timed or self.notes or self.number or self.shot != Shot())
 
     @property
     def details(self) -> Shot:
