@@ -7,17 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from pydantic import TypeAdapter
-
 from storyboarder.board.appearances import for_cartoon, for_stage
 from storyboarder.cartoon.edits import with_recast
 from storyboarder.cartoon.sketch import Sketch
+from storyboarder.schemas import adapter_for
 from storyboarder.stage.appearance import Appearance
 from storyboarder.stage.staging import Actor, ShotAngle, ShotSize, Staging
 
 # For some characters' ids: the id that takes their place and, unless it is None, a new appearance.
 Recasting = Mapping[str, tuple[str, Appearance | None]]
-_SKETCH, _STAGING = TypeAdapter(Sketch), TypeAdapter(Staging)
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class StageRecipe:
 
     @cached_property
     def key(self) -> str:
-        return hashlib.sha256(_STAGING.dump_json(self.staging)).hexdigest()
+        return hashlib.sha256(adapter_for(Staging).dump_json(self.staging)).hexdigest()
 
     @cached_property
     def stills(self) -> tuple["StageRecipe", ...]:
@@ -48,7 +46,7 @@ class StageRecipe:
     @cached_property
     def _lasting_digest(self) -> str:
         """It is stored, so it must not change when a later version adds a field or orders them differently."""
-        values = json.loads(_STAGING.dump_json(self.staging, exclude_defaults=True), parse_int=float)
+        values = json.loads(adapter_for(Staging).dump_json(self.staging, exclude_defaults=True), parse_int=float)
         return hashlib.sha256(json.dumps(values, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:32]
 
     def without_arrows(self, actors: Collection[int]) -> "StageRecipe":
@@ -80,7 +78,7 @@ class CartoonRecipe:
 
     @cached_property
     def key(self) -> str:
-        return hashlib.sha256(_SKETCH.dump_json(self.sketch)).hexdigest()
+        return hashlib.sha256(adapter_for(Sketch).dump_json(self.sketch)).hexdigest()
 
     def cast(self) -> dict[str, Appearance]:
         """By character id."""

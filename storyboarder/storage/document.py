@@ -1,5 +1,6 @@
 """Turns a stored document, of any format and from anyone, into a board that the app can rely on."""
 
+import functools
 import json
 import re
 from itertools import groupby, pairwise
@@ -17,10 +18,6 @@ _MAX_CHARACTERS = 5_000_000
 _MAX_WEIGHT = 1_000_000_000
 # A digest must be valid Unicode, and a clip's still must be at a possible time.
 _BAD_DIGEST = re.compile(r"[\ud800-\udfff]|@\d{16}")
-
-
-_FINITE = ConfigDict(allow_inf_nan=False)
-_BOARDS, _PANELS = TypeAdapter(tuple[Board], config=_FINITE), TypeAdapter(tuple[Panel], config=_FINITE)
 
 
 class Oversized(Exception):
@@ -59,12 +56,18 @@ def board_from(document: Document, version: int) -> Board:
     stored = document.get("panels", [])
     check_size(panels=len(stored))
     # Panels are validated one at a time, because validating holds Python's lock and would freeze the window.
-    panels = [_PANELS.validate_python([panel])[0] for panel in stored]
-    (board,) = _BOARDS.validate_python([{**document, "panels": panels}])
+    panels = [_finite(Panel).validate_python([panel])[0] for panel in stored]
+    (board,) = _finite(Board).validate_python([{**document, "panels": panels}])
     check_size(characters=len(board.story.text))
     if not _is_consistent(board):
         raise ValueError("its parts do not fit together")
     return format_2.with_digests(board) if version <= 2 else board
+
+
+@functools.cache
+def _finite(kind: Any) -> TypeAdapter[Any]:
+    """Validates a list of one, since a dataclass on its own cannot be told to refuse infinities."""
+    return TypeAdapter(tuple[kind], config=ConfigDict(allow_inf_nan=False))
 
 
 def _is_consistent(board: Board) -> bool:

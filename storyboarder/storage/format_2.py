@@ -5,18 +5,18 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from storyboarder.board.character import Character, new_character
 from storyboarder.board.edits import update
 from storyboarder.board.model import Board
 from storyboarder.board.shot import Shot
 from storyboarder.cartoon.sketch import Sketch
+from storyboarder.schemas import adapter_for
 from storyboarder.stage.appearance import Appearance
 
 Json = dict[str, Any]
 _CURRENT = "current in format 2"  # Stands for a panel's digest until there is a board to work it out from.
-_SKETCH, _APPEARANCE = TypeAdapter(Sketch), TypeAdapter(Appearance)
 _NUMBERED_LINE = re.compile(r"#([^#\s]+)#[^\S\n]*$", re.MULTILINE)
 
 
@@ -51,7 +51,7 @@ class _Cast:
     def __init__(self, looks: Json):
         self.by_name: dict[str, Character] = {}
         for name, look in looks.items():
-            self.by_name[name] = replace(self[name], appearance=_valid(_APPEARANCE, look))
+            self.by_name[name] = replace(self[name], appearance=_valid(Appearance, look))
 
     def __getitem__(self, name: str) -> Character:
         if name not in self.by_name:
@@ -105,7 +105,7 @@ def _background(old: Json | None, cast: _Cast) -> Json | None:
     if "recipe" not in old:
         return {**old, "kind": "picture"}
     actors = [_figure(actor, cast) if "look" in actor else actor for actor in old["recipe"].get("actors", [])]
-    sketch = _valid(_SKETCH, {**old["recipe"], "actors": actors})
+    sketch = _valid(Sketch, {**old["recipe"], "actors": actors})
     return sketch and {"kind": "cartoon", "source": old["source"], "sketch": sketch}
 
 
@@ -113,8 +113,8 @@ def _figure(old: Json, cast: _Cast) -> Json:
     return {**old, "character": cast[old["name"]].id if old["name"] else "", "appearance": old["look"]}
 
 
-def _valid(adapter: TypeAdapter[Any], value: object) -> Any:
+def _valid(kind: type, value: object) -> Any:
     try:
-        return adapter.validate_python(value)
+        return adapter_for(kind).validate_python(value)
     except ValidationError:
         return None

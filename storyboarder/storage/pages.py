@@ -10,18 +10,15 @@ from itertools import islice, pairwise
 from operator import attrgetter, sub
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
-
 from storyboarder.board.model import Board
 from storyboarder.board.panel import Panel, Parked
+from storyboarder.schemas import adapter_for
 from storyboarder.storage.document import Oversized, Parser, check_size, weight
 from storyboarder.storage.migrations import Document
 from storyboarder.story.model import Beat, Story
 
 _PANELS_A_PAGE, _BEATS_A_PAGE = 8, 32  # On average.
 _LARGEST_PAGE = 128_000_000  # In bytes, uncompressed.
-_BOARD, _BEATS = TypeAdapter(Board), TypeAdapter(tuple[Beat, ...])
-_PANELS, _PARKED = TypeAdapter(tuple[Panel, ...]), TypeAdapter(tuple[Parked, ...])
 _Content = tuple[object, frozenset[str]]  # A page's JSON, and the keys of the media that it needs.
 _PAGED: Any = {"panels": True, "parked": True, "story": {"text", "beats"}}
 _ALL_BUT_OFFSETS = attrgetter(*(field.name for field in fields(Beat) if field.name not in {"start", "end"}))
@@ -115,8 +112,8 @@ class Pager:
             self._page_panels(board.panels, board.parked)
         self._last = board
 
-        contents = _BOARD.dump_python(board, mode="json", exclude=_PAGED)
-        _BOARD.validate_python(contents)
+        contents = adapter_for(Board).dump_python(board, mode="json", exclude=_PAGED)
+        adapter_for(Board).validate_python(contents)
         contents["story"]["passages"] = [page.key for page in self._passages.pages]
         contents["panels"] = [page.key for page in self._panels.pages]
         contents["parked"] = [page.key for page in self._parked.pages]
@@ -130,10 +127,10 @@ class Pager:
 
     def _page_panels(self, panels: tuple[Panel, ...], parked: tuple[Parked, ...]) -> None:
         def encode_panels(start: int, end: int) -> _Content:
-            return _dump(_PANELS, panels[start:end]), Board(panels=panels[start:end]).picture_keys()
+            return _dump(Panel, panels[start:end]), Board(panels=panels[start:end]).picture_keys()
 
         def encode_parked(start: int, end: int) -> _Content:
-            return _dump(_PARKED, parked[start:end]), Board(parked=parked[start:end]).picture_keys()
+            return _dump(Parked, parked[start:end]), Board(parked=parked[start:end]).picture_keys()
 
         self._panels.update([panel.id for panel in panels], lambda start, end: panels[start:end], encode_panels)
         self._parked.update([spot.panel.id for spot in parked], lambda start, end: parked[start:end], encode_parked)
@@ -156,7 +153,7 @@ class Pager:
         def encode(start: int, end: int) -> _Content:
             return {
                 "text": text(start, end),
-                "beats": _shift_beats(_dump(_BEATS, beats[start:end]), -edges[start]),
+                "beats": _shift_beats(_dump(Beat, beats[start:end]), -edges[start]),
             }, frozenset()
 
         self._passages.update([beat.id for beat in beats], made_from, encode)
@@ -202,9 +199,10 @@ def _decompress(packed: bytes) -> bytes:
     return zlib.decompressobj().decompress(packed, _LARGEST_PAGE + 1)
 
 
-def _dump(adapter: TypeAdapter[Any], value: object) -> Any:
+def _dump(kind: Any, items: tuple[object, ...]) -> Any:
     """The result is validated, since a value out of its range would otherwise save well and never open."""
-    dumped = adapter.dump_python(value, mode="json", serialize_as_any=True)
+    adapter = adapter_for(tuple[kind, ...])
+    dumped = adapter.dump_python(items, mode="json", serialize_as_any=True)
     adapter.validate_python(dumped)
     return dumped
 

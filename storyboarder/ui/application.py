@@ -1,5 +1,6 @@
 """Starts Qt and shows the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -10,10 +11,12 @@ from PySide6.QtCore import QEvent, QMessageLogContext, QtMsgType, Signal, qInsta
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from storyboarder.board.story_edits import set_text
 from storyboarder.errors import StoryboarderError
 from storyboarder.paths import home
 from storyboarder.system import qt_failure
-from storyboarder.ui import theme
+from storyboarder.ui import preferences, theme
+from storyboarder.ui.commands.file_menu import SAMPLE
 from storyboarder.ui.window import Window
 
 
@@ -30,14 +33,19 @@ class Application(QApplication):
 
 
 def launch(file: Path | None) -> None:
+    """It turns on the garbage collector, which the caller may have turned off to import faster."""
     qInstallMessageHandler(_explain_instead_of_aborting)
     application = Application(["storyboarder"])
     qInstallMessageHandler(None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C.
     theme.apply(application)
-    window = opened_on(file)
+    theme.choose(str(preferences.recall("appearance")))
+    with theme.lifted(application):
+        window = opened_on(file)
     application.file_requested.connect(window.file_commands.open)
     window.show()
+    gc.freeze()  # What is here now lives as long as the app does, so no collection need walk it.
+    gc.enable()
     application.exec()
 
 
@@ -46,7 +54,9 @@ def opened_on(file: Path | None) -> Window:
     if file:
         window.file_commands.open(file)
     elif _is_first_launch():
-        window.menu_bar.actions["sample"].trigger()
+        # The sample is known to be plain text, so it can be there at the first paint, before the readers have loaded.
+        document = window.document
+        document.replace(set_text(document.board, SAMPLE.read_text(encoding="utf-8")), document.media)
     return window
 
 

@@ -3,28 +3,28 @@
 import re
 from pathlib import Path
 
-from pydantic import TypeAdapter
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDropEvent
 
 from storyboarder.board.frame import Background
 from storyboarder.importing.suffixes import SUFFIXES
+from storyboarder.schemas import adapter_for
 from storyboarder.storage import board_file
 
 OPENABLE = (board_file.SUFFIX, *SUFFIXES)
 _FRAME_TYPE = "application/x-storyboarder-frame"
 _PANEL_TYPE = "application/x-storyboarder-panel"
-_FRAME: TypeAdapter[Background] = TypeAdapter(Background)
 
 
 def background_data(background: Background) -> QMimeData:
     data = QMimeData()
-    data.setData(_FRAME_TYPE, _FRAME.dump_json(background))
+    data.setData(_FRAME_TYPE, adapter_for(Background).dump_json(background))
     return data
 
 
 def background_in(data: QMimeData) -> Background | None:
-    return _FRAME.validate_json(bytes(data.data(_FRAME_TYPE).data())) if data.hasFormat(_FRAME_TYPE) else None
+    packed = bytes(data.data(_FRAME_TYPE).data())
+    return adapter_for(Background).validate_json(packed) if data.hasFormat(_FRAME_TYPE) else None
 
 
 def panel_data(panel_id: str) -> QMimeData:

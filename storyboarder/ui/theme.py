@@ -2,6 +2,8 @@
 
 import functools
 import html
+from collections.abc import Iterator
+from contextlib import contextmanager
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -67,6 +69,17 @@ def apply(application: QApplication) -> None:
     application.styleHints().colorSchemeChanged.connect(lambda: _paint(application))
     application.setProperty("appearance", "dark")
     _paint(application)
+
+
+@contextmanager
+def lifted(application: QApplication) -> Iterator[None]:
+    """Takes the style sheet off while a window is built. Qt would work it out again each time a widget is nested."""
+    sheet = application.styleSheet()
+    application.setStyleSheet("")
+    try:
+        yield
+    finally:
+        application.setStyleSheet(sheet)
 
 
 def choose(scheme: str) -> None:

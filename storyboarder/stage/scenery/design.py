@@ -16,7 +16,7 @@ _SHAPES = ("box", "cylinder", "ball", "lathe", "tube", "slab", "sign", "piece", 
 
 
 class _Data(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class Scatter(_Data):

@@ -9,12 +9,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from storyboarder.errors import StoryboarderError
 from storyboarder.paths import RESOURCES
+from storyboarder.schemas import adapter_for
 from storyboarder.stage.scenery.design import PieceDesign, SetDesign
 
 FOLDER = RESOURCES / "stage"
 NEUTRAL_ROOM, NEUTRAL_GROUND = "room", "open ground"  # These stand for places that the stage lacks.
 Design = TypeVar("Design")
-_SET, _PIECES = TypeAdapter(SetDesign), TypeAdapter(dict[str, PieceDesign])
 
 
 @functools.cache
@@ -26,14 +26,15 @@ def set_names() -> tuple[str, ...]:
 def set_design(name: str) -> SetDesign:
     """A set that this version lacks gives the neutral ground."""
     known = name if name in set_names() else NEUTRAL_GROUND
-    return read_design(FOLDER / "sets" / f"{known.replace(' ', '-')}.toml", _SET)
+    adapter: TypeAdapter[SetDesign] = adapter_for(SetDesign)
+    return read_design(FOLDER / "sets" / f"{known.replace(' ', '-')}.toml", adapter)
 
 
 @functools.cache
 def piece_designs() -> dict[str, PieceDesign]:
     designs: dict[str, PieceDesign] = {}
     for path in sorted((FOLDER / "pieces").glob("*.toml")):
-        found = read_design(path, _PIECES)
+        found = read_design(path, adapter_for(dict[str, PieceDesign]))
         if twice := found.keys() & designs.keys():
             raise StoryboarderError(f"{path} has a second {min(twice)}; rename one of them.")
         designs |= found
