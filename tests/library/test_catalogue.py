@@ -1,8 +1,10 @@
+import os
 import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -34,6 +36,7 @@ PRAGMA user_version = 1;
 BACK_TO_VERSION_2 = [
     "ALTER TABLE files DROP COLUMN decoders",
     "DROP TABLE timecodes",
+    "DROP TABLE faces",
     "DROP TABLE unchecked",
     "PRAGMA user_version = 2",
 ]
@@ -55,6 +58,33 @@ def test_a_version_1_catalogue_keeps_its_vectors(bare_home, hub, tmp_path):
     assert [result.encoded for result in refresh(silent)] == [0]
     with open_catalogue() as catalogue:
         assert thumbnail(catalogue, found.pictures[0]).startswith(b"\xff\xd8")
+
+
+@pytest.fixture
+def released(bare_home, hub, tmp_path):
+    """The catalogue that version 0.1.0 wrote of two pictures, a clip and an empty file. No model can be had."""
+    fixture = Path(__file__).parents[1] / "fixtures/catalogue-2"
+    folder = shutil.copytree(fixture / "pictures", tmp_path / "pictures")
+    shutil.copy(fixture / "catalogue.db", bare_home)
+    with closing(sqlite3.connect(bare_home / "catalogue.db")) as db, db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        for table in ("folders", "files", "pictures"):
+            db.execute(f"UPDATE {table} SET path = ? || replace(path, '/', ?)", (str(tmp_path), os.sep))
+        for file in folder.iterdir():
+            db.execute("UPDATE files SET modified = ? WHERE path = ?", (file.stat().st_mtime_ns, str(file)))
+    return folder
+
+
+def test_the_released_catalogue_opens_whole_and_nothing_is_encoded_again(released, bare_home):
+    with closing(sqlite3.connect(bare_home / "catalogue.db")) as db:
+        stored = dict(db.execute("SELECT digest, vector FROM vectors"))
+    (result,) = refresh(silent)
+    assert (result.encoded, [path.name for path, _ in result.folder.skipped]) == (0, ["empty.jpg"])
+    found = Library().index()
+    assert [Path(picture.path).name for picture in found.pictures] == ["arrow.mp4", "blue-square.jpg", "red-circle.png"]
+    assert [vector.tobytes() for vector in found.vectors(np.arange(3))] == [stored[p.digest] for p in found.pictures]
+    with open_catalogue() as catalogue:
+        assert all(catalogue.thumbnail(picture.digest) for picture in found.pictures)
 
 
 def _as_skipped(home, path, *statements):
