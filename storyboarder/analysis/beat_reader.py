@@ -12,6 +12,7 @@ from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.clause_finder import clauses_of
 from storyboarder.analysis.cues import Directions, combined, directions_in
 from storyboarder.analysis.event import Event
+from storyboarder.analysis.heading_places import heading_location
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.names import mark_names, name_words, tidy
 from storyboarder.analysis.noun_phrase import NounPhrase
@@ -139,7 +140,7 @@ class BeatReader:
             if directions.cue == CameraCue() or not before.place.location:
                 return directions.cue
             return self._play_action(heading, request, may_move=False)
-        location = places.heading_location(heading, self._matcher)
+        location = heading_location(heading, self._matcher)
         is_continuous = "CONTINUOUS" in heading.upper()
         weather = before.place.weather if is_continuous else places.heading_weather(heading)
         self._move_to(places.place_at(location, request.scene.time or before.place.time, weather), is_continuous)

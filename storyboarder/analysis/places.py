@@ -1,7 +1,6 @@
 """Where and when a beat happens. Both carry on until the story changes them."""
 
 import functools
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
@@ -16,7 +15,6 @@ from storyboarder.analysis.words import Word, phrase_ending, phrases_in, plain_w
 from storyboarder.cartoon.world import Setting, settings
 from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, set_design, set_names
 from storyboarder.stage.staging import Time, Weather
-from storyboarder.story import headings
 
 WATERSIDE = frozenset({"beach", "lake", "harbour", "river"})
 _INTO = ("in", "into", "at", "inside", "through", "across", "along", "to", "on", "onto", "down", "up", "around", "by")
@@ -25,7 +23,6 @@ _SLEEPING_PLACES = frozenset(
     "living room, hospital, cabin, campsite, cell, train carriage, cave, forest, classroom, hotel room, office, "
     "plane cabin, car interior, park, beach".split(", ")
 )
-_SLUG = re.compile(r"(?:(?:INT|EXT|EST|INTERIOR|EXTERIOR|I|E)\b[./ -]*)+", re.IGNORECASE)
 
 
 def place_at(location: str, time: Time = "day", weather: Weather = "clear") -> Place:
@@ -44,39 +41,6 @@ def is_vehicle(location: str) -> bool:
     return location in ("car interior", "truck cab")
 
 
-def heading_location(heading: str, matcher: WordMatcher | None) -> str:
-    """The last part of a heading that names a place wins, as the kitchen does in HOTEL - KITCHEN."""
-    inside, slug = headings.is_inside(heading), _SLUG.match(heading)
-    where = heading[slug.end() if slug else 0 :]
-    words = plain_words(re.sub(r"(?i) (?:at|by|near|outside|behind|beside) .*", "", where).replace(".", " "))
-    named = [(end, phrase) for end, phrase in phrases_in(words, set_phrases()) if not _is_owner(words, end)]
-    ours = by_phrase(place_words().sets)
-    sure = [set_phrases()[phrase] for _, phrase in reversed(named) if not _is_hint(phrase) or phrase in ours]
-    vehicles = by_phrase(place_words().vehicles)
-    for end, phrase in phrases_in(words, piece_phrases()):
-        is_head = end + 1 == len(words) or words[end + 1].is_punctuation or words[end + 1].lower == "cab"
-        if is_head and piece_phrases()[phrase] in vehicles and not any(at == end and " " in p for at, p in named):
-            cabin = vehicles[piece_phrases()[phrase]]
-            return cabin if inside is not False else sure[0] if sure and not is_inside(sure[0]) else outside_of(cabin)
-    if fitting := [name for name in sure if inside in (None, is_inside(name))]:
-        return fitting[0]
-    if sure:
-        return by_phrase(place_words().interiors).get(sure[0], NEUTRAL_ROOM) if inside else outside_of(sure[0])
-    if inside and re.search(r"['’]s room\b", where, re.IGNORECASE):
-        return "bedroom"
-    hinted = (set_phrases()[phrase] for _, phrase in reversed(named))
-    guess = next((name for name in hinted if inside in (None, is_inside(name))), "")
-    guess = guess or _guessed_location(re.sub(r"^.*'s | [-–—] .*|\(.*", "", where.lower()).strip(), matcher)
-    return (
-        guess if guess and inside in (None, is_inside(guess)) else NEUTRAL_GROUND if inside is False else NEUTRAL_ROOM
-    )
-
-
-def _is_owner(words: Sequence[Word], at: int) -> bool:
-    """There is no hill in JENNY HILL'S KITCHEN."""
-    return at + 1 < len(words) and words[at + 1].lower == "'s"
-
-
 def outside_of(location: str) -> str:
     return by_phrase(place_words().exteriors).get(location, "street") if is_inside(location) else location
 
@@ -88,7 +52,7 @@ def opening_location(words: Sequence[Word], matcher: WordMatcher | None) -> str:
         return not (setting.is_water or setting.is_airless)  # Nobody is put to sea or into space on a guess.
 
     named = [phrase for end, phrase in phrases_in(words, set_phrases()) if words[end].tag[:2] != "VB"]
-    if phrase := min(named, key=_is_hint, default=None):
+    if phrase := min(named, key=is_hint, default=None):
         return "beach" if set_phrases()[phrase] == "sea" else set_phrases()[phrase]
     if guess := matcher.scene(" ".join(word.text for word in words), fits) if matcher and words else "":
         return guess
@@ -167,11 +131,11 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
     for noun in nouns:
         words = noun.words
         phrase = phrase_ending(words, set_phrases())
-        if (not phrase or _is_hint(phrase)) and _piece(noun):  # As in "the kitchen table".
+        if (not phrase or is_hint(phrase)) and _piece(noun):  # As in "the kitchen table".
             phrase = phrase_ending(words[:-1], set_phrases()) if len(words) > 1 else None
         if phrase == "moon" and noun not in clause.after("on", "to", "onto"):
             continue
-        if phrase and not _is_hint(phrase) and not (noun.of and noun.of.is_indefinite) and not noun.is_person:
+        if phrase and not is_hint(phrase) and not (noun.of and noun.of.is_indefinite) and not noun.is_person:
             is_already_home = phrase in ("home", "house") and here and outside_of(here) == "suburb" and is_inside(here)
             is_on_the_way = noun in clause.after("to") and clause.verb_forms[0].endswith("ing")
             location = outside_of(set_phrases()[phrase]) if is_on_the_way else set_phrases()[phrase]
@@ -180,13 +144,13 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             yield "bedroom"
         elif noun.article == "the" and not (phrase or _piece(noun) or noun.is_person or noun.is_body_part):
             is_entered = noun in clause.objects or noun in clause.after("in", "into", "at", "inside")
-            if is_entered and is_of_people and (guess := _guessed_location(noun.head.lower, matcher)):
+            if is_entered and is_of_people and (guess := guessed_location(noun.head.lower, matcher)):
                 yield guess
     if "home" in clause.particles and meaning_of(clause).pose in ("walk", None) and not clause.objects:
         yield "living room"
 
 
-def _guessed_location(noun: str, matcher: WordMatcher | None) -> str:
+def guessed_location(noun: str, matcher: WordMatcher | None) -> str:
     guess = matcher.place(noun) if matcher and noun else ""
     return "beach" if guess == "sea" else guess
 
@@ -198,7 +162,7 @@ def _will_do(here: str, wanted: str) -> bool:
 
 
 @functools.cache
-def _is_hint(phrase: str) -> bool:
+def is_hint(phrase: str) -> bool:
     if phrase == set_phrases()[phrase] and phrase != NEUTRAL_ROOM:
         return False
     is_piece = phrase in piece_phrases() and piece_rests()[piece_phrases()[phrase]] != "far"
