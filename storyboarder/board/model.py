@@ -19,9 +19,9 @@ from storyboarder.board.panel import Panel, Parked
 from storyboarder.board.recipes import StageRecipe, copy_variant
 from storyboarder.board.request import FrameRequest, SourceSettings, request_digest
 from storyboarder.board.shot import Shot
-from storyboarder.board.sound import MAX_CLIPS, PlacedClip, SoundClip
+from storyboarder.board.sound import MAX_CLIPS, PlacedClip, SoundClip, held_times
 from storyboarder.board.source_info import LIBRARY, SourceInfo, source_named
-from storyboarder.board.timing import guessed_duration
+from storyboarder.board.timing import guessed_duration, spoken_durations
 from storyboarder.story.headings import SceneContext, scene_contexts
 from storyboarder.story.model import Beat, Story
 
@@ -41,10 +41,11 @@ class Entry(NamedTuple):
     coverage: int  # How many panels its beat has.
     scene: SceneContext
     settings: SourceSettings
+    spoken: float = 0  # The seconds that it takes from its beat's sound clips, if they hold the beat.
 
     @property
     def duration(self) -> float:
-        return self.panel.duration or guessed_duration(self.beat.caption, self.coverage)
+        return self.panel.duration or self.spoken or guessed_duration(self.beat.caption, self.coverage)
 
     @property
     def request(self) -> FrameRequest:
@@ -108,8 +109,17 @@ class Board:
         contexts: dict[int | None, SceneContext] = dict(enumerate(scene_contexts(self.story.scenes)))
         contexts[None] = SceneContext()
         settings = cache(self._settings)
+        spoken = spoken_durations(self.panels, beats_by_id, held_times(self.clips))
         return tuple(
-            Entry(number, panel, beat, coverage[beat.id], contexts[beat.scene], settings(panel.source, beat.scene))
+            Entry(
+                number,
+                panel,
+                beat,
+                coverage[beat.id],
+                contexts[beat.scene],
+                settings(panel.source, beat.scene),
+                spoken.get(beat.id, 0),
+            )
             for number, panel, beat in zip(self._numbers(beats), self.panels, beats, strict=True)
         )
 
@@ -123,12 +133,18 @@ class Board:
         return self.starts[-1]
 
     @cached_property
-    def placed_clips(self) -> tuple[PlacedClip, ...]:
-        """In the order that they start. A clip whose beat was cut is silent until that comes back."""
+    def anchors(self) -> dict[str | None, float]:
+        """When each beat starts, by its id. None stands for the board."""
         anchors: dict[str | None, float] = {None: 0}
         for panel, start in zip(self.panels, self.starts, strict=False):
             anchors.setdefault(panel.beat, start)
-        placed = (PlacedClip(clip, anchors[clip.beat] + clip.offset) for clip in self.clips if clip.beat in anchors)
+        return anchors
+
+    @cached_property
+    def placed_clips(self) -> tuple[PlacedClip, ...]:
+        """Those that are heard, in the order that they start. One whose beat was cut is silent until that is back."""
+        heard = (clip for clip in self.clips if clip.beat in self.anchors and not clip.is_muted)
+        placed = (PlacedClip(clip, self.anchors[clip.beat] + clip.offset) for clip in heard)
         return tuple(sorted(placed, key=lambda clip: clip.start))
 
     def index_of(self, panel_id: str) -> int:

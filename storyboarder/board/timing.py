@@ -1,7 +1,16 @@
 """How long panels last."""
 
+import math
 import unicodedata
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+
+from storyboarder.board.panel import LONGEST, Panel
+from storyboarder.board.sound import TAIL
+from storyboarder.story.model import Beat
+
+_BRISK = 3.2  # Words a second, as a commercial is read.
+_SHORTEST_SPOKEN = 1.0  # The seconds for a panel of a beat that takes its length from its sound.
 
 
 def running_time(seconds: float) -> str:
@@ -12,6 +21,32 @@ def running_time(seconds: float) -> str:
 @lru_cache(maxsize=20_000)
 def guessed_duration(caption: str, panels: int) -> float:
     """A second to see the frame, then its share of the words at four a second, to the nearest half."""
-    ideographs = sum(unicodedata.east_asian_width(character) == "W" for character in caption)
-    words = len(caption.split()) + ideographs / 2
-    return max(2.0, round(2 * (1 + words / panels / 4)) / 2)
+    return max(2.0, round(2 * (1 + _words(caption) / panels / 4)) / 2)
+
+
+def speaking_time(beat: Beat) -> float:
+    """A guess, in seconds, for a beat that has not been read aloud."""
+    return sum(_words(speech.spoken) for speech in beat.dialogue) / _BRISK
+
+
+def spoken_durations(panels: Iterable[Panel], beats: Mapping[str, Beat], held: Mapping[str, float]) -> dict[str, float]:
+    """By beat id, the duration of each panel that has none set. `held` gives the seconds of the beats' sound.
+
+    Together a beat's panels outlast its sound, and leave time to see its action.
+    """
+    durations: dict[str, list[float | None]] = {}
+    for panel in panels:
+        if panel.beat in held:
+            durations.setdefault(panel.beat, []).append(panel.duration)
+    spoken = {}
+    for beat, own in durations.items():
+        if free := own.count(None):
+            share, action = (held[beat] + TAIL - sum(filter(None, own))) / free, beats[beat].action
+            least = guessed_duration(action, len(own)) if action else _SHORTEST_SPOKEN
+            spoken[beat] = min(max(least, math.ceil(10 * share) / 10), LONGEST)
+    return spoken
+
+
+def _words(text: str) -> float:
+    ideographs = sum(unicodedata.east_asian_width(character) == "W" for character in text)
+    return len(text.split()) + ideographs / 2

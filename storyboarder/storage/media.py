@@ -1,10 +1,12 @@
 """The pictures and other media that a board stores, so that it opens and exports without their originals."""
 
 import hashlib
+import io
 import sqlite3
 import threading
 import weakref
 from collections.abc import Set
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -38,7 +40,8 @@ def panels_needing(board: Board, keys: Set[str]) -> list[str]:
     """The numbers of the panels that need any of these media."""
     if not keys:
         return []
-    return [e.number for e in board.entries if replace(board, panels=(e.panel,), parked=()).media_keys() & keys]
+    bare = replace(board, parked=(), clips=())
+    return [e.number for e in board.entries if replace(bare, panels=(e.panel,)).media_keys() & keys]
 
 
 class MediaStore:
@@ -81,7 +84,7 @@ class MediaStore:
                 self._db.execute("REPLACE INTO media VALUES (?, ?, ?, ?)", item)
             except sqlite3.Error as error:
                 raise StoryboarderError(
-                    f"Cannot keep a copy of a frame ({reason(error)}); free some disk space."
+                    f"Cannot keep a copy of a frame or a sound ({reason(error)}); free some disk space."
                 ) from error
             self._keys.add(item.key)
 
@@ -93,3 +96,37 @@ class MediaStore:
     def get(self, key: str) -> bytes | None:
         item = self.item(key)
         return item.data if item else None
+
+    def open(self, key: str) -> io.RawIOBase:
+        """An item's data as a file, so that a long sound is never in memory whole. The item must be here."""
+        with self._lock:
+            (row,) = self._db.execute("SELECT rowid FROM media WHERE key = ?", (key,)).fetchone()
+            return _BlobFile(self, self._db.blobopen("media", "data", row, readonly=True), self._lock)
+
+
+class _BlobFile(io.RawIOBase):
+    """Reads a blob under its store's lock, and keeps the store open meanwhile."""
+
+    def __init__(self, store: MediaStore, blob: sqlite3.Blob, lock: AbstractContextManager[bool]):
+        self._store, self._blob, self._lock = store, blob, lock
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        with self._lock:
+            return self._blob.read(size)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        position = offset + (0, self._blob.tell(), len(self._blob))[whence]
+        self._blob.seek(max(0, min(position, len(self._blob))))
+        return self._blob.tell()
+
+    def close(self) -> None:
+        # This takes no lock, since the garbage collector may call it on a thread that holds the lock.
+        with suppress(sqlite3.Error):
+            self._blob.close()
+        super().close()

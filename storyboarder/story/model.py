@@ -1,10 +1,12 @@
 """A story: its text exactly as written, and the beats found in it."""
 
+import re
 import secrets
 from dataclasses import dataclass
 from typing import Literal
 
 Split = Literal["auto", "sentences", "lines"]
+_DIRECTION = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]")
 
 
 def new_id() -> str:
@@ -18,6 +20,11 @@ class Speech:
     speaker: str
     text: str
     is_unseen: bool = False  # It is a voice-over, or comes from off screen.
+
+    @property
+    def spoken(self) -> str:
+        """The words that are heard, on one line: no parentheticals, and no directions in square brackets."""
+        return " ".join(_DIRECTION.sub(" ", self.text).split())
 
 
 @dataclass(frozen=True)

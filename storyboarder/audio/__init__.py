@@ -1,0 +1,1 @@
+"""Sound: reading and storing it, mixing a board's clips, and the voices of the scratch read."""
