@@ -1,11 +1,15 @@
 """Exports a small board, and reads exports back."""
 
+import av
 import pypdfium2
+import pytest
+from PIL import Image, ImageSequence
 
 from boards import coloured
 from pictures import is_near
+from storyboarder.board import edits
 from storyboarder.export.exporter import export
-from storyboarder.export.options import Options
+from storyboarder.export.options import RATES, Options
 from storyboarder.progress import silent
 from storyboarder.storage.media import MediaStore
 
@@ -33,3 +37,25 @@ def colours_across(picture, y):
     row = [picture.getpixel((x, round(y * picture.height))) for x in range(picture.width)]
     found = [colour for pixel in row for colour in COLOURS if is_near(pixel, colour)]
     return list(dict.fromkeys(found))
+
+
+def timed(*seconds):
+    def change(board):
+        for panel, duration in zip(board.panels, seconds, strict=True):
+            board = edits.change(board, [panel.id], duration=duration)
+        return board
+
+    return change
+
+
+def read_timeline(path, fps="24"):
+    otio = pytest.importorskip("opentimelineio", reason="NOT TESTED: OpenTimelineIO has no wheel for this Python")
+    return otio.adapters.read_from_file(str(path), **({"rate": float(RATES[fps])} if path.suffix == ".edl" else {}))
+
+
+def watched(path):
+    """The MP4's frames, or the GIF's."""
+    if path.suffix == ".gif":
+        return [frame.convert("RGB") for frame in ImageSequence.Iterator(Image.open(path))]
+    with av.open(path) as video:
+        return [frame.to_image() for frame in video.decode(video=0)]

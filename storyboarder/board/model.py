@@ -22,6 +22,7 @@ from storyboarder.board.shot import Shot
 from storyboarder.board.sound import MAX_CLIPS, PlacedClip, SoundClip, held_times
 from storyboarder.board.source_info import LIBRARY, SourceInfo, source_named
 from storyboarder.board.timing import guessed_duration, spoken_durations
+from storyboarder.board.transition import FadeLength, Ramp, Transition
 from storyboarder.story.headings import SceneContext, scene_contexts
 from storyboarder.story.model import Beat, Story
 
@@ -45,7 +46,8 @@ class Entry(NamedTuple):
 
     @property
     def duration(self) -> float:
-        return self.panel.duration or self.spoken or guessed_duration(self.beat.caption, self.coverage)
+        panel = self.panel
+        return panel.duration or self.spoken or panel.fitted or guessed_duration(self.beat.caption, self.coverage)
 
     @property
     def request(self) -> FrameRequest:
@@ -100,6 +102,8 @@ class Board:
     look: Look = "original"
     aspect: Annotated[float, Field(ge=0.25, le=4)] = 16 / 9
     numbering: Numbering = "continuous"
+    fade_in: FadeLength = 0  # Up from black at the start, and down to it at the end, in seconds.
+    fade_out: FadeLength = 0
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
@@ -146,6 +150,20 @@ class Board:
         heard = (clip for clip in self.clips if clip.beat in self.anchors and not clip.is_muted)
         placed = (PlacedClip(clip, self.anchors[clip.beat] + clip.offset) for clip in heard)
         return tuple(sorted(placed, key=lambda clip: clip.start))
+
+    def transition(self, edge: int) -> Transition | None:
+        """Into the panel of that index. One past the last panel stands for the board's end."""
+        if 0 < edge < len(self.panels):
+            return self.panels[edge].transition
+        length = self.fade_out if edge else self.fade_in
+        return Transition("fade", length) if length and self.panels else None
+
+    def ramp(self, edge: int) -> Ramp | None:
+        """How far that transition reaches into each panel beside it: never past the middle of either."""
+        if (transition := self.transition(edge)) is None:
+            return None
+        durations = [entry.duration for entry in self.entries[max(0, edge - 1) : edge + 1]]
+        return Ramp(transition.style, min(transition.length / len(durations), min(durations) / 2))
 
     def index_of(self, panel_id: str) -> int:
         return [panel.id for panel in self.panels].index(panel_id)

@@ -15,6 +15,8 @@ from storyboarder.board.transition import Transition
 SHORTEST, LONGEST = 0.1, 3600.0  # seconds
 MAX_NUMBER = 12  # letters
 
+Duration = Annotated[float, Field(ge=SHORTEST, le=LONGEST)]
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -37,7 +39,8 @@ class Panel:
     end_framing: Framing | None = None  # Where a camera move ends. It starts at `framing`.
     flipped: bool = False
     shot: Shot = Shot()
-    duration: Annotated[float, Field(ge=SHORTEST, le=LONGEST)] | None = None  # With None it is guessed from the text.
+    duration: Duration | None = None  # As the user set it. With None it is worked out: see `Entry.duration`.
+    fitted: Duration | None = None  # Its share of the length that the board was last fitted to.
     transition: Transition | None = None  # From the panel before. None is a cut.
     notes: str = ""
     number: Annotated[str, Field(max_length=MAX_NUMBER)] = ""  # One that the user fixed; otherwise it is counted.

@@ -9,6 +9,8 @@ from storyboarder.board.panel import LONGEST, Panel
 from storyboarder.board.sound import TAIL
 from storyboarder.story.model import Beat
 
+SLACK = 1e-6  # Sums of seconds that differ by less than this are equal.
+
 _BRISK = 3.2  # Words a second, as a commercial is read.
 _SHORTEST_SPOKEN = 1.0  # The seconds for a panel of a beat that takes its length from its sound.
 
@@ -32,15 +34,17 @@ def speaking_time(beat: Beat) -> float:
 def spoken_durations(panels: Iterable[Panel], beats: Mapping[str, Beat], held: Mapping[str, float]) -> dict[str, float]:
     """By beat id, the duration of each panel that has none set. `held` gives the seconds of the beats' sound.
 
-    Together a beat's panels outlast its sound, and leave time to see its action.
+    Together a beat's panels outlast its sound, and leave time to see its action. A beat that was fitted is left out
+    for as long as its sound still fits.
     """
-    durations: dict[str, list[float | None]] = {}
+    shots: dict[str, list[Panel]] = {}
     for panel in panels:
         if panel.beat in held:
-            durations.setdefault(panel.beat, []).append(panel.duration)
+            shots.setdefault(panel.beat, []).append(panel)
     spoken = {}
-    for beat, own in durations.items():
-        if free := own.count(None):
+    for beat, its_panels in shots.items():
+        own, given = [p.duration for p in its_panels], [p.duration or p.fitted or 0 for p in its_panels]
+        if (free := own.count(None)) and not (all(given) and sum(given) + SLACK >= held[beat]):
             share, action = (held[beat] + TAIL - sum(filter(None, own))) / free, beats[beat].action
             least = guessed_duration(action, len(own)) if action else _SHORTEST_SPOKEN
             spoken[beat] = min(max(least, math.ceil(10 * share) / 10), LONGEST)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
@@ -12,7 +13,7 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
 from storyboarder.export.plates import export_plate
-from storyboarder.export.timing import cuts
+from storyboarder.export.timing import Cut, cuts
 from storyboarder.render.captions import caption_pages, paint_caption
 from storyboarder.render.panels import closest_zoom, paint_panel, travelling
 from storyboarder.render.plates import Plate, load_travel_plate
@@ -64,29 +65,68 @@ class ShotPainter:
 def play(
     job: Job, size: tuple[int, int], rate: Fraction, longest: int, stride: int = 1
 ) -> Iterator[tuple[QImage, int]]:
-    """Yields each picture and how many video frames it lasts: at most `longest`, and in a move at least `stride`."""
+    """Yields each picture and how many video frames it lasts: at most `longest`, and in motion about `stride`."""
     warn_of_missing_fonts(job, (entry.beat.caption for entry in job.board.entries if _is_captioned(job, entry)))
     edit = cuts(job.board, rate)
     # Progress is counted in pictures, since a held frame takes next to no time.
     held_step = min(longest, round(_HELD_SECONDS * rate))
     steps = [range(0, cut.length, stride if _has_move(cut.entry) else held_step) for cut in edit]
-    progress = job.tracked("Making the animatic", range(sum(map(len, steps)) + _PLATE_COST * len(edit)))
-    for cut, step in zip(edit, steps, strict=True):
+    changes = [_blend_changes(cut, stride) for cut in edit]
+    total = sum(map(len, steps)) + sum(map(len, changes)) + _PLATE_COST * len(edit)
+    progress = job.tracked("Making the animatic", range(total))
+
+    @lru_cache(maxsize=3)  # Dissolves need a shot's two neighbours.
+    def painter_of(index: int) -> ShotPainter:
+        return ShotPainter(job, edit[index].entry, size)
+
+    @lru_cache(maxsize=1)
+    def overlay(index: int, neighbour: int) -> QImage | None:
+        """Through a dissolve, the shot before holds its last picture, and the shot after its first."""
+        return painter_of(index + neighbour).at(1 if neighbour < 0 else 0) if neighbour else None
+
+    for index, cut in enumerate(edit):
         for _ in range(_PLATE_COST):
             next(progress)
-        shot, last = ShotPainter(job, cut.entry, size), max(1, cut.length // stride - 1) * stride
-        image, shown, held = shot.at(0), 0.0, 0
+        shot, last = painter_of(index), max(1, cut.length // stride - 1) * stride
+        image = own = shot.at(0)
+        shown, held = 0.0, 0
         for frame in range(cut.length):
-            if frame in step:
+            is_blend_new = frame in changes[index]
+            for _ in range((frame in steps[index]) + is_blend_new):
                 next(progress)
             is_new = 0 < frame <= last and frame % stride == 0 and shot.differs(shown, frame / last)
-            if is_new or held == longest:
+            if held and (is_new or is_blend_new or held == longest):
                 yield image, held
                 held = 0
             if is_new:
-                image, shown = shot.at(frame / last), frame / last
+                own, shown = shot.at(frame / last), frame / last
+            if is_new or is_blend_new:
+                blend = cut.blend(frame)
+                image = _blended(own, overlay(index, blend.neighbour), blend.opacity) if blend else own
             held += 1
         yield image, held
+
+
+def _blend_changes(cut: Cut, stride: int) -> set[int]:
+    """The frames at which its transitions need a new picture. The last of each is one, so a fade ends on black."""
+    frames: set[int] = set()
+    if cut.head:
+        frames |= {*range(0, round(cut.head.length), stride), round(cut.head.length)}
+    if cut.tail:
+        frames |= {*range(cut.length - round(cut.tail.length), cut.length, stride), cut.length - 1}
+    return frames
+
+
+def _blended(image: QImage, overlay: QImage | None, opacity: float) -> QImage:
+    """With no `overlay`, it is darkened."""
+    result = image.copy()
+    with QPainter(result) as painter:
+        painter.setOpacity(opacity)
+        if overlay is None:
+            painter.fillRect(result.rect(), "black")
+        else:
+            painter.drawImage(0, 0, overlay)
+    return result
 
 
 def _has_move(entry: Entry) -> bool:

@@ -7,7 +7,13 @@ PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # Width and height 
 ORIENTATIONS = ("landscape", "portrait")
 PANELS_A_PAGE = (1, 3, 6, 12)
 FIELDS = ("title", "scene", "number", "details", "duration", "action", "dialogue", "notes", "page")
-RATES = {"23.976": Fraction(24000, 1001), "24": Fraction(24), "25": Fraction(25), "30": Fraction(30)}
+RATES = {
+    "23.976": Fraction(24000, 1001),
+    "24": Fraction(24),
+    "25": Fraction(25),
+    "29.97": Fraction(30000, 1001),
+    "30": Fraction(30),
+}
 SEPARATORS = {"comma": ",", "semicolon": ";"}
 SMALLEST, LARGEST = 160, 4096  # In pixels.
 

@@ -52,7 +52,7 @@ def of_frame(job: Job, index: int, side: int) -> Proof:
 def of_cut(job: Job, index: int, side: int, moving: bool) -> Proof:
     """A shot of the animatic if `moving`, and otherwise of a timeline."""
     edit, rate, size = cuts(job.board, job.options.rate), job.options.rate, _proof_size(job, side)
-    entry, start, _ = edit[index]
+    entry, start = edit[index].entry, edit[index].start
     image = ShotPainter(job, entry, size).at(0) if moving else frame_of(job, size, entry)
     caption = f"Shot {entry.number} at {timecode(start, rate)} of {timecode(edit[-1].end, rate)}"
     return Proof(image, caption, index, len(edit))

@@ -16,7 +16,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from storyboarder.export import frames
 from storyboarder.export.exporter import frames_beside
 from storyboarder.export.job import Job
-from storyboarder.export.timing import Cut, cuts, timecode
+from storyboarder.export.timing import Cut, cuts, is_drop_frame, timecode
 from storyboarder.files import replacing
 
 Json = dict[str, object]
@@ -93,7 +93,8 @@ def _xml(timeline: Timeline) -> str:
     rate = {"timebase": round(timeline.rate), "ntsc": str(timeline.rate.denominator > 1).upper()}
     width, height = timeline.size
     picture = {"rate": rate, "width": width, "height": height, "pixelaspectratio": "square", "fielddominance": "none"}
-    start = {"rate": rate, "string": timecode(0, timeline.rate), "frame": 0, "displayformat": "NDF"}
+    counting = "DF" if is_drop_frame(timeline.rate) else "NDF"
+    start = {"rate": rate, "string": timecode(0, timeline.rate), "frame": 0, "displayformat": counting}
     root = Element("xmeml", version="4")
     sequence = SubElement(root, "sequence", id="storyboard")
     _add_elements(
@@ -127,7 +128,10 @@ def _add_elements(parent: Element, children: dict[str, object]) -> None:
 
 def _edl(timeline: Timeline) -> str:
     """CMX 3600. Each frame is a reel of its own, named as its file is."""
-    lines = [f"TITLE: {timeline.title[:70]}", "FCM: NON-DROP FRAME"]
+    lines = [
+        f"TITLE: {timeline.title[:70]}",
+        "FCM: DROP FRAME" if is_drop_frame(timeline.rate) else "FCM: NON-DROP FRAME",
+    ]
     for cut, file in timeline.clips:
         times = " ".join(timecode(frame, timeline.rate) for frame in (0, cut.length, cut.start, cut.end))
         lines += ["", f"{file.stem}  {file.stem:8} V     C        {times}", f"* FROM CLIP NAME: {file.name}"]

@@ -11,7 +11,7 @@ from defusedxml import ElementTree
 from PIL import Image, ImageSequence
 
 from boards import described, quartered
-from exported import COLOURS
+from exported import COLOURS, read_timeline, timed, watched
 from pictures import is_near
 from storyboarder.board import edits
 from storyboarder.board.frame import Frame, Picture
@@ -22,30 +22,8 @@ from storyboarder.export.timing import cuts
 LENGTHS = [48, 60, 37]
 
 
-def timed(*seconds):
-    def change(board):
-        for panel, duration in zip(board.panels, seconds, strict=True):
-            board = edits.change(board, [panel.id], duration=duration)
-        return board
-
-    return change
-
-
 def in_frames(fps):
     return timed(*(float(length / RATES[fps]) for length in LENGTHS))
-
-
-def read_timeline(path, fps="24"):
-    otio = pytest.importorskip("opentimelineio", reason="NOT TESTED: OpenTimelineIO has no wheel for this Python")
-    return otio.adapters.read_from_file(str(path), **({"rate": float(RATES[fps])} if path.suffix == ".edl" else {}))
-
-
-def watched(path):
-    """The MP4's frames, or the GIF's."""
-    if path.suffix == ".gif":
-        return [frame.convert("RGB") for frame in ImageSequence.Iterator(Image.open(path))]
-    with av.open(path) as video:
-        return [frame.to_image() for frame in video.decode(video=0)]
 
 
 def listed(path, **dialect):

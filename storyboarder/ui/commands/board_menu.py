@@ -8,7 +8,16 @@ from storyboarder.board.source_info import NO_SOURCE
 from storyboarder.ui.commands.context import Context, has_panels
 from storyboarder.ui.commands.model import Command, Menu, Separator
 
-ASPECTS = {"16:9": 16 / 9, "1.85:1": 1.85, "2.39:1": 2.39, "4:3": 4 / 3, "1:1": 1.0, "9:16": 9 / 16}
+ASPECTS = {
+    "16:9": 16 / 9,
+    "1.85:1": 1.85,
+    "2:1": 2.0,
+    "2.39:1": 2.39,
+    "4:3": 4 / 3,
+    "1:1": 1.0,
+    "4:5": 4 / 5,
+    "9:16": 9 / 16,
+}
 LOOKS: dict[Look, str] = {"original": "Original", "grey": "Black and White", "pencil": "Pencil"}
 
 

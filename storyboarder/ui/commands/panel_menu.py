@@ -72,8 +72,8 @@ MENU = Menu(
         Separator(),
         Command(
             "&Guess the Duration",
-            lambda c: c.document.change("Duration", duration=None),
-            when=lambda c: c.panel.duration,
+            lambda c: c.document.change("Duration", duration=None, fitted=None),
+            when=lambda c: c.panel.duration or c.panel.fitted,
         ),
         Command(
             "&Next Changed Panel",

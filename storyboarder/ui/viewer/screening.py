@@ -1,13 +1,17 @@
 """Playback: one moment of the board, and the full-screen window that shows only that."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from storyboarder.board.model import Entry
+from storyboarder.board.transition import blend_at
 from storyboarder.render.captions import paint_caption
+from storyboarder.render.panels import paint_panel
 from storyboarder.ui.controllers.frame_cache import FrameCache
 from storyboarder.ui.controllers.player import Player
 from storyboarder.ui.document import Document
+from storyboarder.ui.theme import colour
 from storyboarder.ui.widgets.layout import fitted
 
 _AHEAD = 2  # How many panels are loaded before they are due.
@@ -20,6 +24,28 @@ def paint_moment(painter: QPainter, box: QRect, document: Document, frame_cache:
         frame_cache.paint(painter, box, entry.panel, moment=player.moment or 0)
         if player.shows_captions:
             paint_caption(painter, QRectF(box), entry, player.moment or 0)
+        board, index = document.board, document.index
+        if blend := blend_at(player.seconds, entry.duration, board.ramp(index), board.ramp(index + 1)):
+            painter.setOpacity(blend.opacity)
+            if blend.neighbour:
+                neighbour, moment = board.entries[index + blend.neighbour], 1 if blend.neighbour < 0 else 0
+                size = box.size() * painter.device().devicePixelRatio()
+                painter.drawImage(box, _still(size, neighbour, moment, frame_cache, player))
+            else:
+                painter.fillRect(box, Qt.GlobalColor.black)
+            painter.setOpacity(1)
+
+
+def _still(size: QSize, entry: Entry, moment: float, frame_cache: FrameCache, player: Player) -> QImage:
+    """The other shot of a dissolve. It is painted apart, or its layers would show through one another."""
+    image = QImage(size, QImage.Format.Format_RGB32)
+    image.fill(colour("blank"))
+    with QPainter(image) as painter:
+        if plate := frame_cache.plate(entry.panel, size.width()):
+            paint_panel(painter, QRectF(image.rect()), entry.panel, plate, moment)
+        if player.shows_captions:
+            paint_caption(painter, QRectF(image.rect()), entry, moment)
+    return image
 
 
 class Screening(QWidget):
