@@ -1,6 +1,7 @@
 """How long panels last."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -11,6 +12,7 @@ from storyboarder.story.model import Beat
 
 SLACK = 1e-6  # Sums of seconds that differ by less than this are equal.
 
+_RUNNING_TIME = re.compile(r"(?:([0-9]{0,4}):)?([0-9]{1,6}(?:[.,][0-9]+)?) ?s?")
 _BRISK = 3.2  # Words a second, as a commercial is read.
 _SHORTEST_SPOKEN = 1.0  # The seconds for a panel of a beat that takes its length from its sound.
 
@@ -18,6 +20,13 @@ _SHORTEST_SPOKEN = 1.0  # The seconds for a panel of a beat that takes its lengt
 def running_time(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes}:{rest:02}"
+
+
+def read_running_time(text: str) -> float | None:
+    """The seconds in "30", "7.5 s", ":30" or "1:30". None if it is no such length, or is nothing."""
+    if found := _RUNNING_TIME.fullmatch(text.strip()):
+        return 60 * int(found[1] or 0) + float(found[2].replace(",", ".")) or None
+    return None
 
 
 @lru_cache(maxsize=20_000)

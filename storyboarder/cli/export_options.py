@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
 
+from storyboarder.board.timing import read_running_time
 from storyboarder.export.exporter import SUFFIXES
 from storyboarder.export.options import (
     FIELDS,
@@ -23,6 +24,9 @@ def add_outputs(parser: ArgumentParser) -> None:
     endings = f"{', '.join(SUFFIXES)} or a folder/"
     parser.add_argument("-o", dest="outputs", metavar="OUT", action="append", default=[], help=endings)
     parser.add_argument("--json", action="store_true", help="print each board as a line of JSON")
+    parser.add_argument(
+        "--fit", metavar="SECONDS", type=_seconds, help="first fit the board to this length: 30 or 1:30"
+    )
     add = parser.add_argument_group("export options").add_argument
     add("--paper", type=str.lower, choices=PAPERS, help="PDF; a4 by default")
     add("--orientation", choices=ORIENTATIONS, help="PDF; landscape by default")
@@ -46,6 +50,12 @@ def _fields(text: str) -> frozenset[str]:
     if unknown := sorted(names.difference(FIELDS)):
         raise ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(FIELDS)}")
     return names
+
+
+def _seconds(text: str) -> float:
+    if (seconds := read_running_time(text)) is None:
+        raise ArgumentTypeError(f"{text!r} is not a length such as 30, 7.5 or 1:30")
+    return seconds
 
 
 def _size(text: str) -> int:

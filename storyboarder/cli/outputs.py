@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Sequence
 
+from storyboarder.board.fitting import fit
 from storyboarder.board.frame import Background, Picture
 from storyboarder.board.model import Board
 from storyboarder.board.recipes import StageRecipe
@@ -16,6 +17,8 @@ from storyboarder.storage.media import MediaStore
 
 def write_outputs(board: Board, media: MediaStore, name: str, targets: Sequence[str], arguments: Namespace) -> None:
     warnings = []
+    if arguments.fit:
+        board = fit(board, arguments.fit)
     for target in targets:
         warnings += export(board, media, target, name, options_in(arguments), Meter())
         say(f"Wrote {target}")

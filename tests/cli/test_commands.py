@@ -40,6 +40,13 @@ def test_a_story_becomes_a_board_that_outlives_its_library(command, shapes, tmp_
     assert is_near(Image.open(tmp_path / "frames/002.png").getpixel((960, 540)), (0, 0, 255))
 
 
+def test_a_board_is_fitted_to_a_length_or_nothing_is_written(command, tmp_path):
+    drafted = command("draft", "story.txt", "--source", "none", "--fit", ":30", "-o", "board.sbrd", "--json")
+    assert sum(panel["duration"] for panel in json.loads(drafted.stdout)["panels"]) == pytest.approx(30)
+    refused = command("export", "board.sbrd", "--fit", "1", "-o", "shots.csv")
+    assert (refused.returncode, "need 2.5 s" in refused.stderr, (tmp_path / "shots.csv").exists()) == (1, True, False)
+
+
 def test_a_guessed_encoding_is_named_on_standard_error(command, tmp_path):
     (tmp_path / "old.txt").write_bytes("It’s late.".encode("cp1252"))
     drafted = command("draft", "old.txt", "--source", "none", "--json")
