@@ -129,6 +129,11 @@ def _roll_of_files(root: Path, roll: int, photo: Path, linked: bool) -> list[Pat
     return paths
 
 
+def _taken(id: int) -> float:
+    """Seconds. A burst takes ten, and the next comes an hour later."""
+    return 3600 * ((id - 1) // _BURST) + (id - 1) % _BURST
+
+
 def _insert(db: sqlite3.Connection, start: int, paths: list[Path], vectors: Vectors, thumbnails: list[bytes]) -> None:
     """Inserts rows in bulk. A commit for each picture, as in indexing, would take an hour."""
     status = paths[0].stat()
@@ -140,5 +145,6 @@ def _insert(db: sqlite3.Connection, start: int, paths: list[Path], vectors: Vect
             )
             db.execute("INSERT INTO vectors VALUES (?, ?, ?, ?)", (id, digest, ENCODER, vector.tobytes()))
             db.execute("INSERT INTO pictures VALUES (?, ?, ?)", (path, ENCODER, id))
+            db.execute("INSERT INTO metadata (digest, taken, camera) VALUES (?, ?, 'Acme')", (digest, _taken(id)))
             if thumbnails:
                 db.execute("INSERT INTO thumbnails VALUES (?, ?)", (digest, thumbnails[id % len(thumbnails)]))

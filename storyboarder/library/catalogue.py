@@ -102,9 +102,9 @@ class Catalogue:
 
     def folder(self, path: Path) -> Folder:
         count = f"SELECT count(*) FROM pictures WHERE {_INSIDE} AND encoder = ?"
-        ((pictures,),) = self._rows(count, *_path_range(path), ENCODER)
+        ((pictures,),) = self._rows(count, *path_range(path), ENCODER)
         problems = f"SELECT path, problem FROM files WHERE {_INSIDE} AND problem IS NOT NULL ORDER BY path"
-        skipped = tuple((Path(file), problem) for file, problem in self._rows(problems, *_path_range(path)))
+        skipped = tuple((Path(file), problem) for file, problem in self._rows(problems, *path_range(path)))
         return Folder(path, pictures, skipped, is_online(path))
 
     def folders(self) -> list[Folder]:
@@ -114,7 +114,7 @@ class Catalogue:
         """The folders at any depth that hold pictures themselves, each with how many."""
         parent = "rtrim(path, replace(path, ?, ''))"
         query = f"SELECT {parent} AS parent, count(*) FROM pictures WHERE {_INSIDE} AND encoder = ? GROUP BY parent"
-        return {Path(path): count for path, count in self._rows(query, os.sep, *_path_range(folder), ENCODER)}
+        return {Path(path): count for path, count in self._rows(query, os.sep, *path_range(folder), ENCODER)}
 
     def add_folder(self, path: Path) -> None:
         if path not in self.folder_paths():
@@ -126,10 +126,10 @@ class Catalogue:
         """Its vectors are kept, so adding the folder again encodes nothing."""
         with self._changing():
             self._db.execute("DELETE FROM folders WHERE path = ?", (str(path),))
-            overlapping = [_path_range(other) for other in self.folder_paths()]
+            overlapping = [path_range(other) for other in self.folder_paths()]
             alone = _INSIDE + "".join(f" AND NOT ({_INSIDE})" for _ in overlapping)
             for table in ("files", "pictures"):
-                self._db.execute(f"DELETE FROM {table} WHERE {alone}", [*_path_range(path), *chain(*overlapping)])
+                self._db.execute(f"DELETE FROM {table} WHERE {alone}", [*path_range(path), *chain(*overlapping)])
             database.note_folders(self._db)
 
     # Files
@@ -140,7 +140,7 @@ class Catalogue:
         is_read = f"{encoded} >= {expected} AND digest NOT IN unchecked"
         is_done = f"({is_read}) OR (problem NOT NULL AND digest NOT NULL AND decoders IS ?)"
         query = f"SELECT path, size, modified, {is_done}, problem FROM files WHERE {_INSIDE}"
-        rows = self._rows(query, ENCODER, decoder_versions(), *_path_range(folder))
+        rows = self._rows(query, ENCODER, decoder_versions(), *path_range(folder))
         return {path: FileRecord((size, time) if done else None, problem) for path, size, time, done, problem in rows}
 
     def paths_of(self, digest: str) -> list[str]:
@@ -175,7 +175,7 @@ class Catalogue:
     def ids(self, folders: Sequence[Path]) -> Ids:
         """The pictures in the folders, in the order of their paths. Copies count once."""
         listed = f"SELECT group_concat(id) FROM (SELECT id FROM pictures WHERE {_INSIDE} AND encoder = ? ORDER BY path)"
-        texts = [self._rows(listed, *_path_range(folder), ENCODER)[0][0] for folder in folders]
+        texts = [self._rows(listed, *path_range(folder), ENCODER)[0][0] for folder in folders]
         # Fetching a million rows one by one would be slow.
         ids = np.fromstring(",".join(filter(None, texts)), np.int64, sep=",")
         return ids[np.sort(np.unique(ids, return_index=True)[1])]
@@ -186,7 +186,7 @@ class Catalogue:
 
     def picture_paths(self, folder: Path) -> list[tuple[int, str]]:
         return self._rows(
-            f"SELECT id, path FROM pictures WHERE {_INSIDE} AND encoder = ?", *_path_range(folder), ENCODER
+            f"SELECT id, path FROM pictures WHERE {_INSIDE} AND encoder = ?", *path_range(folder), ENCODER
         )
 
     def picture(self, id: int, folders: Sequence[Path]) -> Picture:
@@ -194,7 +194,7 @@ class Catalogue:
         query = "SELECT digest, path FROM vectors LEFT JOIN pictures USING (id) WHERE id = ? ORDER BY path"
         rows = self._rows(query, id)
         digest = rows[0][0] if rows else ""
-        inside = [path for low, high in map(_path_range, folders) for _, path in rows if path and low <= path < high]
+        inside = [path for low, high in map(path_range, folders) for _, path in rows if path and low <= path < high]
         if len(inside) > 1:
             inside = [path for path in inside if os.path.isfile(path)] or inside
         seconds = split_digest(digest)[1]
@@ -297,7 +297,7 @@ class Catalogue:
             yield
 
 
-def _path_range(folder: Path) -> tuple[str, str]:
+def path_range(folder: Path) -> tuple[str, str]:
     """The bounds between which the paths inside `folder` sort."""
     stem = str(folder).removesuffix(os.sep)
     return stem + os.sep, stem + chr(ord(os.sep) + 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageFile, UnidentifiedImageError
 
 from storyboarder.errors import reason
 from storyboarder.inference.checkpoint import PICTURE_SIZE
@@ -66,7 +66,7 @@ def decode_for_encoder(source: Path, seconds: float | None = None) -> Image.Imag
 
 def has_converted_colours(path: Path) -> bool:
     """Whether the picture names an HDR or wide-gamut colour space that is converted. No pixels are decoded."""
-    with _open(path) as file:
+    with open_picture(path) as file:
         return isinstance(_colours(file, path), ColourSpace)
 
 
@@ -102,7 +102,7 @@ def _read(source: Path | bytes, seconds: float | None, min_size: Callable[[Size]
 def _read_file(
     source: Path | bytes, min_size: Callable[[Size], Size], turn: Image.Transpose | None = None
 ) -> _Profiled:
-    with _open(source) as file:
+    with open_picture(source) as file:
         if file.width * file.height > _MAX_PIXELS:
             raise ValueError(f"it is over {_MAX_PIXELS // 1_000_000} megapixels")
         file.draft(None, min_size(file.size))  # A JPEG is decoded reduced, and a HEIC's thumbnail may be enough.
@@ -112,7 +112,7 @@ def _read_file(
         return picture.transpose(turn) if turn is not None else picture.copy(), _colours(file, source)
 
 
-def _open(source: Path | bytes) -> Image.Image:
+def open_picture(source: Path | bytes) -> ImageFile.ImageFile:
     return Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS)
 
 
@@ -147,7 +147,7 @@ def _read_raw(path: Path, min_size: Callable[[Size], Size]) -> _Profiled:
     preview, turn = raw.preview(path)
     if isinstance(preview, bytes):
         with suppress(OSError):
-            if max(_open(preview).size) >= _MIN_PREVIEW:
+            if max(open_picture(preview).size) >= _MIN_PREVIEW:
                 return _read_file(preview, min_size, turn)
     elif preview and max(preview.size) >= _MIN_PREVIEW:
         return _reduce(preview if turn is None else preview.transpose(turn), min_size), None

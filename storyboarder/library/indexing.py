@@ -8,6 +8,7 @@ from pathlib import Path
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import Catalogue, Folder, open_catalogue
 from storyboarder.library.database import retry_if_rebuilt
+from storyboarder.library.metadata_table import fill_metadata
 from storyboarder.library.scanning import Scan, is_online, scan
 from storyboarder.progress import Progress, Report
 
@@ -101,4 +102,5 @@ def _update(catalogue: Catalogue, folder: Path, found: Scan, report: Report) -> 
 
         encoded = Ingester(catalogue, report).read(changed)
         prepare_search(catalogue)
+    fill_metadata(folder, report)
     return IndexResult(catalogue.folder(folder), encoded)

@@ -37,6 +37,7 @@ BACK_TO_VERSION_2 = [
     "ALTER TABLE files DROP COLUMN decoders",
     "DROP TABLE timecodes",
     "DROP TABLE faces",
+    "DROP TABLE metadata",
     "DROP TABLE unchecked",
     "PRAGMA user_version = 2",
 ]
