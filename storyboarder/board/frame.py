@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from storyboarder.board.layers import MAX_LAYERS, Layer
+from storyboarder.board.overlays import MAX_OVERLAYS, Colour, Overlay, TextOverlay
 from storyboarder.board.recipes import CartoonRecipe, Recipe, StageRecipe
 from storyboarder.board.source_info import SKETCH
 from storyboarder.cartoon.sketch import Sketch
@@ -34,14 +35,26 @@ Background = Annotated[Picture | Recipe, Field(discriminator="kind")]
 
 @dataclass(frozen=True)
 class Frame:
-    """A panel's picture. Either part may be absent: one can draw on an empty panel."""
+    """A panel's picture. Any part may be absent: one can draw or put a title on an empty panel."""
 
     background: Background | None = None
     layers: Annotated[tuple[Layer, ...], Field(max_length=MAX_LAYERS)] = ()  # The lowest comes first.
+    overlays: Annotated[tuple[Overlay, ...], Field(max_length=MAX_OVERLAYS)] = ()  # The same. They cover the layers.
+    card: Colour | None = None  # What overlays lie on where there is no background. None is white.
 
     @property
     def is_empty(self) -> bool:
-        return self.background is None and not self.layers
+        """A super that only repeats the script does not count."""
+        return self.background is None and not self.layers and not self.has_own_overlays
+
+    @property
+    def has_own_overlays(self) -> bool:
+        return any(not (isinstance(overlay, TextOverlay) and overlay.is_automatic) for overlay in self.overlays)
+
+    @property
+    def texts(self) -> list[str]:
+        """The words of its supers and titles."""
+        return [overlay.text for overlay in self.overlays if isinstance(overlay, TextOverlay)]
 
     @property
     def arrows(self) -> tuple[int, ...]:

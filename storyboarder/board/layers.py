@@ -1,4 +1,4 @@
-"""What lies over a frame's background. Positions and widths are as in `framing`."""
+"""What is drawn on a frame's background, and moves with it. Positions and widths are as in `framing`."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -23,4 +23,4 @@ class Stroke:
     width: Annotated[float, Field(gt=0, le=1)] = 0.006
 
 
-Layer = Annotated[Stroke, Field(discriminator="kind")]  # Another sort of layer joins this union, with its own `kind`.
+Layer = Annotated[Stroke, Field(discriminator="kind")]

@@ -15,7 +15,9 @@ from pydantic import Field
 from storyboarder.board.character import Character
 from storyboarder.board.frame import Picture
 from storyboarder.board.numbering import Numbering, count_by_scene, count_through
+from storyboarder.board.overlays import Graphic, GraphicOverlay
 from storyboarder.board.panel import Panel, Parked
+from storyboarder.board.paperwork import MAX_REVISIONS, Paperwork, Revision
 from storyboarder.board.recipes import StageRecipe, copy_variant
 from storyboarder.board.request import FrameRequest, SourceSettings, request_digest
 from storyboarder.board.shot import Shot
@@ -105,6 +107,9 @@ class Board:
     fade_in: FadeLength = 0  # Up from black at the start, and down to it at the end, in seconds.
     fade_out: FadeLength = 0
 
+    paperwork: Paperwork = Paperwork()
+    revisions: Annotated[tuple[Revision, ...], Field(max_length=MAX_REVISIONS)] = ()  # The oldest comes first.
+
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
         beats_by_id = {beat.id: beat for beat in self.story.beats}
@@ -185,13 +190,19 @@ class Board:
         backgrounds = (panel.frame.background for panel in self.all_panels())
         return (background for background in backgrounds if isinstance(background, Picture))
 
+    def graphics(self) -> Iterator[Graphic]:
+        """The logos and pack shots on its frames, and the logo of its paperwork."""
+        overlays = (overlay for panel in self.all_panels() for overlay in panel.frame.overlays)
+        yield from (overlay.graphic for overlay in overlays if isinstance(overlay, GraphicOverlay))
+        yield from filter(None, [self.paperwork.logo])
+
     def media_keys(self) -> frozenset[str]:
         """The keys of all the media that the board stores. Saving, checking and mending go by this alone."""
         return self.picture_keys().union(self.sketch_copies(), (clip.sound for clip in self.clips))
 
     def picture_keys(self) -> frozenset[str]:
         """The media that cannot be drawn again if they are lost."""
-        return frozenset(picture.digest for picture in self.pictures())
+        return frozenset(picture.digest for picture in self.pictures()).union(g.key for g in self.graphics())
 
     def sketch_copies(self) -> dict[str, StageRecipe]:
         """The stills of the locked 3-D sketches, by the keys that their pixels are stored under."""

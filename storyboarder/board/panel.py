@@ -42,7 +42,8 @@ class Panel:
     duration: Duration | None = None  # As the user set it. With None it is worked out: see `Entry.duration`.
     fitted: Duration | None = None  # Its share of the length that the board was last fitted to.
     transition: Transition | None = None  # From the panel before. None is a cut.
-    notes: str = ""
+    notes: str = ""  # For the crew. No export for a client has them.
+    client_notes: str = ""
     number: Annotated[str, Field(max_length=MAX_NUMBER)] = ""  # One that the user fixed; otherwise it is counted.
     changed: bool = False  # A new draft brought or reworded its beat.
 
@@ -52,7 +53,8 @@ class Panel:
         chosen = self.locked or self.search or self.like
         drawn = self.framing or self.end_framing or self.flipped or self.frame.layers
         timed = self.duration or self.transition
-        return bool(chosen or drawn or timed or self.notes or self.number or self.shot != Shot())
+        written = self.notes or self.client_notes or self.frame.has_own_overlays
+        return bool(chosen or drawn or timed or written or self.number or self.shot != Shot())
 
     @property
     def details(self) -> Shot:

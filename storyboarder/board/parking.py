@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from storyboarder.board.limits import check_beats, check_panels
 from storyboarder.board.model import Board
+from storyboarder.board.overlay_edits import follow_supers
 from storyboarder.board.panel import Panel, Parked
 from storyboarder.story.model import Beat, Story, new_id
+from storyboarder.story.supers import find_supers
 
 
 def match_panels(board: Board, story: Story, earlier: Board | None = None, added: Iterable[Panel] = ()) -> Board:
@@ -16,6 +18,7 @@ def match_panels(board: Board, story: Story, earlier: Board | None = None, added
     now, then = by_beat([*board.panels, *added]), by_beat(earlier.panels)
     words_then = {beat.id: beat.caption for beat in earlier.story.beats}
     words_now = {beat.id: beat.caption for beat in board.story.beats}
+    actions = {beat.id: beat.action for beat in (*earlier.story.beats, *board.story.beats)}
     parked_by_caption: dict[str, list[Panel]] = {}
     for item in board.parked:
         parked_by_caption.setdefault(item.caption, []).append(item.panel)
@@ -26,7 +29,11 @@ def match_panels(board: Board, story: Story, earlier: Board | None = None, added
         if own is None:  # The beat is new, but its words may have been cut and pasted.
             found = [panel for panel in parked_by_caption.get(beat.caption, []) if panel.id not in placed]
             own = [replace(panel, beat=beat.id) for panel in found if panel.beat == found[-1].beat]
-        own = [panel for panel in own if panel.id not in placed] or [Panel(new_id(), beat.id)]
+        own = [panel for panel in own if panel.id not in placed]
+        was = "" if not own else beat.action if came_back else actions.get(beat.id, beat.action)
+        own = own or [Panel(new_id(), beat.id)]
+        if was != beat.action:  # A beat's supers go on its first shot.
+            own[0] = follow_supers(own[0], find_supers(was), find_supers(beat.action))
         placed |= {panel.id: panel for panel in own}
 
     parked = [item for item in board.parked if item.panel.id not in placed]

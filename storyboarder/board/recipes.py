@@ -1,7 +1,6 @@
 """Backgrounds that are drawn when they are needed, at any size. `kind` and `version` say which painter draws one."""
 
 import hashlib
-import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import Literal
 from storyboarder.board.appearances import for_cartoon, for_stage
 from storyboarder.cartoon.edits import with_recast
 from storyboarder.cartoon.sketch import Sketch
-from storyboarder.schemas import adapter_for
+from storyboarder.schemas import adapter_for, lasting_digest
 from storyboarder.stage.appearance import Appearance
 from storyboarder.stage.staging import Actor, ShotAngle, ShotSize, Staging
 
@@ -45,9 +44,7 @@ class StageRecipe:
 
     @cached_property
     def _lasting_digest(self) -> str:
-        """It is stored, so it must not change when a later version adds a field or orders them differently."""
-        values = json.loads(adapter_for(Staging).dump_json(self.staging, exclude_defaults=True), parse_int=float)
-        return hashlib.sha256(json.dumps(values, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:32]
+        return lasting_digest(Staging, self.staging)[:32]
 
     def without_arrows(self, actors: Collection[int]) -> "StageRecipe":
         kept = tuple(actor for actor in self.staging.arrows if actor not in actors)

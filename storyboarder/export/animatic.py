@@ -42,7 +42,7 @@ class ShotPainter:
         image = QImage(*self._size, QImage.Format.Format_RGB32)
         image.fill("black")
         with QPainter(image) as painter:
-            paint_panel(painter, self._box, self._entry.panel, self._plate_at(moment), moment)
+            paint_panel(painter, self._box, self._entry.panel, self._plate_at(moment), self._job.media, moment)
             if self._pages:
                 paint_caption(painter, self._box, self._entry, moment)
         return image

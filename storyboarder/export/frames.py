@@ -50,7 +50,7 @@ def frame_of(job: Job, size: tuple[int, int], entry: Entry, captioned: bool = Fa
     image.fill("white")
     with QPainter(image) as painter:
         plate = export_plate(job, entry.panel, width)
-        paint_panel(painter, QRectF(0, 0, width, height), entry.panel, plate)
+        paint_panel(painter, QRectF(0, 0, width, height), entry.panel, plate, job.media)
         if captioned:
             _paint_band(painter, QRectF(0, height, width, band), entry)
     return image

@@ -169,7 +169,7 @@ def label_height(size: int) -> float:
 
 def _paint_frame(painter: QPainter, entry: Entry, box: QRectF) -> list[Slot]:
     """Paints an empty frame's box, to draw in by hand. Any other frame is left to the caller, as a slot."""
-    if not entry.panel.frame.is_empty or entry.panel.end_framing:
+    if not entry.panel.frame.is_empty or entry.panel.frame.overlays or entry.panel.end_framing:
         return [Slot(entry.panel, box)]
     painter.setPen(QPen(_RULE, _BORDER, j=Qt.PenJoinStyle.MiterJoin))
     painter.drawRect(box)

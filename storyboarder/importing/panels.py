@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from storyboarder.board.model import Board
+from storyboarder.board.overlay_edits import follow_supers
 from storyboarder.board.panel import MAX_NUMBER, Panel
 from storyboarder.board.shot import Shot
 from storyboarder.importing.shots import ListedShot, ShotList
+from storyboarder.story.supers import find_supers
 
 
 def fill_panels(board: Board, shots: Mapping[str, ListedShot], shot_list: ShotList) -> Board:
@@ -37,11 +39,14 @@ def _fill(panel: Panel, listed: ListedShot, labels: set[str]) -> Panel:
     if listed.picture:
         panel = replace(panel.with_background(listed.picture), locked=True)
     given = {name: term for name, term in vars(listed.shot).items() if term.text}
+    noted = find_supers(panel.notes, is_list=True)  # The last draft's supers are among these.
+    earlier = [words for words in noted if words in listed.supers or words.text in panel.frame.texts]
     return replace(
-        panel,
+        follow_supers(panel, earlier, listed.supers),
         shot=Shot(**(vars(panel.shot) | given)),
         duration=listed.duration or panel.duration,
         notes=_merge_notes(panel.notes, listed.notes, labels),
+        client_notes=_merge_notes(panel.client_notes, listed.client_notes, labels),
     )
 
 

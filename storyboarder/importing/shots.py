@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from storyboarder.board.frame import Picture
 from storyboarder.board.shot import Shot
 from storyboarder.story.model import Speech
+from storyboarder.story.supers import Super
 
 _MOST_NAMED = 8
 
@@ -17,6 +18,8 @@ class ListedShot:
     action: str = ""
     speeches: list[Speech] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    client_notes: list[str] = field(default_factory=list)
+    supers: list[Super] = field(default_factory=list)  # Those outside its action. A column of notes has none.
     shot: Shot = Shot()
     duration: float | None = None  # Seconds.
     number: str = ""

@@ -44,14 +44,15 @@ class UnreadablePicture(Exception):
 
 def decode(source: Path | bytes, longest: int, seconds: float | None = None) -> Image.Image:
     """The picture in RGB, reduced to at most `longest` pixels a side. For a clip, the frame at `seconds`."""
+    return _srgb_on_white(*_read_within(source, longest, seconds))
 
-    def fitted(size: Size) -> Size:
-        scale = min(1, longest / max(size))
-        return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
-    picture, profile = _read(source, seconds, fitted)
-    picture.thumbnail((longest, longest), Image.Resampling.LANCZOS)
-    return _srgb_on_white(picture, profile)
+def decode_with_transparency(source: Path, longest: int) -> Image.Image:
+    """As `decode`, but in RGBA."""
+    picture, profile = _read_within(source, longest)
+    result = _srgb_on_white(picture.convert(picture.mode.removesuffix("A")), profile)
+    result.putalpha(picture.getchannel("A") if picture.has_transparency_data else 255)
+    return result
 
 
 def decode_for_encoder(source: Path, seconds: float | None = None) -> Image.Image:
@@ -78,6 +79,16 @@ def unreadable_on_failure() -> Iterator[None]:
         raise UnreadablePicture("it is empty, damaged or not a picture") from error
     except Exception as error:  # Decoders raise nearly anything on a damaged file.
         raise UnreadablePicture(reason(error)) from error
+
+
+def _read_within(source: Path | bytes, longest: int, seconds: float | None = None) -> _Profiled:
+    def fitted(size: Size) -> Size:
+        scale = min(1, longest / max(size))
+        return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+    picture, profile = _read(source, seconds, fitted)
+    picture.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+    return picture, profile
 
 
 def _read(source: Path | bytes, seconds: float | None, min_size: Callable[[Size], Size]) -> _Profiled:

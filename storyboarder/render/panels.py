@@ -16,11 +16,12 @@ from storyboarder.board.panel import Panel
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.painting.pixels import SMOOTH
 from storyboarder.render.move_marks import inset_box, paint_boxes, paint_outline, paint_path, paired_boxes
+from storyboarder.render.overlays import PAPER, paint_overlays
 from storyboarder.render.plates import Plate, StageMove, eased, load_plate
 from storyboarder.render.strokes import paint_stroke
 from storyboarder.storage.media import MediaStore
 
-_PAPER, _BARS, _MOUNT = QColor("white"), QColor("black"), QColor("#dcdde0")
+_BARS, _MOUNT = QColor("black"), QColor("#dcdde0")
 
 
 def render_panel(
@@ -28,9 +29,9 @@ def render_panel(
 ) -> QImage:
     """It is white where there is no frame. To paint many moments of one panel, get `plate` once from `plate_for`."""
     image = QImage(width, max(1, round(width / board.aspect)), QImage.Format.Format_RGB32)
-    image.fill(_PAPER)
+    image.fill(PAPER)
     with QPainter(image) as painter:
-        paint_panel(painter, QRectF(image.rect()), panel, plate or plate_for(board, panel, media, width), moment)
+        paint_panel(painter, QRectF(image.rect()), panel, plate or plate_for(board, panel, media, width), media, moment)
     return image
 
 
@@ -44,7 +45,13 @@ def closest_zoom(panel: Panel) -> float:
 
 
 def paint_panel(
-    painter: QPainter, box: QRectF, panel: Panel, plate: Plate, moment: float | None = None, view: QRectF | None = None
+    painter: QPainter,
+    box: QRectF,
+    panel: Panel,
+    plate: Plate,
+    media: MediaStore,
+    moment: float | None = None,
+    view: QRectF | None = None,
 ) -> None:
     """`view` is a part of the plate to show instead of the panel's own, as while its move is being set."""
     painter.save()
@@ -58,6 +65,7 @@ def paint_panel(
         _paint_stage_move(painter, box, panel, plate, plate.move, view)
     else:
         _paint_between_stills(painter, box, panel, plate, plate.move, eased(moment))
+    paint_overlays(painter, box, panel.frame, media)
     painter.restore()
 
 
@@ -102,8 +110,8 @@ def _paint_view(
     painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
     if plate.image and not to_box.mapRect(plate.bounds).adjusted(-1, -1, 1, 1).contains(box):
         painter.fillRect(box, _BARS)
-    elif panel.frame.layers and not plate.image:
-        painter.fillRect(box, _PAPER)
+    elif (panel.frame.layers or panel.frame.overlays) and not plate.image:
+        painter.fillRect(box, QColor(panel.frame.card or PAPER))
     painter.setTransform(to_box, combine=True)
     if plate.image:
         painter.drawImage(plate.bounds, plate.image)
@@ -153,8 +161,10 @@ def _paint_between_stills(
         _paint_view(painter, box, panel, move.end, _between(_crop_of(part, plate, crop), crop, share), part)
     else:
         _paint_view(painter, box, panel, plate, crop)
-        painter.setOpacity(share)
+        opacity = painter.opacity()
+        painter.setOpacity(opacity * share)
         _paint_view(painter, box, panel, move.end, crop)
+        painter.setOpacity(opacity)
 
 
 def _crop_of(part: QRectF, plate: Plate, crop: QRectF) -> QRectF:

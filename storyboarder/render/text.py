@@ -20,6 +20,11 @@ class Line:
     colour: QColor
     height: float
 
+    @property
+    def ink(self) -> QRectF:
+        """The part of its width that its letters fill."""
+        return self.layout.lineAt(self.number).naturalTextRect()
+
     def paint(self, painter: QPainter, x: float, y: float) -> None:
         painter.setPen(self.colour)
         line = self.layout.lineAt(self.number)

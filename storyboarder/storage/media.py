@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from storyboarder.board.model import Board
+from storyboarder.board.paperwork import Paperwork
 from storyboarder.errors import StoryboarderError, reason
 
 JPEG = "image/jpeg"
@@ -40,7 +41,7 @@ def panels_needing(board: Board, keys: Set[str]) -> list[str]:
     """The numbers of the panels that need any of these media."""
     if not keys:
         return []
-    bare = replace(board, parked=(), clips=())
+    bare = replace(board, parked=(), clips=(), paperwork=Paperwork())
     return [e.number for e in board.entries if replace(bare, panels=(e.panel,)).media_keys() & keys]
 
 

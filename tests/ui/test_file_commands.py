@@ -293,7 +293,7 @@ def test_an_earlier_version_is_browsed_restored_and_undone(user, tmp_path):
         dialog.restore.click()
 
     user.answer(browse)
-    user.window.file_commands.revisions.show_versions()
+    user.window.file_commands.drafts.show_versions()
     user.wait(lambda: user.board == first)
     assert seen == [False, "2  Two."]
     user.click_banner("Undo")
@@ -305,7 +305,7 @@ def test_a_new_draft_keeps_the_work_and_says_what_changed(user, tmp_path):
     user.window.document.edit("Notes", edits.change(user.board, [user.board.panels[1].id], notes="Low"))
     (tmp_path / "draft.txt").write_text("Rain. A man walks in. He sits down at the long bar. A dog barks.")
     user.answer(choosing(tmp_path / "draft.txt"))
-    user.window.file_commands.revisions.ask_new_draft()
+    user.window.file_commands.drafts.ask_new_draft()
     user.wait_for_files()
     assert user.banner_text.startswith(
         "Imported draft.txt: 1 panel added, 1 panel reworded, 1 panel cut. Found 4 panels"

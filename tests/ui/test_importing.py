@@ -32,7 +32,7 @@ def test_a_dropped_workbook_opens_and_takes_a_new_draft(user, tmp_path):
     dropped.setUrls([QUrl.fromLocalFile(tmp_path / "one.xlsx")])
     user.drop(dropped, QPoint(5, 5), user.window)
     assert described(user.board) == [{"caption": "A dog runs.", "seconds": 3}]
-    user.window.file_commands.revisions.import_new_draft(tmp_path / "two.xlsx")
+    user.window.file_commands.drafts.import_new_draft(tmp_path / "two.xlsx")
     user.wait_for_files()
     assert described(user.board) == [{"caption": "A dog runs.", "seconds": 5}]
 

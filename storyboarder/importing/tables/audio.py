@@ -90,7 +90,7 @@ def _split_line(line: str, has_names: bool, is_cue_allowed: bool) -> Iterator[Pa
     opening = line[: labels[0].start()].strip() if labels else line
     if opening:
         cue = _CUE.fullmatch(opening) if is_cue_allowed and not labels else None
-        if _is_sound_cue(opening):
+        if is_sound_cue(opening):
             yield Part("note", opening.rstrip(";"))
         elif cue and _is_name(cue["name"]) and (cue["name"].isupper() or is_listed(cue["name"], "voices")):
             yield _speaker(cue)
@@ -129,7 +129,7 @@ def _is_sound(label: str, wholly: bool = False) -> bool:
     return is_listed(label, "sounds") or (not wholly and bool(set(words) & word_lists("cells")["sounds"]))
 
 
-def _is_sound_cue(line: str) -> bool:
+def is_sound_cue(line: str) -> bool:
     """Such as "MUSIC swells" or "(Music up and under)", which have no colon."""
     first = re.match(r"[(\[]?(\w+)", line)
     is_marked = first is not None and (first[1].isupper() or bool(_ASIDE.fullmatch(line)))
@@ -151,7 +151,7 @@ def _without_sound_asides(part: Part) -> Iterator[Part]:
     if part.kind == "note":
         yield part
         return
-    sounds = {aside[0]: aside[1] for aside in _ASIDE.finditer(part.text) if _is_sound_cue(aside[0])}
+    sounds = {aside[0]: aside[1] for aside in _ASIDE.finditer(part.text) if is_sound_cue(aside[0])}
     words = " ".join(_ASIDE.sub(lambda aside: "" if aside[0] in sounds else aside[0], part.text).split())
     if words:
         yield part._replace(text=words)

@@ -11,7 +11,7 @@ from storyboarder.story.model import Speech
 _TERMS = {"size": "Size", "angle": "Angle", "move": "Movement", "lens": "Lens"}
 _READ = {"Shot", "Scene", *_TERMS.values(), "Action", "Dialogue", "Notes", "Seconds"}
 # These follow from the board, and the next export works them out again.
-_DERIVED = {"Start", "Frames", "Source", "Source file", "Source timecode"}
+_DERIVED = {"Start", "Frames", "Source", "Source file", "Source timecode", "Revision mark"}
 
 
 def is_own_export(header: Row) -> bool:
@@ -40,7 +40,7 @@ def _read_row(row: dict[str, str]) -> ListedShot:
         )
     terms = {field: row[name] for field, name in _TERMS.items() if len(row[name]) <= MAX_TERM}
     shot.shot = Shot().with_text(**terms)
-    unplaced = [name for name in row if name not in _READ | _DERIVED | {"Scene number"}]
+    unplaced = [name for name in row if name not in _READ | _DERIVED | {"Scene number", "Client notes"}]
     unplaced += [name for field, name in _TERMS.items() if field not in terms]
     times = read_times(row["Seconds"])
     if len(times) == 1 and SHORTEST <= times[0].seconds <= LONGEST:
@@ -48,4 +48,5 @@ def _read_row(row: dict[str, str]) -> ListedShot:
     else:
         unplaced.append("Seconds")
     shot.notes = list(filter(None, [row["Notes"], *(f"{name}: {row[name]}" for name in unplaced if row[name])]))
+    shot.client_notes = list(filter(None, [row.get("Client notes")]))
     return shot

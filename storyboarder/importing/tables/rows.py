@@ -14,6 +14,7 @@ from storyboarder.importing.tables.speakers import AudioReader
 from storyboarder.importing.tables.timing import TimeColumn, is_time, read_times, read_timing
 from storyboarder.importing.tables.vocabulary import is_listed, term_key
 from storyboarder.story.prose import has_words, is_finished
+from storyboarder.story.supers import find_supers
 
 _SCENE_ROLES = frozenset({"scene", "location", "interior", "daytime"})
 _DITTO = re.compile(r"[\"”〃]|''|ditto|same|same as above|as above", re.IGNORECASE)
@@ -137,6 +138,7 @@ class RowReader:
                 shot.notes.append(cell)
             elif column.role not in TIMED | _SCENE_ROLES | {"speaker"}:
                 shot.notes.append(f"{column.header}: {cell}")
+                shot.supers += find_supers(shot.notes[-1].replace("\n", " "), is_list=True)
         speakers = {speech.speaker for speech in shot.speeches}
         shot.notes += [
             f"{c.header}: {cell}" for c, cell in cells if c.role == "speaker" and cell.upper() not in speakers

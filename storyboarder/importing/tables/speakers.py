@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from storyboarder.importing.shots import ListedShot
-from storyboarder.importing.tables.audio import Part, describes_sound, opens_with_quote, split_audio
+from storyboarder.importing.tables.audio import Part, describes_sound, is_sound_cue, opens_with_quote, split_audio
 from storyboarder.importing.tables.columns import Column
 from storyboarder.importing.tables.model import Table
+from storyboarder.story.supers import find_supers
 
 
 class AudioReader:
@@ -31,6 +32,9 @@ class AudioReader:
                 shot.speeches.append(part.speech)
             else:
                 shot.notes.append(part.text)
+                shot.supers += find_supers(part.text, is_list=True)
+                if is_sound_cue(part.text):  # It is part of the script, which the client reads too.
+                    shot.client_notes.append(part.text)
 
     def _attribute(self, column: Column, text: str, speaker: str) -> Part:
         """Decides whether words with no label are spoken, and by whom."""

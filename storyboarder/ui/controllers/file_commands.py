@@ -25,11 +25,11 @@ from storyboarder.storage.watch import FileChange
 from storyboarder.story.summary import summarise
 from storyboarder.ui.background.tasks import Tasks
 from storyboarder.ui.controllers.autosave import Autosave
+from storyboarder.ui.controllers.draft_commands import DraftCommands
 from storyboarder.ui.controllers.file_operations import Choices, FileOperations
 from storyboarder.ui.controllers.frame_placer import FramePlacer
 from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.controllers.recovery import Recovery
-from storyboarder.ui.controllers.revisions import Revisions
 from storyboarder.ui.controllers.save_trouble import SaveTrouble
 from storyboarder.ui.dialogs.file_chooser import FileChooser
 from storyboarder.ui.dialogs.question import ask
@@ -55,7 +55,7 @@ class FileCommands(QObject):
         self.recent_menu = RecentMenu(window)
         self._autosave = Autosave(document, self)
         self._recovery = Recovery(self.recent_menu, self.operations, tasks, window)
-        self.revisions = Revisions(document, self._autosave, self.chooser, self.operations, window)
+        self.drafts = DraftCommands(document, self._autosave, self.chooser, self.operations, window)
         self._save_trouble = SaveTrouble(self._autosave, self.operations, self.save_as, window)
         self._save_trouble.reopen_chosen.connect(self._reopen)
         self.chooser.refused.connect(lambda text: self.operations.tell(text, is_error=True))

@@ -78,7 +78,7 @@ class FrameCache(QObject):
             text = "" if plate is None else self.why_blank(background) if background else empty
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
         if plate:
-            paint_panel(painter, QRectF(box), panel, plate, moment, view)
+            paint_panel(painter, QRectF(box), panel, plate, self._document.media, moment, view)
 
     def plate(self, panel: Panel, width: float) -> Plate | None:
         """The best at hand for showing the panel that many pixels wide; None until there is one.

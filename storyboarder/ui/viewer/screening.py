@@ -30,19 +30,21 @@ def paint_moment(painter: QPainter, box: QRect, document: Document, frame_cache:
             if blend.neighbour:
                 neighbour, moment = board.entries[index + blend.neighbour], 1 if blend.neighbour < 0 else 0
                 size = box.size() * painter.device().devicePixelRatio()
-                painter.drawImage(box, _still(size, neighbour, moment, frame_cache, player))
+                painter.drawImage(box, _still(size, neighbour, moment, document, frame_cache, player))
             else:
                 painter.fillRect(box, Qt.GlobalColor.black)
             painter.setOpacity(1)
 
 
-def _still(size: QSize, entry: Entry, moment: float, frame_cache: FrameCache, player: Player) -> QImage:
+def _still(
+    size: QSize, entry: Entry, moment: float, document: Document, frame_cache: FrameCache, player: Player
+) -> QImage:
     """The other shot of a dissolve. It is painted apart, or its layers would show through one another."""
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(colour("blank"))
     with QPainter(image) as painter:
         if plate := frame_cache.plate(entry.panel, size.width()):
-            paint_panel(painter, QRectF(image.rect()), entry.panel, plate, moment)
+            paint_panel(painter, QRectF(image.rect()), entry.panel, plate, document.media, moment)
         if player.shows_captions:
             paint_caption(painter, QRectF(image.rect()), entry, moment)
     return image

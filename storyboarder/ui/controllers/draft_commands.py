@@ -1,5 +1,6 @@
 """Commands that put another draft in place of the board's: an earlier version, or the writer's next."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from storyboarder.ui.dialogs.versions import VersionsDialog
 from storyboarder.ui.document import Document
 
 
-class Revisions:
+class DraftCommands:
     """Carries out Earlier Versions and Import New Draft, each as one edit that can be undone."""
 
     def __init__(
@@ -43,7 +44,8 @@ class Revisions:
             dialog.deleteLater()
             if board and saver is self._autosave.saver:
                 saver.mark("Before restoring")
-                self._document.edit("Restore Version", board)
+                # What has been sent out stays sent, so the next PDF still marks changes from that.
+                self._document.edit("Restore Version", replace(board, revisions=self._document.board.revisions))
                 say_restored()
                 if lost := saver.media.missing(board.picture_keys()):
                     self._operations.run("Restoring…", partial(replace_lost, board, saver.media, lost), say_restored)
