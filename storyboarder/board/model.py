@@ -22,7 +22,7 @@ from storyboarder.board.recipes import StageRecipe, copy_variant
 from storyboarder.board.request import FrameRequest, SourceSettings, request_digest
 from storyboarder.board.shot import Shot
 from storyboarder.board.sound import MAX_CLIPS, PlacedClip, SoundClip, held_times
-from storyboarder.board.source_info import LIBRARY, SourceInfo, source_named
+from storyboarder.board.source_info import LIBRARY, SKETCH, SourceInfo, source_named
 from storyboarder.board.timing import guessed_duration, spoken_durations
 from storyboarder.board.transition import FadeLength, Ramp, Transition
 from storyboarder.story.headings import SceneContext, scene_contexts
@@ -74,6 +74,13 @@ class Entry(NamedTuple):
     @property
     def awaits_frame(self) -> bool:
         return not self.panel.locked and self.is_stale
+
+    @property
+    def lacks_alternatives(self) -> bool:
+        """The window asks for a 3-D sketch's frame first, and for the rest of its alternatives later."""
+        found = self.panel.alternatives
+        is_lone_sketch = len(found) == 1 < self.settings.k and isinstance(found[0].background, StageRecipe)
+        return is_lone_sketch and self.settings.source == SKETCH.name and not self.is_stale
 
     @property
     def _asked_shot(self) -> Shot:

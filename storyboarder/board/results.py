@@ -5,9 +5,12 @@ from dataclasses import replace
 
 from storyboarder.board.cast_edits import admit_cast
 from storyboarder.board.edits import update
+from storyboarder.board.frame import Background, ranked
 from storyboarder.board.model import Board
 from storyboarder.board.panel import Panel
+from storyboarder.board.recipes import StageRecipe
 from storyboarder.board.request import DraftResult
+from storyboarder.stage.camera import Camera
 
 
 def take_results(board: Board, draft: DraftResult) -> Board:
@@ -26,6 +29,27 @@ def take_results(board: Board, draft: DraftResult) -> Board:
         return replace(panel, alternatives=result.alternatives, drafted_for=result.digest, weak=result.is_weak)
 
     return admit_cast(update(board, [panel.id for panel in due], filled), draft.cast, replaced=due) if due else board
+
+
+def take_alternatives(board: Board, draft: DraftResult) -> Board:
+    """Gives the sketches that have only their frame the rest of their alternatives. No frame changes."""
+    offered = {result.panel: result for result in draft.results}
+    due = [
+        entry.panel
+        for entry in board.entries
+        if entry.panel.id in offered and entry.lacks_alternatives and offered[entry.panel.id].digest == entry.digest
+    ]
+
+    def completed(panel: Panel) -> Panel:
+        first = panel.alternatives[0].background
+        others = [one.background for one in offered[panel.id].alternatives if _camera(one.background) != _camera(first)]
+        return replace(panel, alternatives=ranked([first, *others[: board.k - 1]]))
+
+    return admit_cast(update(board, [panel.id for panel in due], completed), draft.cast, replaced=due) if due else board
+
+
+def _camera(background: Background) -> Camera | None:
+    return background.staging.camera if isinstance(background, StageRecipe) else None
 
 
 def keep_results(before: Board, after: Board, panel_ids: Collection[str] | None = None) -> Board:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from storyboarder.board.request import DraftResult
 from storyboarder.drafting.board_delta import BoardDelta, BoardReplica
+from storyboarder.drafting.queue import Work
 from storyboarder.progress import Report
 
 if TYPE_CHECKING:
@@ -32,8 +33,17 @@ def prepare(report: Report, warm: bool) -> tuple[str, str]:
     return device.name, device.fallback
 
 
-def draft(report: Report, delta: BoardDelta, panels: Sequence[str], why_no_stage: str | None = None) -> DraftResult:
+def draft(
+    report: Report, delta: BoardDelta, work: Work, panels: Sequence[str], why_no_stage: str | None = None
+) -> DraftResult:
     """The window says whether it can draw the stage, so that this process needs no OpenGL of its own."""
     board = _replica.updated(delta)
     drafter(report).resources.why_no_stage = why_no_stage
-    return drafter(report).draft(board, panels)
+    match work:
+        case "frames":
+            return drafter(report).draft_frames(board, panels)
+        case "alternatives":
+            return drafter(report).draft_alternatives(board, panels)
+        case "reading":
+            drafter(report).read_until(board, panels[-1])
+            return DraftResult()

@@ -16,7 +16,7 @@ from storyboarder.board.layers import Layer
 from storyboarder.board.model import Board, Entry
 from storyboarder.board.panel import Panel
 from storyboarder.board.request import DraftResult
-from storyboarder.board.results import take_results
+from storyboarder.board.results import take_alternatives, take_results
 from storyboarder.board.source_info import default_source
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import has_folders
@@ -212,7 +212,12 @@ class Document(QObject):
         self._after_edit(before)
 
     def accept_results(self, results: DraftResult) -> None:
-        board = take_results(self.board, results)
+        self._amend(take_results(self.board, results))
+
+    def accept_alternatives(self, results: DraftResult) -> None:
+        self._amend(take_alternatives(self.board, results))
+
+    def _amend(self, board: Board) -> None:
         if self.path is None and not self.is_modified:
             self._saved = board  # A story that was only opened holds no work to lose.
         self.history.amend(board)

@@ -63,6 +63,7 @@ class User:
 
     def wait_for_frames(self):
         self.wait(lambda: self.board.panels and not any(entry.is_stale for entry in self.board.entries))
+        self.wait(lambda: not self.window.scheduler.owes_alternatives)
 
     def wait_for_files(self):
         self.wait(lambda: not self.window.tasks.pending)

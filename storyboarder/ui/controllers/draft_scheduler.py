@@ -15,7 +15,7 @@ from storyboarder.board.results import keep_results
 from storyboarder.board.source_info import SKETCH, SOURCES, default_source, source_named
 from storyboarder.drafting import jobs
 from storyboarder.drafting.board_delta import BoardDelta
-from storyboarder.drafting.queue import DraftQueue
+from storyboarder.drafting.queue import Batch, DraftQueue
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.copies import copy_picture
 from storyboarder.render.stage.painter import known_failure, why_unavailable
@@ -86,6 +86,10 @@ class DraftScheduler(QObject):
         is_working = self._worker.is_busy or self._debounce.isActive() or bool(self._stage_trial.pending)
         return self.error is None and is_working and can_serve
 
+    @property
+    def owes_alternatives(self) -> bool:
+        return self.error is None and bool(self._queue.lacking_alternatives(self._document.board))
+
     def redraft(self) -> None:
         self._edit_and_redraft("Redraft", redraft(self._document.board))
 
@@ -111,6 +115,8 @@ class DraftScheduler(QObject):
     def prioritise(self, indices: range) -> None:
         """The panels at these indices are in view, so they are drafted first."""
         self._queue.in_view = indices
+        if not (self._worker.is_busy or self._debounce.isActive()) and self.owes_alternatives:
+            self._debounce.start()
 
     def retry(self) -> None:
         self.error = None
@@ -156,6 +162,7 @@ class DraftScheduler(QObject):
         self.library_size_searched = self.contradicted = 0
         self.notices, self.error = (), None
         self._copying = set()
+        self._queue.read_until = 0
 
     def _board_changed(self) -> None:
         self._debounce.start()
@@ -189,24 +196,32 @@ class DraftScheduler(QObject):
         if self._indexer.pictures != self._library_size:  # A request that found nothing may find something now.
             self._library_size = self._indexer.pictures
             self._queue.start_over()
-        entries = self._queue.next(board, self._ready_sources)
-        self._has_work = bool(entries)
-        will_sketch = any(entry.settings.source == SKETCH.name for entry in entries)
+        batch = self._queue.next(board, self._ready_sources)
+        self._has_work = batch is not None
+        will_sketch = batch is not None and any(entry.settings.source == SKETCH.name for entry in batch.entries)
         if (will_sketch or board.source == SKETCH.name) and not self._has_tried_stage:
             self._has_tried_stage = True  # OpenGL starts while the models load. Without it, sketches are cartoons.
             self._stage_trial.run(why_unavailable, lambda _: self._run_next())
         if not self.device or (has_model and not self._are_models_loaded):
             self._are_models_loaded = has_model
             self._worker.run(jobs.prepare, has_model, done=self._prepared)
-        elif entries and not (will_sketch and self._stage_trial.pending):
-            self._draft(board, entries)
+        elif batch and not (will_sketch and self._stage_trial.pending):
+            self._draft(board, batch)
 
-    def _draft(self, board: Board, entries: list[Entry]) -> None:
+    def _draft(self, board: Board, batch: Batch) -> None:
         synced = self._synced
         known = synced.board if synced and synced.process is self._worker.process else None
         delta = BoardDelta.between(known, board)
-        done = partial(self._drafted, entries, self._indexer.pictures)
-        self._worker.run(jobs.draft, delta, [entry.panel.id for entry in entries], known_failure(), done=done)
+        ids = [entry.panel.id for entry in batch.entries]
+        done: Callable[[DraftResult], None]
+        match batch.work:
+            case "frames":
+                done = partial(self._drafted, batch.entries, self._indexer.pictures)
+            case "alternatives":
+                done = partial(self._completed, batch.entries)
+            case "reading":
+                self._queue.read_until, done = board.index_of(ids[-1]), lambda _: self._run_next()
+        self._worker.run(jobs.draft, delta, batch.work, ids, known_failure(), done=done)
         self._synced = _WorkerBoard(self._worker.process, board)
 
     def _prepared(self, device: tuple[str, str]) -> None:
@@ -224,6 +239,13 @@ class DraftScheduler(QObject):
             self._document.accept_results(draft)
         else:
             self._indexer.recount()  # The library may have gone since it was counted.
+        self._run_next()
+
+    def _completed(self, asked: list[Entry], draft: DraftResult) -> None:
+        self._document.accept_alternatives(draft)
+        ids = {entry.panel.id for entry in asked}
+        entries = self._document.board.entries
+        self._queue.settle_for_one(entry for entry in entries if entry.panel.id in ids and entry.lacks_alternatives)
         self._run_next()
 
     def _failed(self, error: StoryboarderError) -> None:

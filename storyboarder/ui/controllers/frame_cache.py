@@ -2,13 +2,15 @@
 
 import traceback
 from collections import OrderedDict
+from enum import IntEnum
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QObject, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter
 
 from storyboarder.board.frame import Background
-from storyboarder.board.model import Look
+from storyboarder.board.model import Board, Look
 from storyboarder.board.panel import Panel
 from storyboarder.board.recipes import Recipe
 from storyboarder.errors import StageUnavailable, StoryboarderError, reason
@@ -24,9 +26,24 @@ from storyboarder.ui.theme import colour
 # There are few, so that resizing loads little.
 _WIDTHS = (96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096)
 _MAX_BYTES = 320_000_000  # Playback holds three plates, and the largest must fit.
-_MAX_WAITING = 200
 
 _Key = tuple[str, int, float, Look]  # The background's key, and the rest of `load_plate`'s arguments.
+
+
+class _Need(IntEnum):
+    """Why a plate is wanted. The most pressing comes first."""
+
+    OUTDATED = 0  # The current panel is still showing the frame that it had before.
+    EMPTY = 1
+    BLURRED = 2
+    MINOR = 3  # It is for an alternative, or a larger plate stands in for it.
+
+
+class _Request(NamedTuple):
+    """A plate that a view is waiting for."""
+
+    background: Background
+    need: _Need
 
 
 class FrameCache(QObject):
@@ -40,7 +57,10 @@ class FrameCache(QObject):
         self._document = document
         self._plates: OrderedDict[_Key, Plate] = OrderedDict()  # A plate is blank if it could not be loaded.
         self._bytes = 0
-        self._waiting: OrderedDict[_Key, Background] = OrderedDict()
+        self._waiting: dict[_Key, _Request] = {}  # The latest comes last.
+        self._is_repainting = False  # A plate has arrived, and no view has painted since.
+        self._after_painting = QTimer(self, singleShot=True, interval=0)
+        self._after_painting.timeout.connect(self._load_next)
         # The current panel's last plate, and what it was for.
         self._current: tuple[object, Plate | None] = (None, None)
         self._failures: dict[str, str] = {}  # Why a background could not be drawn, by its key.
@@ -54,7 +74,7 @@ class FrameCache(QObject):
 
     @property
     def is_loading(self) -> bool:
-        return bool(self._tasks.pending) or self._travel.is_loading or self._is_paused
+        return bool(self._tasks.pending or self._waiting) or self._travel.is_loading or self._is_paused
 
     def paint(
         self,
@@ -86,23 +106,34 @@ class FrameCache(QObject):
         The current panel goes on showing its last frame until the new one is ready, or a dragged sketch would flicker.
         """
         board = self._document.board
+        if self._is_repainting:  # The views are asking again for all that they show. The rest has left the screen.
+            self._is_repainting = False
+            self._waiting.clear()
         if panel.frame.background is None:
             return Plate.blank(board.aspect)
         if self._draft and panel is self._document.panel:
             return self._draft
-        keys = [(panel.frame.background.key, size, board.aspect, board.look) for size in _WIDTHS]
+        keys = _keys(panel.frame.background, board)
         needed = width * closest_zoom(panel)
         key = next((key for key in keys if key[1] >= needed), keys[-1])
+        slot, is_current = (panel.id, board.aspect), panel is self._document.panel
         if plate := self._plates.get(key):
             self._plates.move_to_end(key)
+        elif sharpest := next((other for other in reversed(keys) if other in self._plates), None):
+            plate = self._plates[sharpest]
+            self._request(key, _Request(panel.frame.background, _Need.BLURRED if sharpest[1] < key[1] else _Need.MINOR))
         else:
-            self._request(key, panel.frame.background)
-            plate = next(filter(None, map(self._plates.get, reversed(keys))), None)
-        if panel is self._document.panel:
-            slot = (panel.id, board.aspect)
-            plate = plate or (self._current[1] if self._current[0] == slot else None)
+            plate = self._current[1] if is_current and self._current[0] == slot else None
+            need = _Need.OUTDATED if plate else _Need.EMPTY if panel.id else _Need.MINOR
+            self._request(key, _Request(panel.frame.background, need))
+        if is_current:
             self._current = (slot, plate)
         return plate
+
+    def has_plate(self, panel: Panel) -> bool:
+        """Whether its frame has been loaded, at any size."""
+        board, background = self._document.board, panel.frame.background
+        return background is not None and any(key in self._plates for key in _keys(background, board))
 
     def pause(self) -> None:
         """Leaves the renderer free for drafts."""
@@ -131,6 +162,7 @@ class FrameCache(QObject):
             self.loaded.emit()
 
     def close(self) -> None:
+        self._after_painting.stop()
         self._tasks.close()
         self._travel.close()
 
@@ -138,16 +170,20 @@ class FrameCache(QObject):
         self._failures.clear()
         self.forget_missing()
 
-    def _request(self, key: _Key, background: Background) -> None:
-        self._waiting[key] = background
-        self._waiting.move_to_end(key)
-        if len(self._waiting) > _MAX_WAITING:
-            self._waiting.popitem(last=False)  # The user scrolled past it long ago.
-        self._load_next()
+    def _request(self, key: _Key, request: _Request) -> None:
+        earlier = self._waiting.pop(key, request)
+        self._waiting[key] = request._replace(need=min(request.need, earlier.need))
+        self._after_painting.start()  # By then every view has asked, and the most pressing can be chosen.
+
+    def _order(self, key: _Key) -> tuple[_Need, int]:
+        """Small plates come first, to fill the screen soonest. But one would blur the frame that it replaced."""
+        need = self._waiting[key].need
+        return need, -key[1] if need is _Need.OUTDATED else key[1]
 
     def _load_next(self) -> None:
         if self._waiting and not (self._tasks.pending or self._is_paused):
-            key, background = self._waiting.popitem()
+            key = min(reversed(self._waiting), key=self._order)
+            background = self._waiting.pop(key).background
             work = partial(_load, background, self._document.media, *key[1:])
             self._tasks.run(work, partial(self._store, key), partial(self._fail, key))
 
@@ -164,8 +200,13 @@ class FrameCache(QObject):
         self._bytes += _size(plate)
         while self._bytes > _MAX_BYTES:
             self._bytes -= _size(self._plates.popitem(last=False)[1])
+        self._is_repainting = True
         self.loaded.emit()
         self._load_next()
+
+
+def _keys(background: Background, board: Board) -> list[_Key]:
+    return [(background.key, width, board.aspect, board.look) for width in _WIDTHS]
 
 
 def _load(background: Background, media: MediaStore, width: int, aspect: float, look: Look) -> Plate:
