@@ -52,6 +52,7 @@ class Vocabulary:
     containers: Phrases
     uncounted: Phrases
     unsure_things: Phrases
+    things_by_use: Phrases
     things: dict[str, Phrases]
     numbers: dict[str, int]
     expressions: dict[Expression, Phrases]
@@ -170,11 +171,20 @@ def piece_rests() -> dict[str, str]:
 
 @functools.cache
 def piece_phrases() -> dict[str, str]:
+    unsure = vocabulary().unsure_things | vocabulary().things_by_use
+    return {phrase: name for phrase, name in _every_piece_phrase().items() if phrase not in unsure}
+
+
+@functools.cache
+def piece_phrases_by_use() -> dict[str, str]:
+    return {phrase: name for phrase, name in _every_piece_phrase().items() if phrase in vocabulary().things_by_use}
+
+
+def _every_piece_phrase() -> dict[str, str]:
     """A piece's own name outranks the same word as another's synonym."""
     table = by_phrase({name: prop.words for name, prop in world.props().items()})
     table |= by_phrase({name: design.words for name, design in piece_designs().items() if design.rests})
-    table |= by_phrase({name: [name] for name in piece_rests()}) | by_phrase(vocabulary().things)
-    return {phrase: name for phrase, name in table.items() if phrase not in vocabulary().unsure_things}
+    return table | by_phrase({name: [name] for name in piece_rests()}) | by_phrase(vocabulary().things)
 
 
 @functools.cache

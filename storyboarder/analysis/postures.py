@@ -7,6 +7,7 @@ from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.things import GUNS, OPENINGS, is_small, pose_on, rests
 from storyboarder.analysis.words import phrase_ending
 from storyboarder.stage.posing.library import poses
+from storyboarder.stage.scenery.library import piece_kinds
 
 _TAKING_AN_OBJECT = ("climb", "vault", "ride", "drive", "row", "sweep", "cook", "fight", "swim")
 _EXERTIONS = ("throw", "kick", "push", "pull", "lift", "swing", "punch")
@@ -44,7 +45,7 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
     if not suits_objects(event, pose, support):
         return
     if pose in ("drive", "ride", "row") and support:
-        pose = "row" if support == "boat" else pose_on(support) or pose
+        pose = "row" if "boat" in piece_kinds(support) else pose_on(support) or pose
     for name in event.doers:
         if fitted := _fitted(event, name, pose, support):
             is_supported = posture_of(fitted) in ("sitting", "lying")
@@ -141,5 +142,5 @@ def make_gesture(event: Event) -> None:
             scene.take(name, implied)
         if gesture == "type" and name in scene.newcomers and scene.parts[name].pose == "stand":
             scene.set_pose(name, "work")
-        is_rifle = gesture == "aim" and scene.parts[name].holding == "rifle"
+        is_rifle = gesture == "aim" and "rifle" in piece_kinds(scene.parts[name].holding or "")
         scene.change(name, gesture="aim rifle" if is_rifle else gesture)

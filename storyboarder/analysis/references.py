@@ -13,6 +13,7 @@ from storyboarder.analysis.people import LARGEST_GROUP, PersonTracker
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.scene import SceneState
 from storyboarder.analysis.things import GUNS, can_be_held, rests, thing_named
+from storyboarder.analysis.things_by_use import things_in_use
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import REFLEXIVES, phrase_ending
 
@@ -54,6 +55,7 @@ class Referents:
     ):
         self._scene, self._tracker, self._pets, self._expected, self._matcher = scene, tracker, pets, expected, matcher
         self._found: dict[NounPhrase, Referent] = {}
+        self._in_use: dict[NounPhrase, Thing] = {}
         self._is_elsewhere = False  # The rest of the sentence is beyond a window, or in a picture.
         self.mentioned: list[str] = []
 
@@ -64,6 +66,7 @@ class Referents:
         return list(dict.fromkeys(name for noun in nouns for name in self[noun].people))
 
     def resolve(self, clause: Clause, meaning: Meaning) -> None:
+        self._in_use = things_in_use(clause, meaning, self._scene)
         is_beyond = self._looks_elsewhere(clause, meaning)
         is_watching = "look" in meaning.acts and not self._is_elsewhere
         self._is_elsewhere |= is_beyond
@@ -121,7 +124,7 @@ class Referents:
         owner = noun.owner if noun.is_body_part or noun.head.lower == "voice" else None
         while owner and owner.owner and owner.is_body_part:
             owner = owner.owner
-        if thing := self._thing(noun, others):
+        if thing := self._in_use.get(noun) or self._thing(noun, others):
             self._found[noun] = Referent(thing=thing if is_there else None)
             return
         if self._is_crowd(noun):

@@ -5,14 +5,15 @@ from storyboarder.analysis.lexicon import piece_phrases, piece_rests, set_phrase
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.words import phrase_ending
 from storyboarder.cartoon.world import props
-from storyboarder.stage.scenery.library import piece_designs
+from storyboarder.stage.scenery.builder import build_piece
 
 OPENINGS = ("door", "window")  # Every set has its own, or none. They are never brought on.
 TABLES = ("table", "desk", "counter", "picnic table")
-GUNS = ("gun", "revolver", "rifle")
-_PORTABLE = ("box", "suitcase", "ball", "toolbox", "rock", "pumpkin", "teddy bear")
+GUNS = ("gun", "revolver", "rifle", "machine gun", "ray gun", "crossbow")
+_PORTABLE = ("box", "suitcase", "ball", "toolbox", "rock", "pumpkin", "shoe", "crate", "cooler", "tyre")
 _FIXTURES = {"window": "window", "windscreen": "window", "windshield": "window", "doorway": "door", "exit": "door"}
 _FIXTURES |= {"booth": "booth", "counter": "counter"}
+_POSES_ON = {"seat": "sit", "bed": "lie", "driver": "drive", "saddle": "ride"}
 _MOST_COPIES = 4
 
 
@@ -55,6 +56,5 @@ def pose_on(piece: str) -> str | None:
     """The pose of someone who is on or in this piece, if that is what it is for."""
     if piece in props() and props()[piece].seat and props()[piece].pose != "stand":
         return props()[piece].pose
-    if piece in piece_designs() and rests(piece) == "vehicle" and piece not in props():
-        return "drive"
-    return "sit" if piece == "booth" else None
+    marks = build_piece(piece).marks if piece in piece_rests() and piece not in TABLES else ()
+    return next((_POSES_ON[mark.kind] for mark in marks if mark.kind in _POSES_ON), None)

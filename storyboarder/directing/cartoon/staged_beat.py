@@ -7,6 +7,7 @@ from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.cartoon.sketch import Prop
 from storyboarder.cartoon.world import Setting, poses, props, settings
 from storyboarder.stage.posing.library import poses as stage_poses
+from storyboarder.stage.scenery.library import piece_kinds
 
 _MOST_PEOPLE, _MOST_PROPS = 4, 4
 
@@ -64,7 +65,6 @@ _BY_POSTURE = {
     "airborne": "jump",
     "swimming": "swim",
 }
-_PROPS = {"revolver": "gun", "rifle": "gun", "plate": "meal", "pickup truck": "truck", "booth": "chair"}
 _EXPRESSIONS = {"calm": "", "disgusted": "angry", "sly": "happy"}
 _SIZES = {"two-shot": "medium", "medium close-up": "close-up", "extreme close-up": "close-up"}
 
@@ -165,7 +165,7 @@ def _usual_seat(stage_pose: str, pose: str, setting: Setting) -> str | None:
 
 
 def _prop(piece: str | None) -> str | None:
-    return piece if piece in props() else _PROPS.get(piece or "")
+    return next((kind for kind in piece_kinds(piece or "") if kind in props()), None)
 
 
 def _is_in_the_setting(kind: str, setting: Setting) -> bool:

@@ -110,6 +110,9 @@ def _build_solid(part: Part, colour: str, ink: str) -> Mesh:
         return solids.lathe(part.lathe, colour, part.sides or _sides_for(max(radius for radius, _ in part.lathe)))
     if part.tube:
         return solids.tube(part.tube, part.radius, colour, part.sides or 6)
+    if part.hoop:
+        circle = [part.hoop * facing(yaw) for yaw in range(0, 361, 24)]
+        return solids.tube(circle, part.radius, colour, part.sides or 6)
     if part.slab:
         return solids.slab(part.slab, part.depth, colour)
     return solids.card(*part.size, lettering(part.sign or "", part.size[0] / part.size[1], ink, colour))

@@ -12,7 +12,7 @@ Pair = tuple[float, float]
 Paint = Annotated[str, Field(pattern=r"^(#[0-9a-f]{6}|main|main-dark|main-light)$")]  # "main" is the piece's colour.
 Wall = Literal["back", "front", "left", "right", "ceiling"]  # At -z, +z, -x, +x and the top.
 MarkKind = Literal["stand", "seat", "driver", "saddle", "bed", "table", "door", "window", "water"]
-_SHAPES = ("box", "cylinder", "ball", "lathe", "tube", "slab", "sign", "piece", "lamp", "mark")
+_SHAPES = ("box", "cylinder", "ball", "lathe", "tube", "hoop", "slab", "sign", "piece", "lamp", "mark")
 
 
 class _Data(BaseModel):
@@ -36,6 +36,7 @@ class Part(_Data):
     ball: float | Point | None = None  # Its radius or radii, about `at`.
     lathe: tuple[Pair, ...] | None = None  # (radius, height) pairs, from the bottom up.
     tube: tuple[Point, ...] | None = None  # A path, with `radius`.
+    hoop: float | None = None  # The radius of a level ring about `at`, which is a tube of `radius`.
     slab: tuple[Pair, ...] | None = None  # An outline in x and y, with `depth`.
     sign: str | None = None  # Words in `ink` on a card of `size`.
     piece: str | None = None
@@ -92,6 +93,8 @@ class PieceDesign(_Data):
     # Where it goes when a story brings it on. One that only dresses sets has None.
     rests: Literal["hand", "table", "ground", "animal", "vehicle", "far", "sky", "water"] | None = None
     grip: Grip = Grip()
+    # A commoner piece, such as "bed" for a stretcher. People use it as they do that one, and cartoons draw that one.
+    kind_of: str | None = None
 
 
 class Room(_Data):

@@ -41,6 +41,12 @@ def piece_designs() -> dict[str, PieceDesign]:
     return designs
 
 
+def piece_kinds(name: str) -> list[str]:
+    """The piece itself, and then each commoner one that it is a kind of."""
+    design = piece_designs().get(name)
+    return [name, *(piece_kinds(design.kind_of) if design and design.kind_of else [])]
+
+
 def read_design(path: Path, adapter: TypeAdapter[Design]) -> Design:
     try:
         return adapter.validate_python(tomllib.loads(path.read_text(encoding="utf-8")))
