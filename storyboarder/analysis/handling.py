@@ -39,6 +39,7 @@ def handle_things(
         thing = referents[noun].thing
         holders = referents[host].people if host and host.is_person and not meaning.contact else doers
         is_with = preposition == "with" or (preposition == "under" and referents[noun].piece == "umbrella")
+        is_with |= preposition == "on" and "lean" in clause.verb_forms and rests(referents[noun].piece) == "hand"
         if is_with and thing and holders and holders[0] in scene.parts and can_be_held(thing.piece):
             is_seated = posture_of(scene.parts[holders[0]].pose) == "sitting"
             if not (is_seated and rests(thing.piece) != "hand") and not done:

@@ -4,7 +4,7 @@ from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import by_phrase, set_phrases, verb_words
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.scene import RESTING, posture_of
-from storyboarder.analysis.things import GUNS, OPENINGS, is_small, pose_on, rests
+from storyboarder.analysis.things import GUNS, OPENINGS, is_bed, is_small, pose_on, rests
 from storyboarder.analysis.words import phrase_ending
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.scenery.library import piece_kinds
@@ -84,11 +84,11 @@ def _fitted(event: Event, name: str, pose: str, support: str | None) -> str | No
         if "sit" in event.clause.verb_forms:
             return "sit"
         return pose if name in event.scene.newcomers and "lean" not in event.clause.verb_forms else None
-    if pose == "sit up in bed" and "bed" not in (part.on, support) and location not in ("bedroom", "hospital"):
+    if pose == "sit up in bed" and not is_bed(support or part.on) and location not in ("bedroom", "hospital"):
         return "sit on the ground" if was == "lying" and not part.on else "sit" if was in RESTING else None
-    if pose in ("sleep", "lie") and was == "sitting" and part.on != "bed" and not support:
+    if pose in ("sleep", "lie") and was == "sitting" and not is_bed(part.on) and not support:
         return "sleep sitting" if pose == "sleep" and part.pose != "sit up in bed" else pose
-    if pose == "sit" and (support or part.on) == "bed" and event.clause.after("in"):
+    if pose == "sit" and is_bed(support or part.on) and event.clause.after("in"):
         return "sit up in bed"
     if pose == "drive" and is_inside(location):
         return None

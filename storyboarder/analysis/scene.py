@@ -5,7 +5,7 @@ from typing import Any
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Part, Place, Target, Thing
 from storyboarder.analysis.places import is_vehicle
-from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, pose_on, rests
+from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, is_bed, pose_on, rests
 from storyboarder.stage.posing.library import poses
 
 RESTING = ("sitting", "lying", "kneeling", "crouching", "swimming")  # The postures that last.
@@ -93,7 +93,7 @@ class SceneState:
         """They keep their seat if they can take the pose on it."""
         if part := self.parts.get(name):
             on = on or (part.on if posture_of(pose) in ("sitting", "lying") and "ground" not in pose else None)
-            if on and posture_of(pose) == "lying" and on not in ("bed", "sofa", "bench"):
+            if on and posture_of(pose) == "lying" and not is_bed(on) and on not in ("sofa", "bench"):
                 pose, on = ("sleep sitting", on) if pose == "sleep" else (pose, None)
             if part.on and not on and rests(part.on) in ("animal", "vehicle"):  # The horse stays when they dismount.
                 self.things.setdefault(part.on, Thing(part.on))

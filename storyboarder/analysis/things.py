@@ -58,3 +58,8 @@ def pose_on(piece: str) -> str | None:
         return props()[piece].pose
     marks = build_piece(piece).marks if piece in piece_rests() and piece not in TABLES else ()
     return next((_POSES_ON[mark.kind] for mark in marks if mark.kind in _POSES_ON), None)
+
+
+def is_bed(piece: str | None) -> bool:
+    """A stretcher is one, and so is a bath."""
+    return piece is not None and pose_on(piece) == "lie"

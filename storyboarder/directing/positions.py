@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from storyboarder.analysis.beats import BeatAnalysis, Part, Target
+from storyboarder.analysis.things import is_bed
 from storyboarder.directing.floor import Floor, Spot, distance
 from storyboarder.directing.seating import take_support
 from storyboarder.stage.geometry import Array, Point, as_point, euler, facing, unit, vector, wrapped, yaw_towards
@@ -211,7 +212,7 @@ def _stays_on(spot: Spot, part: Part, kind: SupportKind) -> bool:
     """Whether what they are on will still do."""
     if spot.support is None or (part.on and part.placing and part.on not in spot.support.piece):
         return False
-    return (spot.support.kind == "bed") == (kind == "bed" or part.on == "bed")
+    return (spot.support.kind == "bed") == (kind == "bed" or is_bed(part.on))
 
 
 def _cheated(yaw: float) -> float:
