@@ -12,7 +12,7 @@ from hypothesis import settings
 import pictures
 from storyboarder import paths
 from storyboarder.errors import ModelUnavailable
-from storyboarder.inference import english
+from storyboarder.inference import english, voice_files
 from storyboarder.inference.model_files import tower_file
 from storyboarder.inference.siglip import TextTower
 from storyboarder.library.indexing import index
@@ -36,6 +36,9 @@ def _home_at(folder):
 def home(tmp_path_factory, monkeypatch):
     folder = _home_at(tmp_path_factory.mktemp("home"))
     monkeypatch.setenv("STORYBOARDER_HOME", str(folder))
+    # On Linux, these keep the tests and their commands away from the machine's speakers and microphone.
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{folder / 'no-sound-server'}")
+    monkeypatch.setenv("ALSA_CONFIG_PATH", os.devnull)
     return folder
 
 
@@ -57,6 +60,16 @@ def siglip():
         tower_file("text", "int8")
     except ModelUnavailable as error:
         pytest.skip(f"SIGLIP 2 IS UNAVAILABLE, SO THIS WAS NOT TESTED: {error}")
+
+
+@pytest.fixture(scope="session")
+def voices():
+    """A woman's and a man's."""
+    try:
+        for reader in ("ljspeech", "john"):
+            voice_files.fetch(reader, silent)
+    except voice_files.VoiceUnavailable as error:
+        pytest.skip(f"THE VOICES ARE UNAVAILABLE, SO THIS WAS NOT TESTED: {error}")
 
 
 @pytest.fixture(scope="session")

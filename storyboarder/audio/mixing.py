@@ -11,6 +11,7 @@ from storyboarder.audio.samples import RATE, Samples
 from storyboarder.board.model import Board
 from storyboarder.board.sound import PlacedClip
 from storyboarder.storage.media import MediaStore
+from storyboarder.storage.wording import lost_sounds
 
 Warn = Callable[[str], None]
 _Curve = NDArray[np.float64]  # A value for each sample.
@@ -50,12 +51,8 @@ def mix(
             try:
                 clip.add_to(block, position, times, ducking)
             except stored.LostSound:
-                warn(lost_warning(clip.placed.clip.name))
+                warn(lost_sounds([clip.placed.clip.name]))
         yield _limited(block)
-
-
-def lost_warning(name: str) -> str:
-    return f"The board has no good copy of the sound “{name}”, so it is silent; import it again."
 
 
 class _PlayingClip:

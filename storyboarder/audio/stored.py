@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Generator, Iterable
+from typing import NamedTuple
 
 import av
 import numpy as np
@@ -22,12 +23,27 @@ class LostSound(StoryboarderError):
         super().__init__("The board has no good copy of a sound; remove its clip and import it again.")
 
 
+class Packed(NamedTuple):
+    """A sound as it is stored."""
+
+    data: bytes
+    length: float  # In seconds.
+
+
+def pack(blocks: Iterable[Samples]) -> Packed:
+    count = encode(blocks, file := io.BytesIO(), OPUS)
+    return Packed(file.getvalue(), count / RATE)
+
+
+def keep(media: MediaStore, key: str, packed: Packed) -> float:
+    """Returns the sound's length. One with no samples is not kept."""
+    if packed.length:
+        media.add(key, packed.data, _MEDIA_TYPE)
+    return packed.length
+
+
 def store(media: MediaStore, key: str, blocks: Iterable[Samples]) -> float:
-    """Returns the sound's length in seconds. One with no samples is not stored."""
-    file = io.BytesIO()
-    if count := encode(blocks, file, OPUS):
-        media.add(key, file.getvalue(), _MEDIA_TYPE)
-    return count / RATE
+    return keep(media, key, pack(blocks))
 
 
 def read(media: MediaStore, key: str, first: int = 0) -> Generator[Samples, None, None]:

@@ -205,10 +205,16 @@ class Board:
 
     def media_keys(self) -> frozenset[str]:
         """The keys of all the media that the board stores. Saving, checking and mending go by this alone."""
-        return self.picture_keys().union(self.sketch_copies(), (clip.sound for clip in self.clips))
+        return self.original_keys().union(self.sketch_copies())
+
+    def original_keys(self) -> frozenset[str]:
+        """The media that cannot be drawn again if they are lost."""
+        return self.picture_keys() | self.sound_keys()
+
+    def sound_keys(self) -> frozenset[str]:
+        return frozenset(clip.sound for clip in self.clips)
 
     def picture_keys(self) -> frozenset[str]:
-        """The media that cannot be drawn again if they are lost."""
         return frozenset(picture.digest for picture in self.pictures()).union(g.key for g in self.graphics())
 
     def sketch_copies(self) -> dict[str, StageRecipe]:

@@ -7,6 +7,7 @@ from storyboarder.board.limits import check_beats, check_panels
 from storyboarder.board.model import Board
 from storyboarder.board.overlay_edits import follow_supers
 from storyboarder.board.panel import Panel, Parked
+from storyboarder.board.sound_anchors import beats_with_sound, follow_panels
 from storyboarder.story.model import Beat, Story, new_id
 from storyboarder.story.supers import find_supers
 
@@ -37,11 +38,12 @@ def match_panels(board: Board, story: Story, earlier: Board | None = None, added
         placed |= {panel.id: panel for panel in own}
 
     parked = [item for item in board.parked if item.panel.id not in placed]
+    with_sound = beats_with_sound(board)
     for panel in board.panels:
-        if panel.id not in placed and panel.is_worked_on:
+        if panel.id not in placed and (panel.is_worked_on or panel.beat in with_sound):
             captions = dict.fromkeys([words_then.get(panel.beat, words_now[panel.beat]), words_now[panel.beat]])
             parked += [Parked(caption, panel) for caption in captions]
-    return with_panels(replace(board, story=story, parked=tuple(parked)), placed.values())
+    return follow_panels(board, with_panels(replace(board, story=story, parked=tuple(parked)), placed.values()))
 
 
 def match_panels_between(board: Board, story: Story, head: int, tail: int, earlier: Board) -> Board:
@@ -58,7 +60,7 @@ def match_panels_between(board: Board, story: Story, head: int, tail: int, earli
     start = next((index for index, panel in enumerate(board.panels) if panel.beat in ids), 0)
     after = match_panels(now, Story(beats=new), part(earlier, [beat for beat in earlier.story.beats if beat.id in ids]))
     panels = board.panels[:start] + after.panels + board.panels[start + len(now.panels) :]
-    return with_panels(replace(after, story=story), panels)
+    return follow_panels(board, with_panels(replace(after, story=story, clips=board.clips), panels))
 
 
 def with_panels(board: Board, panels: Collection[Panel]) -> Board:

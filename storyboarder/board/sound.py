@@ -6,6 +6,8 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
+from storyboarder.board.voice import Line
+
 MAX_CLIPS = 20_000
 QUIETEST, LOUDEST = -60, 24  # In decibels.
 FURTHEST = 86_400  # In seconds.
@@ -43,7 +45,7 @@ class SoundClip:
     is_muted: bool = False
     holds_beat: bool = False  # Its beat lasts until it has been heard.
     ducks: bool = False  # It is lowered while dialogue plays.
-    is_scratch: bool = False  # The scratch read made it, and replaces it when its line changes.
+    line: Line | None = None  # For a clip of the scratch read, which replaces it when the line changes.
 
     @property
     def whole_length(self) -> float:

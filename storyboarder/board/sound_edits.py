@@ -81,7 +81,7 @@ def set_track(board: Board, clip_id: str, track: Track) -> Board:
     """The clip plays when it did before, and is anchored as its new track's clips are."""
 
     def edit(clip: SoundClip) -> SoundClip:
-        if clip.track == track or clip.is_scratch:
+        if clip.track == track or clip.line:
             return clip
         moved = replace(clip, track=track, holds_beat=False, ducks=track == "music")
         return _anchored(board, moved, start_of(board, clip))
@@ -91,7 +91,7 @@ def set_track(board: Board, clip_id: str, track: Track) -> Board:
 
 def remove(board: Board, clip_ids: Collection[str]) -> Board:
     """A line of the scratch read is muted instead, or it would only be spoken again."""
-    kept = (clip for clip in board.clips if clip.id not in clip_ids or clip.is_scratch)
+    kept = (clip for clip in board.clips if clip.id not in clip_ids or clip.line)
     return with_clips(board, [replace(clip, is_muted=True) if clip.id in clip_ids else clip for clip in kept])
 
 
@@ -128,7 +128,7 @@ def _anchored(board: Board, clip: SoundClip, start: float) -> SoundClip:
     beat = clip.beat
     if clip.track == "music" or not board.panels:
         beat = None
-    elif beat not in board.anchors or not (clip.holds_beat or clip.is_scratch):
+    elif beat not in board.anchors or not (clip.holds_beat or clip.line):
         beat = board.panels[max(0, bisect_right(board.starts, start, hi=len(board.panels)) - 1)].beat
     return replace(clip, beat=beat, offset=_within(start - board.anchors[beat], -FURTHEST, FURTHEST))
 

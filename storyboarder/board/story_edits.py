@@ -6,7 +6,7 @@ An edit that the text cannot express raises a StoryboarderError that says why.
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from storyboarder.board import parking
+from storyboarder.board import parking, sound_anchors
 from storyboarder.board.limits import check_text
 from storyboarder.board.model import Board, Entry
 from storyboarder.board.panel import Panel, Parked
@@ -57,7 +57,8 @@ def mark_seen(board: Board, panel_ids: Collection[str]) -> Board:
 
 def split(board: Board, panel_id: str, at: int | None = None) -> Board:
     """Cut a panel's beat in two at this offset in the story's text, or where it best divides."""
-    return _rewrite(board, rewriting.split(board.story, _entry(board, panel_id).beat, at))
+    beat = _entry(board, panel_id).beat
+    return sound_anchors.follow_speech(board, _rewrite(board, rewriting.split(board.story, beat, at)), beat)
 
 
 def merge(board: Board, panel_ids: Collection[str]) -> Board:
@@ -70,7 +71,7 @@ def merge(board: Board, panel_ids: Collection[str]) -> Board:
         raise StoryboarderError("There is no next beat to merge with; select the one before it.")
     ids = {beat.id for beat in beats}
     survivor = next((p.beat for p in board.panels if p.beat in ids and p.is_worked_on), beats[0].id)
-    return _rewrite(board, rewriting.merge_beats(board.story, beats, survivor))
+    return _rewrite(sound_anchors.gather(board, beats, survivor), rewriting.merge_beats(board.story, beats, survivor))
 
 
 def insert(board: Board, panel_id: str | None, words: str = NEW_BEAT, before: bool = False) -> Board:
@@ -85,16 +86,18 @@ def duplicate(board: Board, panel_ids: Collection[str]) -> Board:
     for panel in board.panels:
         panels += [panel, _copy(panel, copies.get(panel.beat, panel.beat))] if panel.id in panel_ids else [panel]
     story = rewriting.duplicate_beats(board.story, copies) if copies else board.story
+    board = sound_anchors.copy_clips(board, copies)
     return _ignore_added_stops(board, match_panels(replace(board, panels=()), story, added=panels))
 
 
 def delete(board: Board, panel_ids: Collection[str]) -> Board:
     """Take panels out, parking those that were worked on. A beat goes, text and all, with the last of its shots."""
-    story = rewriting.delete_beats(board.story, _beats_wholly_in(board, panel_ids))
+    cut = _beats_wholly_in(board, panel_ids)
+    story, with_sound = rewriting.delete_beats(board.story, cut), cut & sound_anchors.beats_with_sound(board)
     gone = (
         Parked(entry.beat.caption, entry.panel)
         for entry in board.entries
-        if entry.panel.id in panel_ids and entry.panel.is_worked_on
+        if entry.panel.id in panel_ids and (entry.panel.is_worked_on or entry.beat.id in with_sound)
     )
     left = tuple(panel for panel in board.panels if panel.id not in panel_ids)
     return _ignore_added_stops(board, match_panels(replace(board, panels=left, parked=(*board.parked, *gone)), story))
@@ -131,10 +134,10 @@ def restore(board: Board, parked_id: str, after: str | None = None, as_shot: boo
     With `as_shot` it comes without its words, as another shot of the beat of the panel `after`.
     """
     parked = next(parked for parked in parking.parked(board) if parked.panel.id == parked_id)
-    board = parking.discard(board, [parked_id])
+    before, board = board, parking.discard(board, [parked_id])
     panel = replace(parked.panel, beat=_entry(board, after).beat.id) if as_shot and after else parked.panel
     if any(beat.id == panel.beat for beat in board.story.beats):
-        return match_panels(board, board.story, added=[panel])
+        return sound_anchors.follow_panels(before, match_panels(board, board.story, added=[panel]))
     return _insert(board, after, False, panel.beat, rewriting.write_caption(board.story, parked.caption), [panel])
 
 

@@ -77,6 +77,7 @@ def parse(argv: Sequence[str]) -> Namespace:
 
     setup = command("setup", "fetch the models now, so that the app works offline")
     setup.add_argument("--siglip", metavar="FOLDER", type=_path, help="take SigLIP 2 from here, not the hub")
+    setup.add_argument("--voices", action="store_true", help="fetch all the voices of the scratch read too (370 MB)")
 
     command("doctor", "show what is installed, the device in use, and how to mend what is missing")
 

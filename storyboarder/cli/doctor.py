@@ -1,5 +1,6 @@
 """storyboarder doctor"""
 
+import importlib.util
 import platform
 from argparse import Namespace
 from importlib.metadata import version
@@ -7,9 +8,10 @@ from importlib.metadata import version
 import onnxruntime
 
 from storyboarder import paths, system
+from storyboarder.audio.devices import describe_speakers
 from storyboarder.cli.console import Meter, show
 from storyboarder.errors import StoryboarderError
-from storyboarder.inference import bundled, checkpoint, device_setting, english, graphics_card, model_files
+from storyboarder.inference import bundled, checkpoint, device_setting, english, graphics_card, model_files, voice_files
 from storyboarder.inference.devices import Device, offered_gpus
 from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.library.catalogue import read_folders
@@ -36,6 +38,7 @@ def run(arguments: Namespace) -> None:
     else:
         _row("Window", "ready" if system.has_display() else "no display; `storyboarder draft` needs none")
     _row("OpenGL", why_unavailable() or opengl_driver())
+    _show_sound()
     folders = read_folders()
     for folder in folders:
         _row("Library", f"{folder.path}: {counted(folder.pictures, 'picture')}{'' if folder.online else ', offline'}")
@@ -54,6 +57,17 @@ def _show_devices(has_model: bool) -> None:
         _row("Text device", _describe(text))
     if not pictures.is_gpu and device_setting.chosen() != "cpu":
         _row("GPU", graphics_card.advice([gpu.key for gpu in offered_gpus()]))
+
+
+def _show_sound() -> None:
+    _row("Sound", describe_speakers())
+    if importlib.util.find_spec("piper") is None:
+        _row("Voices", "they do not run on this system; record the lines, or import them")
+    else:
+        count = f"{len(voice_files.downloaded())} of {len(voice_files.READERS)} downloaded"
+        _row("Voices", f"{count}; each is on first use, or run `storyboarder setup --voices`")
+    for path in voice_files.damaged_files():
+        _row("Damaged", f"{path} is damaged; run `storyboarder setup` to replace it.")
 
 
 def _devices(has_model: bool) -> tuple[Device, Device]:

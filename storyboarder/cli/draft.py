@@ -14,6 +14,7 @@ from storyboarder.board.results import take_results
 from storyboarder.board.source_info import NO_SOURCE, SKETCH, SourceInfo, default_source, source_named
 from storyboarder.cli.console import Meter, say
 from storyboarder.cli.outputs import write_outputs
+from storyboarder.cli.sound import add_audio
 from storyboarder.errors import StoryboarderError
 from storyboarder.export import exporter
 from storyboarder.importing.importer import Imported, import_file, import_stream
@@ -44,6 +45,7 @@ def run(arguments: Namespace) -> None:
     names = ["Storyboard" if story == "-" else Path(story).stem for story in arguments.stories]
     targets = [[output.replace(_STORY_NAME, name) for output in arguments.outputs] for name in names]
     _check_targets(targets, arguments.stories)
+    imports = [one._replace(board=add_audio(one.board, one.media, arguments.audio)) for one in imports]
 
     fill = (lambda board: board) if source is NO_SOURCE else _load_drafter(arguments, source)
     for (board, media, _), name, outputs in zip(imports, names, targets, strict=True):

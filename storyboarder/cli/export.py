@@ -4,11 +4,13 @@ from argparse import Namespace
 
 from storyboarder.cli.console import say
 from storyboarder.cli.outputs import write_outputs
+from storyboarder.cli.sound import add_audio
 from storyboarder.export import exporter
 from storyboarder.storage.media import panels_needing
 from storyboarder.storage.opening import read_board
 
 INCOMPLETE = 3  # The exit status when everything was written, but damage has left something out of it.
+_WITH_SOUND = (".sbrd", ".mp4", ".otio", ".xml", ".html")
 
 
 def run(arguments: Namespace) -> int:
@@ -21,8 +23,12 @@ def run(arguments: Namespace) -> int:
         say(replace_lost(board, media, damage.lost_media))
     for target in arguments.outputs:
         exporter.check(target)
+    board = add_audio(board, media, arguments.audio)
     write_outputs(board, media, arguments.board.stem, arguments.outputs, arguments)
 
     has_pictures = any(not target.lower().endswith(".csv") for target in arguments.outputs)
-    has_blanks = has_pictures and panels_needing(board, media.missing(damage.lost_media))
-    return INCOMPLETE if damage.has_lost_panels or has_blanks else 0
+    lost = media.missing(damage.lost_media)
+    has_blanks = has_pictures and panels_needing(board, lost)
+    has_sound = any(target.lower().endswith(_WITH_SOUND) for target in arguments.outputs)
+    has_silences = has_sound and any(placed.clip.sound in lost for placed in board.placed_clips)
+    return INCOMPLETE if damage.has_lost_panels or has_blanks or has_silences else 0

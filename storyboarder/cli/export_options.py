@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
+from pathlib import Path
 
 from storyboarder.board.timing import read_running_time
 from storyboarder.export.exporter import SUFFIXES
@@ -27,6 +28,10 @@ def add_outputs(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fit", metavar="SECONDS", type=_seconds, help="first fit the board to this length: 30 or 1:30"
     )
+    parser.add_argument("--voices", action="store_true", help="have every speech read aloud, and time the panels by it")
+    parser.add_argument(
+        "--audio", metavar="FILE", type=Path, action="append", default=[], help="music or a mix, from the board's start"
+    )
     add = parser.add_argument_group("export options").add_argument
     add("--paper", type=str.lower, choices=PAPERS, help="PDF; a4 by default")
     add("--orientation", choices=ORIENTATIONS, help="PDF; landscape by default")
@@ -36,6 +41,7 @@ def add_outputs(parser: ArgumentParser) -> None:
     add("--fields", metavar="LIST", type=_fields, help=f"PDF and sheet: some of {', '.join(FIELDS)}; or none")
     add("--size", type=_size, help=f"a frame's longer side or a sheet's width: pixels, or {', '.join(_NAMED_SIZES)}")
     add("--captions", action=BooleanOptionalAction, help="on frames, sheet and animatic; by default only the sheet")
+    add("--subtitles", action="store_true", help="animatic: captions of the spoken words alone")
     add("--fps", choices=RATES, help="MP4, timelines and shot list; 24 by default")
     add("--separator", choices=SEPARATORS, help="shot list; semicolon suits an Excel that writes 2,5")
 

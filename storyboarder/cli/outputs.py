@@ -10,6 +10,7 @@ from storyboarder.board.model import Board
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.cli.console import Meter, say, show
 from storyboarder.cli.export_options import options_in
+from storyboarder.cli.sound import add_voices
 from storyboarder.export.exporter import export
 from storyboarder.export.staging import describe_staging
 from storyboarder.storage.media import MediaStore
@@ -17,6 +18,8 @@ from storyboarder.storage.media import MediaStore
 
 def write_outputs(board: Board, media: MediaStore, name: str, targets: Sequence[str], arguments: Namespace) -> None:
     warnings = []
+    if arguments.voices:
+        board = add_voices(board, media)
     if arguments.fit:
         board = fit(board, arguments.fit)
     for target in targets:

@@ -3,13 +3,13 @@
 from argparse import Namespace
 
 from storyboarder.cli.console import Meter, say
-from storyboarder.inference import bundled, checkpoint, device_setting, english, model_files
+from storyboarder.inference import bundled, checkpoint, device_setting, english, model_files, voice_files
 from storyboarder.inference.siglip import PictureTower, TextTower
 
 
 def run(arguments: Namespace) -> None:
     meter = Meter()
-    for path in model_files.damaged_files():
+    for path in model_files.damaged_files() + voice_files.damaged_files():
         say(f"{path} is damaged, and will be replaced.")
     if arguments.siglip:
         checkpoint.copy_from(arguments.siglip, meter)
@@ -21,5 +21,9 @@ def run(arguments: Namespace) -> None:
         say("spaCy's English pipeline is ready.")
     else:
         say(f"Drafts will go without the coherence vector: {english.why_missing()}.")
+    if readers := voice_files.READERS if arguments.voices else voice_files.downloaded():
+        for reader in readers:
+            voice_files.fetch(reader, meter)
+        say(f"{len(readers)} of the {len(voice_files.READERS)} voices are ready.")
     for path in bundled.damaged_files():
         raise bundled.damage_error(path)

@@ -14,7 +14,7 @@ from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
 from storyboarder.export.plates import export_plate
 from storyboarder.export.timing import Cut, cuts
-from storyboarder.render.captions import caption_pages, paint_caption
+from storyboarder.render.captions import caption_pages, paint_caption, spoken_only
 from storyboarder.render.panels import closest_zoom, paint_panel, travelling
 from storyboarder.render.plates import Plate, load_travel_plate
 from storyboarder.render.stage.painter import opengl_driver
@@ -32,7 +32,9 @@ class ShotPainter:
         self._job, self._plate = job, export_plate(job, entry.panel, size[0])
         self._travelling = travelling(entry.panel) if self._plate.image else None
         is_undrawn = isinstance(entry.panel.frame.background, Recipe) and not self._plate.image
-        self._pages = caption_pages(self._box, entry) if is_undrawn or _is_captioned(job, entry) else 0
+        is_blank = is_undrawn or entry.panel.frame.is_empty
+        self._captioned = spoken_only(entry) if job.options.subtitles and not is_blank else entry
+        self._pages = caption_pages(self._box, self._captioned) if is_blank or _is_captioned(job, entry) else 0
 
     def differs(self, earlier: float, later: float) -> bool:
         first, second = (min(int(moment * self._pages), self._pages - 1) for moment in (earlier, later))
@@ -44,7 +46,7 @@ class ShotPainter:
         with QPainter(image) as painter:
             paint_panel(painter, self._box, self._entry.panel, self._plate_at(moment), self._job.media, moment)
             if self._pages:
-                paint_caption(painter, self._box, self._entry, moment)
+                paint_caption(painter, self._box, self._captioned, moment)
         return image
 
     def _plate_at(self, moment: float) -> Plate:
@@ -135,4 +137,4 @@ def _has_move(entry: Entry) -> bool:
 
 def _is_captioned(job: Job, entry: Entry) -> bool:
     """A panel with nothing to show gets its words regardless."""
-    return bool(job.options.captions) or entry.panel.frame.is_empty
+    return bool(job.options.captions) or job.options.subtitles or entry.panel.frame.is_empty

@@ -33,6 +33,10 @@ class Job:
     warnings: list[str] = field(default_factory=list)
     _faults: dict[tuple[str, str], set[str]] = field(default_factory=dict)  # Panels' ids, by warning and cause.
 
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
     def note_fault(self, panel: Panel, warning: str, cause: str) -> None:
         """`warning` has {} for the numbers of all the panels with this fault."""
         self._faults.setdefault((warning, cause), set()).add(panel.id)

@@ -1,4 +1,4 @@
-"""The animatic as H.264, at a constant frame rate, which every player and editor takes.
+"""The animatic as H.264 and AAC, at a constant frame rate, which every player and editor takes.
 
 Most of an animatic is held pictures, and an encoder takes nearly as long over a repeated frame as over a new one.
 But "no change, n frames after a keyframe" is the same few bytes whatever the picture. So those frames are encoded
@@ -6,19 +6,27 @@ once, on plain grey, and a held picture costs only its keyframe.
 """
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from itertools import count
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import OutputContainer
 from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PySide6.QtGui import QImage
 
+from storyboarder.audio.encoding import AAC, SoundEncoder
+from storyboarder.audio.mixing import mix
+from storyboarder.audio.samples import RATE
+from storyboarder.board import sound_scratch
 from storyboarder.errors import reason
 from storyboarder.export.animatic import play
 from storyboarder.export.job import Job
+from storyboarder.export.timing import cuts
 from storyboarder.files import cannot_write, replacing
+from storyboarder.storage.wording import panels
 
 _LONGER_SIDE = 1920
 _GROUP = 96  # The most frames from one keyframe to the next.
@@ -47,13 +55,35 @@ def write(job: Job, path: Path) -> None:
             stream = container.add_stream("libx264", rate, dict(_ENCODING))
             stream.width, stream.height = size
             stream.pix_fmt = "yuv420p"
+            soundtrack = _Soundtrack(job, container) if job.board.placed_clips else None
             for number, (data, is_keyframe) in enumerate(_Encoder(stream).frames(play(job, size, rate, _GROUP))):
                 packet = av.Packet(data)
                 packet.stream, packet.time_base, packet.is_keyframe = stream, 1 / rate, is_keyframe
                 packet.pts, packet.dts, packet.duration = number, number, 1
                 container.mux(packet)
+                if soundtrack:
+                    soundtrack.write_until((number + 1) / rate)
+            if soundtrack:
+                soundtrack.finish()
     except av.FFmpegError as error:
         raise cannot_write(path, reason(error)) from error
+
+
+class _Soundtrack:
+    """Writes the mix in step with the pictures, or the muxer would hold one of the two in memory."""
+
+    def __init__(self, job: Job, container: OutputContainer):
+        self._encoder, rate = SoundEncoder(container, AAC), job.options.rate
+        self._blocks = mix(job.board, job.media, end=float(cuts(job.board, rate)[-1].end / rate), warn=job.warn)
+        if numbers := sound_scratch.out_of_date(job.board):
+            job.warn(f"The scratch read does not say the latest words of {panels(numbers)}; have it read again.")
+
+    def write_until(self, seconds: Fraction) -> None:
+        while self._encoder.written < seconds * RATE and (block := next(self._blocks, None)) is not None:
+            self._encoder.write(block)
+
+    def finish(self) -> None:
+        self._encoder.finish()
 
 
 class _Encoder:

@@ -29,6 +29,7 @@ class Options:
     fields: frozenset[str] = frozenset(FIELDS)
     size: int | None = None  # A frame's longer side, or a sheet's width; None leaves it to the format.
     captions: bool | None = None  # None leaves it to the format.
+    subtitles: bool = False  # An animatic is captioned, with the spoken words alone.
     fps: str = "24"
     separator: str = "comma"
     plans: bool = False

@@ -22,8 +22,8 @@ from storyboarder.library.digests import digest_of, split_digest, still_digest
 from storyboarder.library.file_types import is_clip
 from storyboarder.library.scanning import is_placeholder
 from storyboarder.paths import is_remote
-from storyboarder.storage.media import MediaStore, panels_needing
-from storyboarder.storage.wording import pictures_for
+from storyboarder.storage.media import MediaStore, panels_needing, sound_names
+from storyboarder.storage.wording import lost_sounds, pictures_for
 
 _LONGEST = 4096  # The longest side of a copy, in pixels.
 THUMBNAIL_SIZE = 256
@@ -125,11 +125,12 @@ def copy_all(board: Board, media: MediaStore) -> list[str]:
 
 
 def replace_lost(board: Board, media: MediaStore, lost: Set[str]) -> str:
-    """Copy pictures that damage has destroyed from their originals again, and say by panel how that went."""
+    """Copy pictures that damage has destroyed from their originals again, and say what is still lost."""
     for picture in board.pictures():
         if picture.digest in lost:
             copy_picture(picture, media)
-    gone, sentences = media.missing(lost), []
+    silent, lost = sound_names(board, media.missing(lost)), lost - board.sound_keys()
+    gone, sentences = media.missing(lost), [lost_sounds(silent)] if silent else []
     if copied := lost - gone:
         sentences.append(
             f"Storyboarder has copied {pictures_for(panels_needing(board, copied))} from the original again."

@@ -2,6 +2,7 @@
 
 import functools
 import threading
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from storyboarder.board.model import Entry
 from storyboarder.painting.fonts import font
 from storyboarder.render.text import Line, height_of, wrap
-from storyboarder.story.model import Beat
+from storyboarder.story.model import Beat, Speech
 
 _SIZE = 40  # Text is set at this size and scaled, so that it breaks at the same words in any box.
 _LINES = 3
@@ -39,11 +40,20 @@ def caption_pages(box: QRectF, entry: Entry) -> int:
     return -(-len(_lines(entry.beat, round(box.width() / _scale(box)))) // _LINES)
 
 
+def spoken_only(entry: Entry) -> Entry:
+    """The entry as subtitles caption it: no action, names or parentheticals, and a dash where speakers take turns."""
+    said = [speech for speech in entry.beat.dialogue if speech.spoken]
+    dash = "– " if len({speech.speaker for speech in said}) > 1 else ""
+    subtitles = tuple(Speech("", dash + speech.spoken) for speech in said)
+    return entry._replace(beat=replace(entry.beat, action="", dialogue=subtitles))
+
+
 def caption_lines(beat: Beat, size: int, width: float) -> list[Line]:
     """The colours suit a dark ground: action is white, and speech is yellow."""
     lines = wrap(" ".join(beat.action.split()), font(size), QColor("white"), width)
     for speech in beat.dialogue:
-        lines += wrap(" ".join(f"{speech.speaker}: {speech.text}".split()), font(size), QColor("#ffe9a8"), width)
+        words = f"{speech.speaker}: {speech.text}" if speech.speaker else speech.text
+        lines += wrap(" ".join(words.split()), font(size), QColor("#ffe9a8"), width)
     return lines
 
 

@@ -45,6 +45,11 @@ def panels_needing(board: Board, keys: Set[str]) -> list[str]:
     return [e.number for e in board.entries if replace(bare, panels=(e.panel,)).media_keys() & keys]
 
 
+def sound_names(board: Board, keys: Set[str]) -> list[str]:
+    """The names of the clips that play any of these media."""
+    return list(dict.fromkeys(clip.name for clip in board.clips if clip.sound in keys))
+
+
 class MediaStore:
     """An open board's media by key. Any thread may use it.
 

@@ -99,7 +99,7 @@ def recover(backup: Backup) -> Opened:
         raise
     notice = f"The backup was damaged. This is its last good version, from {when(time)}." if backup.was_damaged else ""
     backup.was_damaged = False
-    saver, lost = BoardSaver(board, media, None, backup, pager), media.missing(board.picture_keys())
+    saver, lost = BoardSaver(board, media, None, backup, pager), media.missing(board.original_keys())
     return Opened(board, saver, origin.name, notice, is_rescued=True, lost_media=lost)
 
 
@@ -134,7 +134,7 @@ def _with_unsaved_work(opened: Opened, file: BoardFile, backup: Backup) -> Opene
         return replace(opened, notice=f"{changes}, and the backup has lost them. Look in Earlier Versions.")
     if board == opened.board:
         return opened
-    lost = media.missing(board.picture_keys() - opened.board.picture_keys())
+    lost = media.missing(board.original_keys() - opened.board.original_keys())
     return replace(opened, board=board, notice=f"{changes}. They are back.", lost_media=lost)
 
 

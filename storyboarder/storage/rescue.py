@@ -14,10 +14,10 @@ from storyboarder.storage.backup import Backup
 from storyboarder.storage.board_file import Damaged
 from storyboarder.storage.database import FAULTS, BoardRow
 from storyboarder.storage.document import Parser, board_from
-from storyboarder.storage.media import MediaStore, panels_needing
+from storyboarder.storage.media import MediaStore, panels_needing, sound_names
 from storyboarder.storage.pages import Pager, assemble
 from storyboarder.storage.reader import board_in, reading
-from storyboarder.storage.wording import panels, pictures_for, when
+from storyboarder.storage.wording import panels, pictures_for, sounds, when
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def rescue(path: Path) -> Rescued:
                     f"{headline} Too little is left to tell which board it held. This is the last one saved here "
                     f"under that name, from {when(time)}; check that it is the one you want."
                 )
-            return Rescued(board, media, backup, Damage(notice, media.missing(board.picture_keys())))
+            return Rescued(board, media, backup, Damage(notice, media.missing(board.original_keys())))
     if salvaged is None:
         raise Damaged(f"{path} is damaged or is not a board; open another copy of it.")
     return salvaged
@@ -137,12 +137,14 @@ def _salvage(path: Path, spares: Sequence[Backup], headline: str, backup: Backup
         sentences.append("Its story and panels have been made whole from the backup.")
     else:
         sentences.append("Its story and panels are whole." if bad else "Nothing in it is lost.")
-    if restored:
-        sentences.append(f"Storyboarder has restored {pictures_for(panels_needing(board, restored))} from the backup.")
-    lost, pictures = media.missing(bad), board.picture_keys()
-    if sketches := panels_needing(board, lost - pictures):
+    if pictures := restored - board.sound_keys():
+        sentences.append(f"Storyboarder has restored {pictures_for(panels_needing(board, pictures))} from the backup.")
+    if names := sound_names(board, restored):
+        sentences.append(f"Storyboarder has restored {sounds(names)} from the backup.")
+    lost, originals = media.missing(bad), board.original_keys()
+    if sketches := panels_needing(board, lost - originals):
         sentences.append(f"Storyboarder will draw {pictures_for(sketches)} again.")
-    return Rescued(board, media, backup, Damage(" ".join(sentences), lost & pictures, bool(losses)))
+    return Rescued(board, media, backup, Damage(" ".join(sentences), lost & originals, bool(losses)))
 
 
 def _board_around_lost_pages(row: BoardRow, page: Callable[[str], bytes | None]) -> tuple[Board, list[str]]:

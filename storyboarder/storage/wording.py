@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-_MOST_NAMED = 20
+_MOST_NAMED, _MOST_SOUNDS = 20, 5
 
 
 def when(moment: float) -> str:
@@ -29,3 +29,14 @@ def pictures_for(numbers: Sequence[str]) -> str:
     if not numbers:
         return "the picture for a cut panel"
     return f"the {'picture' if len(numbers) == 1 else 'pictures'} for {panels(numbers)}"
+
+
+def sounds(names: Sequence[str]) -> str:
+    """Such as "the sound “Rain”", or "the sounds “Rain”, “Door” and 4 more"."""
+    more = f" and {len(names) - _MOST_SOUNDS:,} more" if len(names) > _MOST_SOUNDS else ""
+    return f"the {'sound' if len(names) == 1 else 'sounds'} “{'”, “'.join(names[:_MOST_SOUNDS])}”{more}"
+
+
+def lost_sounds(names: Sequence[str]) -> str:
+    them = "it" if len(names) == 1 else "them"
+    return f"There is no good copy of {sounds(names)}; import, record or read {them} again."

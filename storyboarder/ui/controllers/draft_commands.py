@@ -47,7 +47,7 @@ class DraftCommands:
                 # What has been sent out stays sent, so the next PDF still marks changes from that.
                 self._document.edit("Restore Version", replace(board, revisions=self._document.board.revisions))
                 say_restored()
-                if lost := saver.media.missing(board.picture_keys()):
+                if lost := saver.media.missing(board.original_keys()):
                     self._operations.run("Restoring…", partial(replace_lost, board, saver.media, lost), say_restored)
 
         def say_restored(losses: str = "") -> None:

@@ -21,7 +21,7 @@ LISTS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "fps": ("Frame rate", {name: f"{name} fps" for name in RATES}),
     "separator": ("Separator", {name: name.title() for name in SEPARATORS}),
 }
-SWITCHES = {"cover": "Cover page", "plans": "Floor plans", "captions": "Captions"}
+SWITCHES = {"cover": "Cover page", "plans": "Floor plans", "captions": "Captions", "subtitles": "Spoken words only"}
 FIELD_NAMES = {name: name.title() for name in FIELDS} | {"number": "Shot number", "page": "Page x of y"}
 
 
@@ -65,8 +65,21 @@ KINDS = (
     ),
     Kind("PNG sheet", ".png", "sheet", "The whole board in one picture.", ("size", "fields"), Options(size=3840)),
     Kind("Numbered frames", "", "frames", "A folder with a PNG for each panel.", ("size", "captions")),
-    Kind("MP4 animatic", ".mp4", "animatic", "H.264 video, with the camera moves.", ("size", "fps", "captions")),
-    Kind("GIF animatic", ".gif", "animatic", "A loop for a message.", ("size", "captions"), Options(size=640)),
+    Kind(
+        "MP4 animatic",
+        ".mp4",
+        "animatic",
+        "H.264 video, with the camera moves and the sound.",
+        ("size", "fps", "captions", "subtitles"),
+    ),
+    Kind(
+        "GIF animatic",
+        ".gif",
+        "animatic",
+        "A loop for a message.",
+        ("size", "captions", "subtitles"),
+        Options(size=640),
+    ),
     Kind("OpenTimelineIO", ".otio", "timeline", f"A timeline for the editor. {_BESIDE}", ("size", "fps")),
     Kind("FCP 7 XML", ".xml", "timeline", f"A timeline in Final Cut Pro 7's format. {_BESIDE}", ("size", "fps")),
     Kind("EDL", ".edl", "timeline", f"A CMX 3600 edit list. {_BESIDE}", ("size", "fps")),

@@ -1,0 +1,47 @@
+"""Opens the system's default speakers and microphone, through miniaudio."""
+
+from contextlib import closing
+from typing import Any
+
+import miniaudio
+
+from storyboarder.audio.samples import RATE
+from storyboarder.errors import StoryboarderError
+
+# Left to itself, miniaudio falls back on a device that plays to nobody. PipeWire answers as PulseAudio.
+BACKENDS = [miniaudio.Backend[name] for name in ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO", "ALSA")]
+PERIOD, PERIODS = 0.03, 3  # A device asks for this many seconds at a time, and holds this many such periods.
+
+_FLOAT = miniaudio.SampleFormat.FLOAT32
+
+
+def open_speakers() -> Any:
+    try:
+        return miniaudio.PlaybackDevice(_FLOAT, 2, **_settings())
+    except miniaudio.MiniaudioError as error:
+        raise StoryboarderError("There is no sound device, so playback is silent. Exports have the sound.") from error
+
+
+def open_microphone() -> Any:
+    try:
+        return miniaudio.CaptureDevice(_FLOAT, 1, **_settings())
+    except miniaudio.MiniaudioError as error:
+        raise StoryboarderError("There is no microphone; connect one, or import a recording.") from error
+
+
+def describe_speakers() -> str:
+    try:
+        with closing(open_speakers()) as speakers:
+            return f"through {speakers.backend}"
+    except StoryboarderError:
+        return "no device, so playback is silent; exports have the sound"
+
+
+def _settings() -> dict[str, Any]:
+    return {
+        "sample_rate": RATE,
+        "buffersize_msec": round(1000 * PERIOD),
+        "callback_periods": PERIODS,
+        "backends": BACKENDS,
+        "app_name": "Storyboarder",
+    }
