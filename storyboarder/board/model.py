@@ -203,6 +203,9 @@ class Board:
         yield from (overlay.graphic for overlay in overlays if isinstance(overlay, GraphicOverlay))
         yield from filter(None, [self.paperwork.logo])
 
+    def graphic_keys(self) -> frozenset[str]:
+        return frozenset(graphic.key for graphic in self.graphics())
+
     def media_keys(self) -> frozenset[str]:
         """The keys of all the media that the board stores. Saving, checking and mending go by this alone."""
         return self.original_keys().union(self.sketch_copies())
@@ -215,7 +218,7 @@ class Board:
         return frozenset(clip.sound for clip in self.clips)
 
     def picture_keys(self) -> frozenset[str]:
-        return frozenset(picture.digest for picture in self.pictures()).union(g.key for g in self.graphics())
+        return frozenset(picture.digest for picture in self.pictures()) | self.graphic_keys()
 
     def sketch_copies(self) -> dict[str, StageRecipe]:
         """The stills of the locked 3-D sketches, by the keys that their pixels are stored under."""

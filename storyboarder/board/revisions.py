@@ -16,11 +16,21 @@ from storyboarder.schemas import lasting_digest
 _CAPTION = 140  # How many characters of a caption a revision keeps.
 _DIGITS = 10
 
+Mark = Literal["New", "Changed", "Omitted"]
+
+
+class ListedChange(NamedTuple):
+    """A line in a list of changes."""
+
+    mark: Mark
+    number: str
+    words: str
+
 
 class Change(NamedTuple):
     """How one panel differs from a revision."""
 
-    mark: Literal["New", "Changed"]
+    mark: Mark
     parts: tuple[str, ...] = ()  # Such as "picture" and "timing".
     was: str = ""  # Its number then, if that was another.
 
@@ -40,6 +50,20 @@ class Changes:
         new = sum(change.mark == "New" for change in self.by_panel.values())
         counts = {"new": new, "changed": len(self.by_panel) - new, "omitted": len(self.omitted)}
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no changes"
+
+    @property
+    def heading(self) -> str:
+        return f"Changes since {self.since.name}" + (f" ({self.since.date})" if self.since.date else "")
+
+    def listed(self, board: Board) -> list[ListedChange]:
+        """The new and changed shots in their order, and then the omitted ones under the numbers that they had."""
+        lines = []
+        for entry in board.entries:
+            if change := self.by_panel.get(entry.panel.id):
+                words = ", ".join(change.parts).capitalize() or _shortened(entry.beat.caption)
+                was = f" (was shot {change.was})" if change.was else ""
+                lines.append(ListedChange(change.mark, entry.number, words + was))
+        return [*lines, *(ListedChange("Omitted", shot.number, shot.caption) for shot in self.omitted)]
 
 
 class Standing(NamedTuple):

@@ -13,7 +13,7 @@ from storyboarder.board.request_edits import sketch_weak, weak_panels
 from storyboarder.board.results import take_results
 from storyboarder.board.source_info import NO_SOURCE, SKETCH, SourceInfo, default_source, source_named
 from storyboarder.cli.console import Meter, say
-from storyboarder.cli.outputs import write_outputs
+from storyboarder.cli.outputs import with_paperwork, write_outputs
 from storyboarder.cli.sound import add_audio
 from storyboarder.errors import StoryboarderError
 from storyboarder.export import exporter
@@ -42,6 +42,7 @@ def run(arguments: Namespace) -> None:
         generator=arguments.generator and os.path.abspath(arguments.generator),
     )
     imports = [_import(story, empty, arguments.frame) for story in arguments.stories]
+    imports = [each._replace(board=with_paperwork(each.board, each.media, arguments)) for each in imports]
     names = ["Storyboard" if story == "-" else Path(story).stem for story in arguments.stories]
     targets = [[output.replace(_STORY_NAME, name) for output in arguments.outputs] for name in names]
     _check_targets(targets, arguments.stories)

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from storyboarder.cli.console import say
-from storyboarder.cli.outputs import write_outputs
+from storyboarder.cli.outputs import with_paperwork, write_outputs
 from storyboarder.cli.sound import add_audio
 from storyboarder.export import exporter
 from storyboarder.storage.media import panels_needing
@@ -24,6 +24,7 @@ def run(arguments: Namespace) -> int:
     for target in arguments.outputs:
         exporter.check(target)
     board = add_audio(board, media, arguments.audio)
+    board = with_paperwork(board, media, arguments)
     write_outputs(board, media, arguments.board.stem, arguments.outputs, arguments)
 
     has_pictures = any(not target.lower().endswith(".csv") for target in arguments.outputs)

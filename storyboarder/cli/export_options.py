@@ -4,9 +4,11 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from dataclasses import fields
 from pathlib import Path
 
+from storyboarder.board.paperwork import MAX_CREDIT
 from storyboarder.board.timing import read_running_time
 from storyboarder.export.exporter import SUFFIXES
 from storyboarder.export.options import (
+    AUDIENCES,
     FIELDS,
     LARGEST,
     ORIENTATIONS,
@@ -38,6 +40,10 @@ def add_outputs(parser: ArgumentParser) -> None:
     add("--per-page", type=int, choices=PANELS_A_PAGE, help="PDF: panels a page; 6 by default")
     add("--cover", action="store_true", help="PDF: begin with a cover")
     add("--plans", action="store_true", help="PDF: end with each scene's floor plan and its numbered cameras")
+    add("--logo", metavar="FILE", type=Path, help="PDF, sheet and HTML: a picture for the cover and the heading")
+    add("--watermark", metavar="TEXT", type=_watermark, help="words across the pages, frames and animatics")
+    add("--audience", choices=AUDIENCES, help="whose notes to show; crew by default. A client never sees the crew's")
+    add("--marks", action=BooleanOptionalAction, help="mark what has changed since a revision; on by default")
     add("--fields", metavar="LIST", type=_fields, help=f"PDF and sheet: some of {', '.join(FIELDS)}; or none")
     add("--size", type=_size, help=f"a frame's longer side or a sheet's width: pixels, or {', '.join(_NAMED_SIZES)}")
     add("--captions", action=BooleanOptionalAction, help="on frames, sheet and animatic; by default only the sheet")
@@ -62,6 +68,13 @@ def _seconds(text: str) -> float:
     if (seconds := read_running_time(text)) is None:
         raise ArgumentTypeError(f"{text!r} is not a length such as 30, 7.5 or 1:30")
     return seconds
+
+
+def _watermark(text: str) -> str:
+    words = " ".join(text.split()).encode(errors="replace").decode()
+    if len(words) > MAX_CREDIT:
+        raise ArgumentTypeError(f"it is over {MAX_CREDIT} characters; shorten it")
+    return words
 
 
 def _size(text: str) -> int:

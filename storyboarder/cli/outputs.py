@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 
 from storyboarder.board.fitting import fit
 from storyboarder.board.frame import Background, Picture
@@ -14,6 +15,18 @@ from storyboarder.cli.sound import add_voices
 from storyboarder.export.exporter import export
 from storyboarder.export.staging import describe_staging
 from storyboarder.storage.media import MediaStore
+
+
+def with_paperwork(board: Board, media: MediaStore, arguments: Namespace) -> Board:
+    """`--logo` and `--watermark` take the place of the board's own."""
+    paperwork = board.paperwork
+    if arguments.logo:
+        from storyboarder.render.graphic_files import import_graphic  # It loads the picture decoders.
+
+        paperwork = replace(paperwork, logo=import_graphic(arguments.logo, media))
+    if arguments.watermark is not None:
+        paperwork = replace(paperwork, watermark=arguments.watermark)
+    return replace(board, paperwork=paperwork)
 
 
 def write_outputs(board: Board, media: MediaStore, name: str, targets: Sequence[str], arguments: Namespace) -> None:
@@ -55,6 +68,8 @@ def _as_json(board: Board) -> dict[str, object]:
             "notes": entry.panel.notes,
             "details": entry.panel.details.texts,
             "scene_number": scene.number if (scene := board.story.scene_of(entry.beat)) and scene.number else None,
+            "client_notes": entry.panel.client_notes,
+            "supers": entry.panel.frame.texts,
         }
         for entry in board.entries
     ]

@@ -18,6 +18,7 @@ from storyboarder.render.captions import caption_pages, paint_caption, spoken_on
 from storyboarder.render.panels import closest_zoom, paint_panel, travelling
 from storyboarder.render.plates import Plate, load_travel_plate
 from storyboarder.render.stage.painter import opengl_driver
+from storyboarder.render.watermark import paint_watermark
 
 _PLATE_COST = 3  # Loading a plate takes about as long as painting this many pictures.
 _HELD_SECONDS = 4  # A still shot counts as a picture this often, since a long caption keeps changing.
@@ -45,6 +46,7 @@ class ShotPainter:
         image.fill("black")
         with QPainter(image) as painter:
             paint_panel(painter, self._box, self._entry.panel, self._plate_at(moment), self._job.media, moment)
+            paint_watermark(painter, self._box, self._job.board.paperwork.watermark)
             if self._pages:
                 paint_caption(painter, self._box, self._captioned, moment)
         return image

@@ -27,6 +27,7 @@ _FORMATS = {
     ".xml": "timeline",
     ".edl": "timeline",
     ".csv": "shot_list",
+    ".html": "review",
 }
 SUFFIXES = tuple(_FORMATS)
 
@@ -68,13 +69,13 @@ def export(
         save_as(board, media, path)
     else:
         remove_leftovers(path)
-        importlib.import_module(f"{__package__}.{kind}").write(job, path)
+        importlib.import_module(f"{__package__}.{kind}").write(job.for_audience(), path)
     return job.all_warnings()
 
 
 def title_of(board: Board, name: str) -> str:
     """The title on one line, without the stray bytes that a file's name may have."""
-    return " ".join((board.story.title or name).split()).encode(errors="replace").decode()
+    return " ".join((board.paperwork.title or board.story.title or name).split()).encode(errors="replace").decode()
 
 
 def frames_beside(timeline: Path) -> Path:

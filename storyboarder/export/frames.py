@@ -23,6 +23,7 @@ from storyboarder.painting.pixels import as_png
 from storyboarder.render.captions import caption_lines
 from storyboarder.render.panels import paint_panel
 from storyboarder.render.text import height_of, paint_lines, wrap
+from storyboarder.render.watermark import paint_watermark
 
 _WIDTH = 1920
 _SIGNATURE_KEY = "Storyboarder"
@@ -34,7 +35,7 @@ def write(job: Job, folder: Path) -> None:
     if job.options.captions:
         warn_of_missing_fonts(job, (_label(entry) + entry.beat.caption for entry in job.board.entries))
     size = job.frame_size(round(_WIDTH / min(1, job.board.aspect)))
-    write_numbered(job, folder, partial(frame_of, job, size, captioned=bool(job.options.captions)))
+    write_numbered(job, folder, partial(frame_of, job, size, captioned=bool(job.options.captions), is_watermarked=True))
 
 
 def file_names(count: int) -> list[str]:
@@ -42,7 +43,9 @@ def file_names(count: int) -> list[str]:
     return [f"{number:0{digits}}.png" for number in range(1, count + 1)]
 
 
-def frame_of(job: Job, size: tuple[int, int], entry: Entry, captioned: bool = False) -> QImage:
+def frame_of(
+    job: Job, size: tuple[int, int], entry: Entry, captioned: bool = False, is_watermarked: bool = False
+) -> QImage:
     """A caption goes on a band under the picture, of one height for the whole board."""
     width, height = size
     band = 2 * round(max(size) * _BAND / 2) if captioned else 0
@@ -51,6 +54,8 @@ def frame_of(job: Job, size: tuple[int, int], entry: Entry, captioned: bool = Fa
     with QPainter(image) as painter:
         plate = export_plate(job, entry.panel, width)
         paint_panel(painter, QRectF(0, 0, width, height), entry.panel, plate, job.media)
+        if is_watermarked:
+            paint_watermark(painter, QRectF(0, 0, width, height), job.board.paperwork.watermark)
         if captioned:
             _paint_band(painter, QRectF(0, height, width, band), entry)
     return image

@@ -2,15 +2,19 @@
 
 import time
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeVar
 
+from storyboarder.board.credits import shown_credits, today
 from storyboarder.board.model import Board
 from storyboarder.board.panel import Panel
+from storyboarder.board.revisions import Changes, Standing, standing
 from storyboarder.errors import StoryboarderError
 from storyboarder.export.options import Options
 from storyboarder.progress import Progress, Report, silent
 from storyboarder.storage.media import MediaStore
+from storyboarder.story.credits import Credits
 
 Item = TypeVar("Item")
 _ESTIMATE_AFTER = 3  # How many seconds must pass before the time left can be estimated.
@@ -36,6 +40,30 @@ class Job:
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
             self.warnings.append(warning)
+
+    @cached_property
+    def credits(self) -> Credits:
+        return shown_credits(self.board, self._standing)
+
+    @property
+    def dated_credits(self) -> Credits:
+        return self.credits._replace(date=self.credits.date or today())
+
+    @property
+    def changes(self) -> Changes | None:
+        """Those to mark."""
+        return self._standing.changes if self.options.marks else None
+
+    @cached_property
+    def _standing(self) -> Standing:
+        return standing(self.board)
+
+    def for_audience(self) -> "Job":
+        """For a client, the crew's notes are replaced before any format sees the board, so that none can leak them."""
+        if self.options.audience != "client":
+            return self
+        panels = tuple(replace(panel, notes=panel.client_notes) for panel in self.board.panels)
+        return replace(self, board=replace(self.board, panels=panels))
 
     def note_fault(self, panel: Panel, warning: str, cause: str) -> None:
         """`warning` has {} for the numbers of all the panels with this fault."""

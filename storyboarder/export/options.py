@@ -15,6 +15,7 @@ RATES = {
     "30": Fraction(30),
 }
 SEPARATORS = {"comma": ",", "semicolon": ";"}
+AUDIENCES = ("crew", "client")
 SMALLEST, LARGEST = 160, 4096  # In pixels.
 
 
@@ -33,6 +34,8 @@ class Options:
     fps: str = "24"
     separator: str = "comma"
     plans: bool = False
+    audience: str = "crew"  # A client is never shown the crew's notes.
+    marks: bool = True  # Whether changes since a revision are marked and listed.
 
     @property
     def rate(self) -> Fraction:

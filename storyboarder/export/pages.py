@@ -1,28 +1,26 @@
-"""The crew's pages, for the PDF and its preview. Lengths are tenths of a point.
+"""The pages, for the PDF and its preview. Lengths are tenths of a point.
 
 Text is never clipped. A page with too much first sets it smaller, then takes fewer rows, and only then lets one
 row's words run on to the next page.
 """
 
-import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from storyboarder.board.frame import Frame
-from storyboarder.board.panel import Panel
-from storyboarder.board.recipes import StageRecipe
-from storyboarder.board.timing import running_time
+from storyboarder.export.change_list import ChangeList
+from storyboarder.export.cover import paint_cover
 from storyboarder.export.grid import ROW_GAP, Grid, best_grid
 from storyboarder.export.job import Job
 from storyboarder.export.options import PAPERS
+from storyboarder.export.page_style import DOT, MARGIN, SOFT, elided
 from storyboarder.export.plans import PlanPage, plan_pages
-from storyboarder.export.sheet import INK, MARGIN, SOFT, WORDS, Row, Sheet, Slot, label_height
+from storyboarder.export.sheet import WORDS, Row, Sheet, Slot, label_height
 from storyboarder.painting.fonts import font
-from storyboarder.progress import counted
-from storyboarder.render.text import height_of, paint_lines, wrap, write
+from storyboarder.render.text import write
+from storyboarder.render.watermark import paint_watermark
 
 UNITS_A_POINT = 10
 _TYPE_SIZES = {1: 125, 3: 110, 6: 100, 12: 80}  # By the number of panels on a page.
@@ -30,6 +28,7 @@ _LINES = 3  # How many lines of words a frame leaves room for.
 # Shares of the type's size and the frame's, tried in turn.
 _TIGHTENINGS = ((1, 1), (0.92, 1), (0.84, 1), (0.84, 0.9), (0.84, 0.8))
 _FOOTER = 60
+_ABOVE_CHANGES = 300
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Page:
     rows: int
     grid: Grid
     part: int = 0  # Which part it has of a row that runs over several pages.
+    changes: ChangeList | None = None  # The last page has them, if they fit.
 
 
 class Pages:
@@ -56,8 +56,14 @@ class Pages:
         under = label_height(text) + text * (0.35 + 1.3 * lines)
         self._grid = best_grid(options.per_page, self.sheet.width, self._room, job.board.aspect, text, under)
         self._last_cut: tuple[int, list[Row]] | None = None  # A row's first entry, and its parts.
-        self._pages: list[Page | PlanPage | None] = [None] if options.cover else []  # None stands for the cover.
-        self._pages += self._paginate()
+        # None stands for the cover.
+        self._pages: list[Page | ChangeList | PlanPage | None] = [None] if options.cover else []
+        self._pages += (pages := list(self._paginate()))
+        if changes := ChangeList.of(job, self.sheet.width):
+            if self._end_of(pages[-1]) + _ABOVE_CHANGES + changes.height <= self._room:
+                self._pages[-1] = replace(pages[-1], changes=changes)
+            else:
+                self._pages += changes.parts(self._room)
         if options.plans:
             self._pages += (plans := list(plan_pages(job.board)))
             if not plans:
@@ -68,21 +74,47 @@ class Pages:
 
     def paint(self, painter: QPainter, index: int) -> list[Slot]:
         """Paints all but the pictures, and returns where they go."""
-        page = self._pages[index]
+        page, whole = self._pages[index], QRectF(0, 0, self.width, self.height)
+        paint_watermark(painter, whole, self._job.board.paperwork.watermark, is_on_paper=True)
         if page is None:
-            return self._paint_cover(painter)
-        self.sheet.paint_heading(painter)
+            slots = paint_cover(painter, self._job, whole.size())
+        else:
+            self.sheet.paint_heading(painter)
+            slots = self._paint_body(painter, page)
+            self._paint_footer(painter, index)
+        return [slot._replace(page=whole) for slot in slots]
+
+    def _paint_body(self, painter: QPainter, page: Page | ChangeList | PlanPage) -> list[Slot]:
         slots = []
         if isinstance(page, PlanPage):
             page.paint(painter, self._job.board, QRectF(MARGIN, self.sheet.top, self.sheet.width, self._room))
+        elif isinstance(page, ChangeList):
+            page.paint(painter, self.sheet.top)
         else:
-            rows = [self._part(page)] if page.rows == 1 else self._rows(page)
-            for row, top in zip(rows, self._tops(rows), strict=True):
+            for row, top in self._placed_rows(page):
                 slots += self.sheet.paint_row(painter, row, self.sheet.top + top)
-        if "page" in self._job.options.fields:
-            box = QRectF(MARGIN, self.height - MARGIN, self.sheet.width, 130)
-            write(painter, box, f"Page {index + 1} of {len(self)}", font(85), SOFT, Qt.AlignmentFlag.AlignRight)
+            if page.changes:
+                page.changes.paint(painter, self.sheet.top + self._end_of(page) + _ABOVE_CHANGES)
         return slots
+
+    def _paint_footer(self, painter: QPainter, index: int) -> None:
+        box, face = QRectF(MARGIN, self.height - MARGIN, self.sheet.width, 130), font(85)
+        changes = self._job.changes
+        remarks = [
+            self._job.board.paperwork.watermark,
+            f"Marks show changes since {changes.since.name}" if changes else "",
+        ]
+        write(painter, box, elided(DOT.join(filter(None, remarks)), face, 0.8 * box.width()), face, SOFT)
+        if "page" in self._job.options.fields:
+            write(painter, box, f"Page {index + 1} of {len(self)}", face, SOFT, Qt.AlignmentFlag.AlignRight)
+
+    def _placed_rows(self, page: Page) -> list[tuple[Row, float]]:
+        rows = [self._part(page)] if page.rows == 1 else self._rows(page)
+        return list(zip(rows, self._tops(rows), strict=True))
+
+    def _end_of(self, page: Page) -> float:
+        row, top = self._placed_rows(page)[-1]
+        return top + row.height
 
     def _paginate(self) -> Iterator[Page]:
         following = 0
@@ -125,33 +157,6 @@ class Pages:
             free = tops[-1] + row.height + ROW_GAP
         return tops
 
-    def _paint_cover(self, painter: QPainter) -> list[Slot]:
-        board, left = self._job.board, 2 * MARGIN
-        width = self.width - 2 * left
-        size = 460
-        while height_of(title := wrap(self._job.title, font(size, bold=True), INK, width)) > self.height / 5 > size > 9:
-            size = size * 5 // 6
-        panel = next((_unmarked(panel) for panel in board.panels if panel.frame.background), None)
-        tall = min(width / board.aspect, 0.54 * self.height) if panel else 0
-        top = (self.height - tall - height_of(title) - 850) / 2
-        slots = [Slot(panel, QRectF(left, top, tall * board.aspect, tall))] if panel else []
-        write(painter, QRectF(left, top + tall + 300, width, 200), "STORYBOARD", font(125, bold=True), SOFT)
-        bottom = paint_lines(painter, title, left, top + tall + 500)
-        painter.fillRect(QRectF(left, bottom + 80, width, 8), INK)
-        scenes = [counted(len(board.story.scenes), "scene")] if board.story.scenes else []
-        facts = [*scenes, counted(len(board.entries), "panel"), running_time(board.duration)]
-        box, today = QRectF(left, bottom + 150, width, 200), datetime.date.today()
-        write(painter, box, "  ·  ".join(facts), font(125), SOFT)
-        write(painter, box, f"{today.day} {today:%B %Y}", font(125), SOFT, Qt.AlignmentFlag.AlignRight)
-        return slots
-
 
 def _total_height(rows: list[Row]) -> float:
     return sum(row.height + ROW_GAP for row in rows) - ROW_GAP
-
-
-def _unmarked(panel: Panel) -> Panel:
-    """Its picture alone, with no drawing, arrows or camera move."""
-    background = panel.frame.background
-    still = background.stills[0] if isinstance(background, StageRecipe) else background
-    return replace(panel, end_framing=None, frame=Frame(still))

@@ -1,4 +1,4 @@
-"""The crew's pages as a PDF. Qt sets the text; PDFium then adds the pictures, which Qt would store far too large."""
+"""The pages as a PDF. Qt sets the text; PDFium then adds the pictures, which Qt would store far too large."""
 
 import io
 import re
@@ -25,7 +25,7 @@ _MOST_BYTES = 150_000  # For one picture, so that sixty panels can go by e-mail.
 
 def write(job: Job, path: Path) -> None:
     pages = Pages(job)
-    texts = [*pages.sheet.texts(), job.title if job.options.cover else ""]
+    texts = [*pages.sheet.texts(), *((job.title, *job.credits) if job.options.cover else ())]
     warn_of_missing_fonts(job, texts)
     words, slots = _set_words(job, pages)
     document, written = pypdfium2.PdfDocument(_make_searchable(words, look_alikes(texts))), io.BytesIO()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter, QPen, QTransform
 from storyboarder.board.model import Board, Entry
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.export.grid import COLUMN_GAP
-from storyboarder.export.sheet import INK, SOFT
+from storyboarder.export.page_style import INK, SOFT
 from storyboarder.painting.fonts import font
 from storyboarder.render.plan import PlanCamera, PlanInks, fitted_view, floor_plan, on_plan, paint_blocking, paint_set
 from storyboarder.render.text import Line, height_of, paint_lines, wrap

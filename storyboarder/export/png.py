@@ -6,10 +6,12 @@ from pathlib import Path
 from PySide6.QtGui import QImage, QPainter
 
 from storyboarder.errors import StoryboarderError
+from storyboarder.export.change_list import ChangeList
 from storyboarder.export.grid import ROW_GAP, Grid, cell_width
 from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
-from storyboarder.export.sheet import MARGIN, WORDS, Sheet, picture_for
+from storyboarder.export.page_style import MARGIN
+from storyboarder.export.sheet import WORDS, Sheet, picture_for
 from storyboarder.files import replacing
 from storyboarder.painting.pixels import SMOOTH, as_png
 from storyboarder.progress import Progress
@@ -45,6 +47,8 @@ class ContactSheet:
         grid = Grid(columns, -(-count // columns), cell, cell, job.board.aspect, _TEXT)
         self._rows = [self.sheet.row(first, grid) for first in job.tracked("Laying out", range(0, count, columns))]
         self.height = self.sheet.top + sum(row.height + ROW_GAP for row in self._rows) - ROW_GAP + MARGIN
+        self._changes = ChangeList.of(job, self.sheet.width)
+        self.height += self._changes.height + ROW_GAP if self._changes else 0
 
     def scale(self) -> float:
         """How many pixels there are to a unit of length."""
@@ -66,6 +70,8 @@ class ContactSheet:
                 if top < down_to:
                     slots += self.sheet.paint_row(painter, row, top)
                 top += row.height + ROW_GAP
+            if self._changes and top < down_to:
+                self._changes.paint(painter, top)
             for slot in self._job.tracked("Drawing the sheet", slots):
                 painter.drawImage(slot.box, picture_for(self._job, slot, scale))
         return image

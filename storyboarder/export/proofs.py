@@ -45,7 +45,7 @@ def of_sheet(job: Job, side: int) -> Proof:
 
 def of_frame(job: Job, index: int, side: int) -> Proof:
     entries = job.board.entries
-    image = frame_of(job, _proof_size(job, side), entries[index], bool(job.options.captions))
+    image = frame_of(job, _proof_size(job, side), entries[index], bool(job.options.captions), is_watermarked=True)
     return Proof(image, f"{file_names(len(entries))[index]} of {len(entries):,}", index, len(entries))
 
 

@@ -7,26 +7,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from storyboarder.board.model import Entry
 from storyboarder.board.panel import Panel
-from storyboarder.board.timing import running_time
+from storyboarder.board.revisions import Mark
+from storyboarder.export.change_list import MARK_COLOURS, mark_width, paint_mark
 from storyboarder.export.grid import COLUMN_GAP, Grid
 from storyboarder.export.job import Job
+from storyboarder.export.letterhead import Letterhead
+from storyboarder.export.page_style import INK, MARGIN, SOFT, advance
 from storyboarder.export.plates import export_plate
 from storyboarder.painting.fonts import font
-from storyboarder.progress import counted
 from storyboarder.render.panels import render_panel
 from storyboarder.render.text import Line, height_of, paint_lines, wrap, write
+from storyboarder.render.watermark import paint_watermark
 
-MARGIN = 380
-INK, SOFT = QColor("#1b1c1e"), QColor("#5f6267")
 WORDS = frozenset({"scene", "details", "action", "dialogue", "notes"})  # The fields that are wrapped into lines.
 _RULE = QColor("#9a9da3")
 _BORDER = 5
-_TITLE_LINES = 4
+_MARKED_BORDER = 22
 
 
 class Slot(NamedTuple):
@@ -34,6 +35,7 @@ class Slot(NamedTuple):
 
     panel: Panel
     box: QRectF
+    page: QRectF | None = None  # What the watermark runs across, if not this picture alone.
 
 
 @dataclass(frozen=True)
@@ -82,28 +84,29 @@ class Sheet:
     def __init__(self, job: Job, width: float, fields: frozenset[str]):
         self.width = width - 2 * MARGIN
         self._job, self._fields = job, fields
-        self._summary = f"{counted(len(job.board.entries), 'panel')}  ·  {running_time(job.board.duration)}"
-        self._title = self._set_title() if "title" in fields else []
-        self.top = MARGIN + (height_of(self._title) + 200 if self._title else 0)
+        self._letterhead = Letterhead(job, self.width) if "title" in fields else None
+        self.top = MARGIN + (self._letterhead.height + 200 if self._letterhead else 0)
 
     def texts(self) -> Iterator[str]:
         """Yields all of the user's text that will be printed."""
-        yield self._job.title if self._title else ""
-        for entry in self._job.board.entries:
+        job = self._job
+        yield from (job.title, *job.credits) if self._letterhead else ()
+        yield job.board.paperwork.watermark
+        yield from (change.words for change in job.changes.listed(job.board)) if job.changes else ()
+        for entry in job.board.entries:
+            yield from entry.panel.frame.texts
             yield entry.number + self._details(entry)
             yield from (text for text, _, _ in self._paragraphs(entry, self._job.board.scene_title(entry.beat), 100))
 
     def row(self, first: int, grid: Grid, opens_page: bool = False) -> Row:
         indices = range(first, min(first + grid.columns, len(self._job.board.entries)))
         cells = [self._cell(index, grid, opens_page and index == first) for index in indices]
-        return Row(cells, grid, label_height(grid.text) if self._fields & {"number", "duration", "details"} else 0)
+        has_label = self._fields & {"number", "duration", "details"} or any(self._mark(cell.entry) for cell in cells)
+        return Row(cells, grid, label_height(grid.text) if has_label else 0)
 
     def paint_heading(self, painter: QPainter) -> None:
-        if self._title:
-            bottom = paint_lines(painter, self._title, MARGIN, MARGIN - 40)
-            box = QRectF(MARGIN, bottom - 170, self.width, 150)
-            write(painter, box, self._summary, font(95), SOFT, Qt.AlignmentFlag.AlignRight)
-            painter.fillRect(QRectF(MARGIN, bottom + 40, self.width, 8), INK)
+        if self._letterhead:
+            self._letterhead.paint(painter)
 
     def paint_row(self, painter: QPainter, row: Row, top: float) -> list[Slot]:
         grid, slots = row.grid, []
@@ -112,20 +115,13 @@ class Sheet:
             left = MARGIN + inset + column * (grid.cell + COLUMN_GAP)
             label = QRectF(left + grid.indent, top + row.words_top, grid.text_width, row.label)
             if not row.is_continued:
-                slots += _paint_frame(painter, cell.entry, QRectF(left, top, grid.frame, grid.frame_height))
+                box = QRectF(left, top, grid.frame, grid.frame_height)
+                slots += _paint_frame(painter, cell.entry, box, self._mark(cell.entry))
                 self._paint_label(painter, cell, label, grid.text)
             elif cell.lines:
                 write(painter, label, f"{cell.entry.number}, continued", font(grid.text, bold=True), SOFT)
             paint_lines(painter, cell.lines, label.left(), label.bottom())
         return slots
-
-    def _set_title(self) -> list[Line]:
-        """A long title is set smaller, and then on more lines. Only the cover has all of a very long one."""
-        room = self.width - _advance(self._summary, font(95)) - COLUMN_GAP
-        size = next((s for s in (180, 150) if _advance(self._job.title, font(s, bold=True)) <= room), 120)
-        metrics = QFontMetricsF(font(size, bold=True))
-        title = metrics.elidedText(self._job.title, Qt.TextElideMode.ElideRight, _TITLE_LINES * room)
-        return wrap(title, font(size, bold=True), INK, room)
 
     def _cell(self, index: int, grid: Grid, opens_page: bool) -> Cell:
         board = self._job.board
@@ -134,8 +130,8 @@ class Sheet:
         if heading and index and board.entries[index - 1].beat.scene == entry.beat.scene:
             heading = f"{heading} (CONT’D)" if opens_page else ""
         paragraphs = self._paragraphs(entry, heading, grid.text)
-        room = grid.text_width - self._number_width(entry, grid.text) - 4 * grid.text
-        if _advance(details, _small(grid.text)) > room:
+        room = grid.text_width - self._details_indent(entry, grid.text) - 4 * grid.text
+        if advance(details, _small(grid.text)) > room:
             paragraphs, details = [(details, _small(grid.text), SOFT), *paragraphs], ""
         return Cell(entry, details, [line for paragraph in paragraphs for line in wrap(*paragraph, grid.text_width)])
 
@@ -144,20 +140,32 @@ class Sheet:
 
     def _paragraphs(self, entry: Entry, heading: str, size: int) -> list[tuple[str, QFont, QColor]]:
         parts = [("scene", heading, font(round(0.92 * size), bold=True), INK)]
+        if transition := entry.panel.transition:
+            parts.append(("details", f"{transition.style.upper()} IN", _small(size), SOFT))
         parts.append(("action", entry.beat.action, font(size), INK))
         for speech in entry.beat.dialogue:
             parts += [("dialogue", speech.speaker, _small(size), SOFT), ("dialogue", speech.text, font(size), INK)]
-        parts.append(("notes", entry.panel.notes.strip(), font(size, italic=True), SOFT))
+        parts.append(("notes", _notes(entry.panel), font(size, italic=True), SOFT))
         return [(text, face, colour) for field, text, face, colour in parts if field in self._fields]
 
+    def _mark(self, entry: Entry) -> Mark | None:
+        change = self._job.changes.by_panel.get(entry.panel.id) if self._job.changes else None
+        return change.mark if change else None
+
+    def _details_indent(self, entry: Entry, size: int) -> float:
+        mark = self._mark(entry)
+        return self._number_width(entry, size) + (mark_width(mark, size) + 0.6 * size if mark else 0)
+
     def _number_width(self, entry: Entry, size: int) -> float:
-        return _advance(entry.number, _large(size)) + 0.7 * size if "number" in self._fields else 0
+        return advance(entry.number, _large(size)) + 0.7 * size if "number" in self._fields else 0
 
     def _paint_label(self, painter: QPainter, cell: Cell, box: QRectF, size: int) -> None:
         entry = cell.entry
         if "number" in self._fields:
             write(painter, box, entry.number, _large(size), INK)
-        write(painter, box.adjusted(self._number_width(entry, size), 0, 0, 0), cell.details, _small(size), SOFT)
+        if mark := self._mark(entry):
+            paint_mark(painter, QPointF(box.left() + self._number_width(entry, size), box.center().y()), mark, size)
+        write(painter, box.adjusted(self._details_indent(entry, size), 0, 0, 0), cell.details, _small(size), SOFT)
         if "duration" in self._fields:
             seconds = f"{entry.duration:.2f}".removesuffix("0")
             write(painter, box, f"{seconds} s", font(round(0.9 * size)), SOFT, Qt.AlignmentFlag.AlignRight)
@@ -167,8 +175,19 @@ def label_height(size: int) -> float:
     return 1.6 * size
 
 
-def _paint_frame(painter: QPainter, entry: Entry, box: QRectF) -> list[Slot]:
+def _notes(panel: Panel) -> str:
+    """The crew reads what the client was told too, unless its own notes say the same."""
+    own = panel.notes.strip()
+    known = set(own.split("\n"))
+    told = "\n".join(line for line in panel.client_notes.strip().split("\n") if line not in known)
+    return f"{own}\nFor the client: {told}".strip() if told.strip() else own
+
+
+def _paint_frame(painter: QPainter, entry: Entry, box: QRectF, mark: Mark | None) -> list[Slot]:
     """Paints an empty frame's box, to draw in by hand. Any other frame is left to the caller, as a slot."""
+    if mark:
+        painter.setPen(QPen(MARK_COLOURS[mark], _MARKED_BORDER, j=Qt.PenJoinStyle.MiterJoin))
+        painter.drawRect(box.adjusted(-8, -8, 8, 8))
     if not entry.panel.frame.is_empty or entry.panel.frame.overlays or entry.panel.end_framing:
         return [Slot(entry.panel, box)]
     painter.setPen(QPen(_RULE, _BORDER, j=Qt.PenJoinStyle.MiterJoin))
@@ -184,11 +203,10 @@ def picture_for(job: Job, slot: Slot, pixels_a_unit: float) -> QImage:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(INK, 2 * _BORDER * pixels_a_unit, j=Qt.PenJoinStyle.MiterJoin))
         painter.drawRect(QRectF(image.rect()))
+        painter.scale(pixels_a_unit, pixels_a_unit)
+        painter.translate(-slot.box.topLeft())
+        paint_watermark(painter, slot.page or slot.box, job.board.paperwork.watermark)
     return image
-
-
-def _advance(text: str, face: QFont) -> float:
-    return QFontMetricsF(face).horizontalAdvance(text)
 
 
 def _small(size: int) -> QFont:

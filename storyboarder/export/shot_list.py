@@ -14,7 +14,7 @@ from storyboarder.files import replacing
 COLUMNS = (
     *("Shot", "Scene", "Size", "Angle", "Movement", "Lens", "Action", "Dialogue", "Notes"),
     *("Start", "Seconds", "Frames", "Source", "Source file", "Source timecode", "Scene number"),
-    "Embedded timecode",
+    *("Embedded timecode", "Client notes", "Revision mark"),
 )
 # What a spreadsheet would run as a formula, or turn into a date or another number: 1-2, 1.10, 007, 4E2, 24/70.
 _MISREAD_BY_SPREADSHEETS = re.compile(
@@ -46,6 +46,8 @@ def rows(job: Job) -> Iterator[list[str]]:
             "" if seconds is None else timecode(frame_at(seconds, rate), rate),
             _as_text(scene.number if (scene := job.board.story.scene_of(beat)) else ""),
             (background.embedded_timecode or "") if isinstance(background, Picture) else "",
+            _as_text(panel.client_notes),
+            change.mark if job.changes and (change := job.changes.by_panel.get(panel.id)) else "",
         ]
 
 

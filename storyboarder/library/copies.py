@@ -22,8 +22,8 @@ from storyboarder.library.digests import digest_of, split_digest, still_digest
 from storyboarder.library.file_types import is_clip
 from storyboarder.library.scanning import is_placeholder
 from storyboarder.paths import is_remote
-from storyboarder.storage.media import MediaStore, panels_needing, sound_names
-from storyboarder.storage.wording import lost_sounds, pictures_for
+from storyboarder.storage.media import MediaStore, graphic_names, panels_needing, sound_names
+from storyboarder.storage.wording import lost_graphics, lost_sounds, pictures_for
 
 _LONGEST = 4096  # The longest side of a copy, in pixels.
 THUMBNAIL_SIZE = 256
@@ -112,16 +112,17 @@ def copy_picture(picture: Picture, media: MediaStore) -> bool:
 
 
 def copy_all(board: Board, media: MediaStore) -> list[str]:
-    """Copy every frame; returns a warning if some could not be."""
+    """Copy every frame; returns warnings if some could not be."""
     for picture in board.pictures():
         copy_picture(picture, media)
-    numbers = panels_needing(board, media.missing(board.picture_keys()))
-    if not numbers:
-        return []
-    return [
-        f"The picture for panel {', '.join(numbers)} has changed or gone and is left blank; "
-        "reconnect its folder or choose another frame."
-    ]
+    gone = media.missing(board.picture_keys())
+    warnings = [lost_graphics(names)] if (names := graphic_names(board, gone)) else []
+    if numbers := panels_needing(board, gone - board.graphic_keys()):
+        warnings.append(
+            f"The picture for panel {', '.join(numbers)} has changed or gone and is left blank; "
+            "reconnect its folder or choose another frame."
+        )
+    return warnings
 
 
 def replace_lost(board: Board, media: MediaStore, lost: Set[str]) -> str:
@@ -129,8 +130,12 @@ def replace_lost(board: Board, media: MediaStore, lost: Set[str]) -> str:
     for picture in board.pictures():
         if picture.digest in lost:
             copy_picture(picture, media)
-    silent, lost = sound_names(board, media.missing(lost)), lost - board.sound_keys()
-    gone, sentences = media.missing(lost), [lost_sounds(silent)] if silent else []
+    gone = media.missing(lost)
+    sentences = [lost_sounds(names)] if (names := sound_names(board, gone)) else []
+    if names := graphic_names(board, gone):
+        sentences.append(lost_graphics(names))
+    lost = lost - board.sound_keys() - board.graphic_keys()
+    gone &= lost
     if copied := lost - gone:
         sentences.append(
             f"Storyboarder has copied {pictures_for(panels_needing(board, copied))} from the original again."

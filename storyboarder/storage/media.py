@@ -50,6 +50,11 @@ def sound_names(board: Board, keys: Set[str]) -> list[str]:
     return list(dict.fromkeys(clip.name for clip in board.clips if clip.sound in keys))
 
 
+def graphic_names(board: Board, keys: Set[str]) -> list[str]:
+    """The names of the files that the logos and pack shots among these media came from."""
+    return list(dict.fromkeys(graphic.name for graphic in board.graphics() if graphic.key in keys))
+
+
 class MediaStore:
     """An open board's media by key. Any thread may use it.
 

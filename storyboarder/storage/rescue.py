@@ -14,10 +14,10 @@ from storyboarder.storage.backup import Backup
 from storyboarder.storage.board_file import Damaged
 from storyboarder.storage.database import FAULTS, BoardRow
 from storyboarder.storage.document import Parser, board_from
-from storyboarder.storage.media import MediaStore, panels_needing, sound_names
+from storyboarder.storage.media import MediaStore, graphic_names, panels_needing, sound_names
 from storyboarder.storage.pages import Pager, assemble
 from storyboarder.storage.reader import board_in, reading
-from storyboarder.storage.wording import panels, pictures_for, sounds, when
+from storyboarder.storage.wording import graphics, panels, pictures_for, sounds, when
 
 
 @dataclass(frozen=True)
@@ -137,10 +137,12 @@ def _salvage(path: Path, spares: Sequence[Backup], headline: str, backup: Backup
         sentences.append("Its story and panels have been made whole from the backup.")
     else:
         sentences.append("Its story and panels are whole." if bad else "Nothing in it is lost.")
-    if pictures := restored - board.sound_keys():
+    if pictures := restored - board.sound_keys() - board.graphic_keys():
         sentences.append(f"Storyboarder has restored {pictures_for(panels_needing(board, pictures))} from the backup.")
     if names := sound_names(board, restored):
         sentences.append(f"Storyboarder has restored {sounds(names)} from the backup.")
+    if names := graphic_names(board, restored):
+        sentences.append(f"Storyboarder has restored {graphics(names)} from the backup.")
     lost, originals = media.missing(bad), board.original_keys()
     if sketches := panels_needing(board, lost - originals):
         sentences.append(f"Storyboarder will draw {pictures_for(sketches)} again.")

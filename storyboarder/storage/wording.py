@@ -40,3 +40,13 @@ def sounds(names: Sequence[str]) -> str:
 def lost_sounds(names: Sequence[str]) -> str:
     them = "it" if len(names) == 1 else "them"
     return f"There is no good copy of {sounds(names)}; import, record or read {them} again."
+
+
+def graphics(names: Sequence[str]) -> str:
+    return f"“{'”, “'.join(names[:_MOST_NAMED])}”"
+
+
+def lost_graphics(names: Sequence[str]) -> str:
+    return (
+        f"There is no good copy of {graphics(names)}; choose {'that file' if len(names) == 1 else 'those files'} again."
+    )

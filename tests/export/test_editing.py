@@ -143,7 +143,7 @@ def test_the_shot_list_has_each_shots_words_times_and_source(write):
     assert path.read_bytes().startswith(b"\xef\xbb\xbfShot,")
     assert list(listed(path)[1].values()) == [
         *("2", "INT. CAFÉ - DAY", "CU", "", "", "50mm", "", "ИВАН: Да.", 'Say "go",\nthen run'),
-        *("00:00:02:00", "2.5", "60", "library", "/clips/take 1.mov", "00:01:12:12", "", ""),
+        *("00:00:02:00", "2.5", "60", "library", "/clips/take 1.mov", "00:01:12:12", "", "", "", ""),
     ]
     assert listed(write("de.csv", change=direct, separator="semicolon"), delimiter=";")[1]["Seconds"] == "2,5"
 

@@ -93,6 +93,9 @@ MENU = Menu(
             when=lambda c: any(panel.number for panel in c.board.panels),
         ),
         Separator(),
+        Command("&Paperwork…", lambda c: c.export_commands.ask_paperwork()),
+        Command("Issue a Re&vision…", lambda c: c.export_commands.ask_revision(), when=has_panels),
+        Separator(),
         Command("Use a Story&GAN Model…", _ask_generator),
         Command(
             "Use the &Bundled StoryGAN Model",

@@ -16,6 +16,8 @@ def _export(text: str, family: str, keys: str = "") -> Command:
 
 EXPORTS = (
     _export("Export &PDF…", "pages", "Ctrl+E"),
+    _export("Export the Cli&ent's PDF…", "client"),
+    _export("Export Revie&w Page…", "review"),
     _export("Export PN&G Sheet…", "sheet", "Ctrl+Shift+E"),
     _export("Export Numbered &Frames…", "frames"),
     _export("Export Animati&c…", "animatic"),

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from storyboarder.export.options import Options
 from storyboarder.progress import Progress
 from storyboarder.ui.background.tasks import Tasks
 from storyboarder.ui.controllers.file_operations import Choices, FileOperations
-from storyboarder.ui.dialogs.export_kinds import last_kind, remember_kind
+from storyboarder.ui.dialogs.export_kinds import Kind, last_kind, remember_kind
 from storyboarder.ui.dialogs.file_chooser import FileChooser, as_file_name
 from storyboarder.ui.document import Document
 from storyboarder.ui.widgets.banner import Banner, Notice, as_sentence
@@ -60,8 +61,13 @@ class ExportCommands(QObject):
         from storyboarder.ui.dialogs.export import ExportDialog  # Importing it at launch would slow the start.
 
         document = self._document
-        job = Job(document.board, document.media, title_of(document.board, document.name), Options())
-        dialog = ExportDialog(job, last_kind(family), self._window)
+        dialog = ExportDialog(self._job(), last_kind(family), self._window)
+
+        def edit_paperwork() -> None:
+            self.ask_paperwork(dialog)
+            dialog.preview.show_job(self._job())
+
+        dialog.paperwork.clicked.connect(edit_paperwork)
         is_wanted, kind, options = dialog.exec(), dialog.kind, dialog.options
         dialog.deleteLater()
         if not is_wanted:
@@ -70,8 +76,29 @@ class ExportCommands(QObject):
         if not kind.suffix:
             if folder := self._chooser.folder("Choose a Folder for the Numbered Frames"):
                 self.export_to(f"{_frames_folder(folder, document.title)}{os.sep}", options)
-        elif path := self._chooser.target(f"Export {kind.name}", kind.name, document.title, kind.suffix):
+        elif path := self._chooser.target(f"Export {kind.name}", kind.name, self._file_name(kind), kind.suffix):
             self.export_to(str(path), options)
+
+    def ask_paperwork(self, parent: QWidget | None = None) -> None:
+        from storyboarder.ui.dialogs.paperwork import PaperworkDialog
+
+        document = self._document
+        dialog = PaperworkDialog(document, self._chooser, parent or self._window)
+        if dialog.exec():
+            document.edit("Paperwork", replace(document.board, paperwork=dialog.paperwork))
+        dialog.deleteLater()
+
+    def ask_revision(self) -> None:
+        from storyboarder.ui.dialogs.issue_revision import IssueDialog
+
+        dialog = IssueDialog(self._document.board, self._window)
+        if dialog.exec() and self._document.attempt("Issue Revision", dialog.issued):
+            exports = {"Client's PDF…": "client", "Review Page…": "review"}
+            self._operations.tell(
+                f"Issued {self._document.board.revisions[-1].name}. Later exports mark what changes from here.",
+                {name: partial(self.ask, family) for name, family in exports.items()},
+            )
+        dialog.deleteLater()
 
     def export_to(self, target: str, options: Options | None = None) -> None:
         """Exports the board as it is now, whatever is done to it meanwhile."""
@@ -90,6 +117,19 @@ class ExportCommands(QObject):
         for current in self._exports:
             current.cancelled.set()
         self._tasks.close()
+
+    def _job(self) -> Job:
+        document = self._document
+        return Job(document.board, document.media, title_of(document.board, document.name), Options())
+
+    def _file_name(self, kind: Kind) -> str:
+        """A client's file is named for its version, so that it replaces neither the crew's nor the last one."""
+        is_for_client = kind.usual.audience == "client"
+        return (
+            f"{self._document.title} {self._job().credits.version or 'for client'}"
+            if is_for_client
+            else self._document.title
+        )
 
     def _finished(self, warnings: list[str]) -> None:
         target = Path(self._exports[0].target)

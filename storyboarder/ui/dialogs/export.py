@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QListWidget,
+    QPushButton,
     QVBoxLayout,
     QWidget,
 )
@@ -38,6 +39,8 @@ class ExportDialog(QDialog):
         self.switches = {name: QCheckBox(title) for name, title in SWITCHES.items()}
         self.fields = {name: QCheckBox(title) for name, title in FIELD_NAMES.items()}
         self._name, self._about = label(role="large"), label(role="soft")
+        self.paperwork = QPushButton("Logo, Credits and Watermark…", autoDefault=False)
+        self._has_revisions = bool(job.board.revisions)
         self._form, self._ticks = QFormLayout(), QWidget()
         self._lay_out()
         for name, switch in self.switches.items():
@@ -75,6 +78,7 @@ class ExportDialog(QDialog):
         column.addSpacing(8)
         column.addLayout(self._form)
         column.addStretch()
+        column.addWidget(self.paperwork)
         column.addWidget(buttons)
         row = QHBoxLayout(self)
         row.setSpacing(14)
@@ -87,14 +91,15 @@ class ExportDialog(QDialog):
         self._name.setText(kind.name)
         self._about.setText(kind.about)
         for name, control in {**self.lists, **self.switches, "fields": self._ticks}.items():
-            self._form.setRowVisible(control, name in kind.choices)
+            self._form.setRowVisible(control, name in kind.choices and (name != "marks" or self._has_revisions))
         for name, choice in self.lists.items():
             choice.show_value(getattr(self.options, name))
         for name, switch in self.switches.items():
             switch.setChecked(bool(getattr(self.options, name)))
         for name, tick in self.fields.items():
             tick.setChecked(name in self.options.fields)
-        self.fields["page"].setVisible(kind.family == "pages")
+        self.fields["page"].setVisible(kind.suffix == ".pdf")
+        self.paperwork.setVisible(kind.family not in ("timeline", "list"))
         self.preview.show_export(kind, self.options)
 
     def _choose(self, name: str, value: Any) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QLocale
 
-from storyboarder.export.options import FIELDS, ORIENTATIONS, PANELS_A_PAGE, RATES, SEPARATORS, Options
+from storyboarder.export.options import AUDIENCES, FIELDS, ORIENTATIONS, PANELS_A_PAGE, RATES, SEPARATORS, Options
 from storyboarder.ui import preferences
 
 _SIZES = {480: "480 px", 640: "640 px", 960: "960 px", 1280: "1280 px (720p)", 1920: "1920 px (1080p)"}
@@ -17,11 +17,13 @@ LISTS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "paper": ("Paper", {"a4": "A4", "letter": "Letter"}),
     "orientation": ("Orientation", {name: name.title() for name in ORIENTATIONS}),
     "per_page": ("Panels a page", {count: str(count) for count in PANELS_A_PAGE}),
+    "audience": ("Notes for", {name: f"The {name}" for name in AUDIENCES}),
     "size": ("Size", _SIZES),
     "fps": ("Frame rate", {name: f"{name} fps" for name in RATES}),
     "separator": ("Separator", {name: name.title() for name in SEPARATORS}),
 }
 SWITCHES = {"cover": "Cover page", "plans": "Floor plans", "captions": "Captions", "subtitles": "Spoken words only"}
+SWITCHES |= {"marks": "Revision marks"}
 FIELD_NAMES = {name: name.title() for name in FIELDS} | {"number": "Shot number", "page": "Page x of y"}
 
 
@@ -55,15 +57,32 @@ class Kind:
 
     def _key(self, choice: str) -> str:
         # All kinds share one frame rate, so that the video, the timelines and the shot list agree.
-        return "export/fps" if choice == "fps" else f"export/{self.suffix[1:] or self.family}-{choice}"
+        name = self.family if self.family == "client" else self.suffix[1:] or self.family
+        return "export/fps" if choice == "fps" else f"export/{name}-{choice}"
 
 
 _BESIDE = "The numbered frames go in a folder beside it."
+_REVIEW = "One HTML file that plays the board in any browser, with its sound. It never has the crew's notes."
+_PAGES = ("paper", "orientation", "per_page", "cover", "marks", "fields")
 KINDS = (
+    Kind("PDF", ".pdf", "pages", "Pages for the crew, with all the notes.", (*_PAGES, "plans")),
     Kind(
-        "PDF", ".pdf", "pages", "Pages for the crew.", ("paper", "orientation", "per_page", "cover", "plans", "fields")
+        "Client's PDF",
+        ".pdf",
+        "client",
+        "Pages without the crew's notes.",
+        _PAGES,
+        Options(cover=True, audience="client"),
     ),
-    Kind("PNG sheet", ".png", "sheet", "The whole board in one picture.", ("size", "fields"), Options(size=3840)),
+    Kind("Review page", ".html", "review", _REVIEW, ("size", "marks"), Options(size=1280, audience="client")),
+    Kind(
+        "PNG sheet",
+        ".png",
+        "sheet",
+        "The whole board in one picture.",
+        ("size", "audience", "marks", "fields"),
+        Options(size=3840),
+    ),
     Kind("Numbered frames", "", "frames", "A folder with a PNG for each panel.", ("size", "captions")),
     Kind(
         "MP4 animatic",

@@ -43,7 +43,7 @@ class Preview(QWidget):
         self._job, self._index = job, 0
         self._kind: Kind | None = None
         self._request = 0  # The number of the newest request. An older one stops.
-        self._pages: tuple[Options, Pages] | None = None  # Only the thread touches it.
+        self._pages: tuple[object, Pages] | None = None  # With what they were made from. Only the thread touches it.
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.setAccessibleName("Shot list")
         self.table.setWordWrap(False)
@@ -68,6 +68,11 @@ class Preview(QWidget):
         self.image_view.setVisible(kind.family != "list")
         self._step(0)
 
+    def show_job(self, job: Job) -> None:
+        """For a board whose paperwork has changed."""
+        self._job = replace(job, options=self._job.options)
+        self._step(0)
+
     def stop(self) -> None:
         self._request += 1
         self.tasks.close()
@@ -89,25 +94,26 @@ class Preview(QWidget):
             self._show_shot_list()
         else:
             job = replace(self._job, report=partial(self._stop_if_overtaken, self._request))
-            work = partial(self._paint_proof, self._kind.family, job, self._index)
+            work = partial(self._paint_proof, self._kind, job.for_audience(), self._index)
             self.tasks.run(work, partial(self._show, self._request), partial(self._show_error, self._request))
 
     def _stop_if_overtaken(self, request: int, progress: Progress) -> None:
         if request != self._request:
             raise Cancelled
 
-    def _paint_proof(self, family: str, job: Job, index: int) -> proofs.Proof:
+    def _paint_proof(self, kind: Kind, job: Job, index: int) -> proofs.Proof:
         job.report(Progress("Previewing"))
-        if family == "pages":
-            if self._pages is None or self._pages[0] != job.options:
-                self._pages = job.options, Pages(job)
+        family = kind.family
+        if kind.suffix == ".pdf":
+            if self._pages is None or self._pages[0] != (job.options, job.board.paperwork):
+                self._pages = (job.options, job.board.paperwork), Pages(job)
             return proofs.of_page(job, self._pages[1], index, _SIDE)
         if family == "sheet":
             return proofs.of_sheet(job, _SIDE)
         index = min(index, len(job.board.entries) - 1)
         if family == "frames":
             return proofs.of_frame(job, index, _SIDE)
-        return proofs.of_cut(job, index, _SIDE, moving=family == "animatic")
+        return proofs.of_cut(job, index, _SIDE, moving=family != "timeline")
 
     def _show(self, request: int, proof: proofs.Proof) -> None:
         if request == self._request:

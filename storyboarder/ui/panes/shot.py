@@ -16,6 +16,7 @@ from storyboarder.ui.controllers.stage_editor import StageEdit, StageEditor
 from storyboarder.ui.document import Document
 from storyboarder.ui.theme import label
 from storyboarder.ui.widgets.fields import BoardUndoKeys, LineField, TextField
+from storyboarder.ui.widgets.layout import tabbed
 
 
 class ShotPane(QWidget):
@@ -34,7 +35,11 @@ class ShotPane(QWidget):
         self.duration.installEventFilter(BoardUndoKeys(self))
         self.terms = {name: self._term(name, usual) for name, usual in USUAL_TEXTS.items()}
         self.notes = TextField("Notes", "Notes for the crew")
-        self.notes.setMinimumHeight(40)
+        self.client_notes = TextField("Notes for the client", "Notes for the client")
+        self.note_tabs = tabbed("Whom the notes are for", {"CREW": self.notes, "CLIENT": self.client_notes})
+        self.note_tabs.setTabToolTip(0, "The client's PDF and the review page never show these")
+        for notes in (self.notes, self.client_notes):
+            notes.setMinimumHeight(30)
 
         grid = QGridLayout(self)
         grid.setContentsMargins(10, 10, 12, 10)
@@ -49,12 +54,13 @@ class ShotPane(QWidget):
             grid.setColumnStretch(column, 1)
         for index, term in enumerate(self.terms.values()):
             grid.addWidget(term, 2 + index // 2, index % 2)
-        grid.addWidget(self.notes, 4, 0, 1, 2)
+        grid.addWidget(self.note_tabs, 4, 0, 1, 2)
         grid.setRowStretch(4, 1)
 
         self.number.editingFinished.connect(self._set_number)
         self.duration.valueChanged.connect(lambda seconds: document.change("Duration", "duration", duration=seconds))
-        self.notes.typed.connect(self._set_notes)
+        self.notes.typed.connect(partial(self._set_notes, "notes"))
+        self.client_notes.typed.connect(partial(self._set_notes, "client_notes"))
         document.changed.connect(self._refresh)
         document.selected.connect(self._refresh)
         self._numbered = ("", "")  # The panel whose number the field shows, and that number.
@@ -84,7 +90,7 @@ class ShotPane(QWidget):
             self._heading.setText(f"{len(document.selection):,} SHOTS SELECTED")
         else:
             self._heading.setText(f"SHOT {document.index + 1:,} OF {len(document.board.panels):,}" if entry else "SHOT")
-        for field in (self.number, self.notes):
+        for field in (self.number, self.note_tabs):
             field.setEnabled(not document.others)
         numbered = (entry.panel.id, entry.number) if entry else ("", "")
         if numbered != self._numbered:  # Otherwise the user may be typing one.
@@ -100,6 +106,9 @@ class ShotPane(QWidget):
                 line.show_text(term)
                 line.setCursorPosition(0)
         self.notes.show_text(entry.panel.notes if entry else "")
+        self.client_notes.show_text(entry.panel.client_notes if entry else "")
+        for tab, (name, notes) in enumerate((("CREW", self.notes), ("CLIENT", self.client_notes))):
+            self.note_tabs.setTabText(tab, f"{name} •" if notes.text() else name)
         with QSignalBlocker(self.duration):
             if entry is None:
                 self.duration.setValue(SHORTEST)
@@ -124,8 +133,8 @@ class ShotPane(QWidget):
                 change = partial(_reframed, was.shot, panel.shot, board.aspect)
                 self._stage_editor.edit(StageEdit(name.capitalize(), change, step), panel.id)
 
-    def _set_notes(self, notes: str, run: int) -> None:
-        self._document.change("Notes", ("notes", run), notes=notes)
+    def _set_notes(self, field: str, notes: str, run: int) -> None:
+        self._document.change("Notes", (field, run), **{field: notes})
 
 
 def _reframed(before: Shot, after: Shot, aspect: float, staging: Staging) -> Staging:

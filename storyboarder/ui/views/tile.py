@@ -85,7 +85,7 @@ class Tile:
             (icon("lock", "accent") if panel.locked else icon("lock-open-variant-outline", "faint")).paint(
                 painter, badge
             )
-        for glyph, shown in (("text", panel.notes), ("magnify", panel.search or panel.like)):
+        for glyph, shown in (("text", panel.notes or panel.client_notes), ("magnify", panel.search or panel.like)):
             if shown:
                 badge.translate(-18, 0)
                 icon(glyph).paint(painter, badge)
