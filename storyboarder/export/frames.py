@@ -74,8 +74,7 @@ def write_numbered(job: Job, folder: Path, draw: Callable[[Entry], QImage]) -> N
                 f"{folder / taken} is in the way and is not a frame as exported; move it or choose another folder."
             )
         with _staging_folder(folder) as staging:
-            for name, entry in zip(names, job.tracked("Drawing frames", job.board.entries), strict=True):
-                image = draw(entry)
+            for name, image in zip(names, job.drawn("Drawing frames", job.board.entries, draw), strict=True):
                 image.setText(_SIGNATURE_KEY, _signature(name, image))
                 (staging / name).write_bytes(as_png(image))
             for name in names:

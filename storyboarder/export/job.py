@@ -1,9 +1,12 @@
 """What every export format is given."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from storyboarder.board.credits import shown_credits, today
@@ -17,6 +20,8 @@ from storyboarder.storage.media import MediaStore
 from storyboarder.story.credits import Credits
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
+_DRAWN_AT_ONCE = 2  # One is with the renderer while the other is finished and compressed.
 _ESTIMATE_AFTER = 3  # How many seconds must pass before the time left can be estimated.
 _MOST_NAMED = 20  # How many panels a warning lists.
 
@@ -84,6 +89,16 @@ class Job:
             left = spent * (len(items) - done) / done if done and spent > _ESTIMATE_AFTER else None
             self.report(Progress(task, done, len(items), left))
             yield item
+
+    def drawn(self, task: str, items: Sequence[Item], draw: Callable[[Item], Result]) -> Iterator[Result]:
+        """As `tracked`, but gives each item's picture. The next ones are drawn meanwhile, on other threads."""
+        with ThreadPoolExecutor(_DRAWN_AT_ONCE) as pool:
+            started = (pool.submit(draw, item) for item in items)
+            ahead = deque(islice(started, _DRAWN_AT_ONCE))
+            for _ in self.tracked(task, items):
+                picture = ahead.popleft().result()
+                ahead.extend(islice(started, 1))
+                yield picture
 
     def frame_size(self, usual: int, even: bool = False) -> tuple[int, int]:
         """`usual` is the longer side if the user chose none. Video needs `even` sides."""

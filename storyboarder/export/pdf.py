@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import partial
 from pathlib import Path
 
 import pypdfium2
@@ -30,12 +31,11 @@ def write(job: Job, path: Path) -> None:
     words, slots = _set_words(job, pages)
     document, written = pypdfium2.PdfDocument(_make_searchable(words, look_alikes(texts))), io.BytesIO()
     try:
-        progress = job.tracked("Drawing pages", range(sum(map(len, slots))))
+        jpegs = job.drawn("Drawing pages", [slot for on_page in slots for slot in on_page], partial(_jpeg, job))
         for index, on_page in enumerate(slots):
             page = document[index]
             for slot in on_page:
-                next(progress)
-                page.insert_obj(_pdf_image(document, page, _jpeg(job, slot), slot))
+                page.insert_obj(_pdf_image(document, page, next(jpegs), slot))
             page.gen_content()
             page.close()
         document.save(written)  # Neither library reports a failed write, so Python does the writing.

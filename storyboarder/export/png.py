@@ -72,6 +72,7 @@ class ContactSheet:
                 top += row.height + ROW_GAP
             if self._changes and top < down_to:
                 self._changes.paint(painter, top)
-            for slot in self._job.tracked("Drawing the sheet", slots):
-                painter.drawImage(slot.box, picture_for(self._job, slot, scale))
+            pictures = self._job.drawn("Drawing the sheet", slots, lambda slot: picture_for(self._job, slot, scale))
+            for slot, picture in zip(slots, pictures, strict=True):
+                painter.drawImage(slot.box, picture)
         return image

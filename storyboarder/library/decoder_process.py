@@ -1,20 +1,16 @@
 """Runs the decoders in a process of their own, so that a file which crashes or hangs one costs only that file."""
 
-import os
-import pickle
-import signal
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
+from storyboarder.child_process import LOST, Child, Parent
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.decode import UnreadablePicture, unreadable_on_failure
 
 Result = TypeVar("Result")
 _TIMEOUT = 300  # Seconds of silence. A busy machine can take minutes over a huge scan.
+_START_TIMEOUT = 300  # seconds
 
 
 class DecoderClosed(Exception):
@@ -25,7 +21,7 @@ class DecoderProcess:
     """Runs functions in a child process, one call at a time. `close` may come from any thread."""
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
         self._closed = False
         self._lock = threading.Lock()
 
@@ -40,7 +36,7 @@ class DecoderProcess:
             for _ in range(2):  # One crash might be bad luck, such as a shortage of memory.
                 try:
                     result: Result = self._exchange((function, arguments, on_progress is not None), on_progress)
-                except (EOFError, OSError, pickle.UnpicklingError):
+                except LOST:
                     self._stop()
                     if self._closed:
                         raise DecoderClosed from None
@@ -59,10 +55,9 @@ class DecoderProcess:
         if self._closed:
             raise DecoderClosed
         process = self._process or self._start()
-        assert process.stdin
-        _send(process.stdin, request)
+        process.send(request)
         while True:
-            kind, value = _receive(process)
+            kind, value = process.receive(_TIMEOUT)
             if kind == "result":
                 return value
             if kind == "unreadable":
@@ -70,20 +65,11 @@ class DecoderProcess:
             if on_progress:
                 on_progress(value)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        # This is not multiprocessing, because its workers may have no children.
+    def _start(self) -> Child:
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,  # Native decoders print warnings there.
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            assert self._process.stdout
-            pickle.load(self._process.stdout)  # This waits until it is ready.
-        except (EOFError, OSError) as error:  # No file is to blame.
+            self._process = Child(__name__)
+            self._process.receive(_START_TIMEOUT)  # This waits until it is ready.
+        except LOST as error:  # No file is to blame.
             self._stop()
             if self._closed:
                 raise DecoderClosed from None
@@ -94,46 +80,24 @@ class DecoderProcess:
 
     def _stop(self) -> None:
         if process := self._process:
-            process.kill()
-            with suppress(OSError):
-                process.communicate()
+            process.close()
         self._process = None
 
 
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
-def _receive(process: subprocess.Popen[bytes]) -> Any:
-    assert process.stdout
-    watchdog = threading.Timer(_TIMEOUT, process.kill)
-    watchdog.daemon = True
-    watchdog.start()
-    try:
-        return pickle.load(process.stdout)
-    finally:
-        watchdog.cancel()
-
-
 def _serve() -> None:
-    """The child's loop. It ends when the pipes close, so it does not outlive a caller that is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    # Whatever a decoder prints must not be taken for an answer.
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    _send(answers, ("ready", None))
+    caller = Parent()
+    caller.send(("ready", None))
     while True:
-        function, arguments, reports = pickle.load(sys.stdin.buffer)
+        function, arguments, reports = caller.receive()
         if reports:
-            arguments = (*arguments, lambda share: _send(answers, ("progress", share)))
+            arguments = (*arguments, lambda share: caller.send(("progress", share)))
         try:
             with unreadable_on_failure():
                 result = function(*arguments)
         except UnreadablePicture as error:
-            _send(answers, ("unreadable", str(error)))
+            caller.send(("unreadable", str(error)))
         else:
-            _send(answers, ("result", result))
+            caller.send(("result", result))
 
 
 if __name__ == "__main__":

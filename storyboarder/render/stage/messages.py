@@ -1,8 +1,7 @@
 """What the painter and the rendering process say to each other."""
 
-import pickle
 from dataclasses import dataclass
-from typing import IO, Literal
+from typing import Literal
 
 from storyboarder.stage.staging import Staging
 
@@ -35,8 +34,3 @@ class Driver:
 
     def __str__(self) -> str:
         return f"{self.version}, on {self.renderer}" + (", which draws on the CPU" if self.is_software else "")
-
-
-def send(pipe: IO[bytes], message: object) -> None:
-    pickle.dump(message, pipe)
-    pipe.flush()

@@ -5,18 +5,14 @@ meshes never holds the window's interpreter.
 """
 
 import atexit
-import os
-import pickle
-import subprocess
-import sys
 import threading
-from contextlib import suppress
 from typing import Any
 
 from PIL import Image
 
+from storyboarder.child_process import LOST, Child
 from storyboarder.errors import StageUnavailable, StoryboarderError
-from storyboarder.render.stage.messages import Driver, Quality, RenderRequest, StageLook, send
+from storyboarder.render.stage.messages import Driver, Quality, RenderRequest, StageLook
 from storyboarder.stage.staging import Blocking, Staging
 
 __all__ = [
@@ -32,7 +28,6 @@ __all__ = [
 MAX_SIDE = 4096  # pixels
 _PATIENCE = 120  # Seconds without an answer. A busy machine can take one minute over its first large frame.
 _SERVER = "storyboarder.render.stage.server"
-_LOST = (EOFError, OSError, pickle.UnpicklingError)
 _ATTEMPTS = 3  # A first failure may be bad luck. After a second, OpenGL in software is tried, where there is one.
 _TRIAL = RenderRequest(Staging(Blocking("room")), 32, 18)
 _DRIVER_FAILS = (
@@ -45,7 +40,7 @@ class StagePainter:
 
     def __init__(self) -> None:
         self.patience: float = _PATIENCE
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
         self._driver: Driver | None = None
         self._failure: str | None = None  # Why the stage has been given up for this run.
         self._lost_last_frame = False  # One frame that cannot be drawn is no reason to give up the rest; two are.
@@ -56,7 +51,7 @@ class StagePainter:
 
     @property
     def process_id(self) -> int | None:
-        return self._process.pid if self._process else None
+        return self._process.id if self._process else None
 
     @property
     def failure(self) -> str | None:
@@ -101,15 +96,14 @@ class StagePainter:
                     process = self._process or self._start()
                     if request is None:
                         return None
-                    assert process.stdin
-                    send(process.stdin, request)
+                    process.send(request)
                     pixels = self._receive(process)
                     self._lost_last_frame, self._has_drawn = False, True
                     return pixels
                 except StageUnavailable as error:
                     self._stop()
                     self._failure = str(error)
-                except _LOST:
+                except LOST:
                     self._stop()
             if self._is_closed:
                 raise StageUnavailable("The 3-D stage has been closed; start the app again.")
@@ -118,40 +112,20 @@ class StagePainter:
             self._lost_last_frame = True
             raise StageUnavailable(self._failure or _DRIVER_FAILS)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-        if self._uses_software:
-            environment["LIBGL_ALWAYS_SOFTWARE"] = "1"
-        # Not multiprocessing, whose workers may have no children.
-        self._process = process = subprocess.Popen(
-            [sys.executable, "-P", "-m", _SERVER],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,  # Drivers complain there, in their own words.
-            env=environment,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+    def _start(self) -> Child:
+        self._process = process = Child(_SERVER, {"LIBGL_ALWAYS_SOFTWARE": "1"} if self._uses_software else None)
         self._driver = self._receive(process)
         return process
 
-    def _receive(self, process: subprocess.Popen[bytes]) -> Any:
-        assert process.stdout
-        watchdog = threading.Timer(self.patience, process.kill)
-        watchdog.daemon = True
-        watchdog.start()
-        try:
-            answer = pickle.load(process.stdout)
-        finally:
-            watchdog.cancel()
+    def _receive(self, process: Child) -> Any:
+        answer = process.receive(self.patience)
         if isinstance(answer, StoryboarderError):
             raise answer
         return answer
 
     def _stop(self) -> None:
         if process := self._process:
-            process.kill()
-            with suppress(OSError):
-                process.communicate()
+            process.close()
         self._process = None
 
 
