@@ -18,7 +18,7 @@ from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
 from storyboarder.export.plates import export_plate
 from storyboarder.files import cannot_write
-from storyboarder.painting.fonts import font
+from storyboarder.painting.fonts import family, font
 from storyboarder.painting.pixels import as_png
 from storyboarder.render.captions import caption_lines
 from storyboarder.render.panels import paint_panel
@@ -65,6 +65,7 @@ def write_numbered(job: Job, folder: Path, draw: Callable[[Entry], QImage]) -> N
     """Replaces an earlier export's frames, stale ones too, and touches no other file."""
     names = file_names(len(job.board.entries))
     created = not folder.exists()
+    family()  # This may start Qt, which must not happen on a thread that only draws.
     try:
         folder.mkdir(exist_ok=True)
         earlier = job.tracked("Checking the earlier frames", list(folder.glob("[0-9]*.png")))

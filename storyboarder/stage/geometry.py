@@ -1,5 +1,7 @@
 """Vectors and rotations."""
 
+import functools
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -23,7 +25,7 @@ def as_point(values: ArrayLike) -> Point:
 def unit(vectors: ArrayLike) -> Array:
     """Along the last axis. A zero vector stays zero."""
     values = vector(vectors)
-    return vector(values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1e-12))
+    return vector(values / (np.sqrt(np.add.reduce(values * values, axis=-1, keepdims=True)) + 1e-12))
 
 
 def rotation(axis: ArrayLike, degrees: float) -> Array:
@@ -36,6 +38,11 @@ def rotation(axis: ArrayLike, degrees: float) -> Array:
 
 def euler(yaw: float = 0, pitch: float = 0, roll: float = 0) -> Array:
     """(3, 3). A positive pitch tips +z down, and a positive roll lifts +x."""
+    return _euler(float(yaw), float(pitch), float(roll)).copy()
+
+
+@functools.lru_cache(maxsize=1024)  # Sets are built from a few angles, over and over.
+def _euler(yaw: float, pitch: float, roll: float) -> Array:
     return rotation(Y, yaw) @ rotation(X, pitch) @ rotation(Z, roll)
 
 

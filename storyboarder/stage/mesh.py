@@ -47,11 +47,13 @@ class Mesh:
 
     def moved(self, offset: ArrayLike = (0, 0, 0), turn: Array | None = None, scale: ArrayLike = 1) -> "Mesh":
         """Scaled, then turned, then offset. A negative scale mirrors it."""
-        factors = np.broadcast_to(vector(scale), 3)
-        points, normals = self.points * factors, unit(self.normals / factors)
+        points, normals, triangles = self.points, self.normals, self.triangles
+        x, y, z = factors = (vector(scale) * (1, 1, 1)).tolist()
+        if factors != [1, 1, 1]:
+            points, normals = points * factors, unit(normals / factors)
+            triangles = triangles[:, ::-1] if x * y * z < 0 else triangles
         if turn is not None:
             points, normals = points @ turn.T, normals @ turn.T
-        triangles = self.triangles[:, ::-1] if factors.prod() < 0 else self.triangles
         return replace(self, points=points + vector(offset), normals=normals, triangles=triangles)
 
 

@@ -52,9 +52,9 @@ class Occupancy:
         rays = rays * np.clip(1 - margin / np.maximum(lengths, 1e-6), 0, 1)
         steps = int(np.clip(lengths.max() / CELL * 1.3, 2, _RAY_STEPS))
         shares = np.linspace(0, 1, steps, dtype=np.float32)[:, None]
-        cells = _cell_of(cameras[:, None, None].astype(np.float32) + rays[:, :, None].astype(np.float32) * shares)
-        is_inside = np.asarray(((cells >= 0) & (cells < _SHAPE)).all(axis=-1))
-        found = self._cells[tuple(np.moveaxis(cells * is_inside[..., None], -1, 0))] * is_inside
+        points = cameras[:, None, None].astype(np.float32) + rays[:, :, None].astype(np.float32) * shares
+        index, is_inside = _flat_index(points)
+        found = self._cells.reshape(-1)[index * is_inside] * is_inside
         standing = [_FIXED + sum(_WALL_BITS[wall] for wall in self._set.walls_seen_from(at)) for at in cameras]
         return np.asarray((found & np.array(standing, np.uint8)[:, None, None]).any(axis=-1))
 
@@ -91,16 +91,32 @@ def _surface_points(scenery: Scenery) -> Iterable[Array]:
     edges = corners[:, 1:] - corners[:, :1]
     needed = np.clip(np.linalg.norm(edges, axis=-1) / CELL * 1.3, 1, _MOST_STEPS)
     steps = 2 ** np.ceil(np.log2(needed)).astype(int)  # Rounded up, so that many triangles share one pattern.
-    for across, along in np.unique(steps, axis=0):
-        shares = np.stack(np.meshgrid(np.linspace(0, 1, across + 1), np.linspace(0, 1, along + 1)), axis=-1)
-        alike = (steps == (across, along)).all(axis=1)
-        yield (corners[alike, :1] + shares[shares.sum(axis=-1) <= 1.001] @ edges[alike]).reshape(-1, 3)
+    for across, along in sorted(set(map(tuple, steps.tolist()))):
+        alike = (steps[:, 0] == across) & (steps[:, 1] == along)
+        yield (corners[alike, :1] + _shares(across, along) @ edges[alike]).reshape(-1, 3)
+
+
+@functools.cache
+def _shares(across: int, along: int) -> Array:
+    """(points, 2): how far along two of a triangle's edges each point of a grid over it lies."""
+    shares = np.stack(np.meshgrid(np.linspace(0, 1, across + 1), np.linspace(0, 1, along + 1)), axis=-1)
+    return vector(shares[shares.sum(axis=-1) <= 1.001])
 
 
 def _cell_of(points: NDArray[np.floating]) -> NDArray[np.int32]:
     return np.asarray(np.floor((points - _LOW.astype(points.dtype)) / CELL), np.int32)
 
 
+def _flat_index(points: NDArray[np.floating]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+    """Each point's cell in the flattened grid, and whether it is in the grid. One axis at a time is much quicker."""
+    index, is_inside = np.zeros(points.shape[:-1], np.int32), np.ones(points.shape[:-1], bool)
+    for axis, (low, count) in enumerate(zip(_LOW.astype(points.dtype), _SHAPE, strict=True)):
+        cell = np.floor((points[..., axis] - low) / CELL).astype(np.int32)
+        is_inside &= (cell >= 0) & (cell < count)
+        index = index * count + cell
+    return index, is_inside
+
+
 def _fill(cells: Cells, points: Array, bit: int) -> None:
-    found = _cell_of(points)
-    cells[tuple(found[((found >= 0) & (found < _SHAPE)).all(axis=1)].T)] |= bit
+    index, is_inside = _flat_index(points)
+    cells.reshape(-1)[index[is_inside]] |= bit

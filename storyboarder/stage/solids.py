@@ -1,5 +1,6 @@
 """Simple solids, about the origin. Triangles run anticlockwise as seen from outside."""
 
+import functools
 from dataclasses import replace
 from itertools import product
 
@@ -24,22 +25,19 @@ def box(size: ArrayLike, colour: Colour, rounding: float = 0) -> Mesh:
     """It stands on the origin. `rounding` is the radius of its edges."""
     half = vector(size) / 2
     radius = min(rounding, half.min())
-    points: list[Array] = []
-    normals, triangles = [], []
+    stops = [sorted({-side, radius - side, side - radius, side}) for side in half.tolist()]
+    flat: list[list[float]] = []
+    facings, triangles = [], []
     for axis, side in product(range(3), (-1, 1)):
         across, up = ((axis + 1) % 3, (axis + 2) % 3)[::side]
-        stops = [np.unique([-half[n], radius - half[n], half[n] - radius, half[n]]) for n in (across, up)]
-        face = np.zeros((len(stops[1]), len(stops[0]), 3))
-        face[..., axis] = side * half[axis]
-        face[..., across], face[..., up] = np.meshgrid(*stops)
-        triangles.append(grid_triangles(*face.shape[:2], is_closed=False) + sum(map(len, points)))
-        flat = face.reshape(-1, 3)
-        core = np.clip(flat, radius - half, half - radius)
-        outwards = unit(flat - core) if radius else np.tile(np.eye(3)[axis] * side, (len(flat), 1))
-        points.append(core + outwards * radius)
-        normals.append(outwards)
-    standing = np.concatenate(points) + vector((0, half[1], 0))
-    return make_mesh(standing, np.concatenate(triangles), colour, np.concatenate(normals))
+        triangles.append(grid_triangles(len(stops[up]), len(stops[across]), is_closed=False) + len(flat))
+        for height, width in product(stops[up], stops[across]):
+            point = {axis: side * stops[axis][-1], across: width, up: height}
+            flat.append([point[0], point[1], point[2]])
+            facings.append([side * (axis == n) for n in range(3)])
+    core = np.clip(flat, radius - half, half - radius)
+    outwards = unit(flat - core) if radius else vector(facings)
+    return make_mesh(core + outwards * radius + (0, half[1], 0), np.concatenate(triangles), colour, outwards)
 
 
 def lathe(profile: ArrayLike, colour: Colour, sides: int = 16) -> Mesh:
@@ -98,7 +96,9 @@ def card(width: float, height: float, texture: Image.Image) -> Mesh:
     return replace(blank, texture=texture, uv=vector([(0, 1), (1, 1), (1, 0), (0, 0)]), casts_shadow=False)
 
 
+@functools.lru_cache(maxsize=256)
 def grid_triangles(rows: int, columns: int, is_closed: bool) -> Indices:
+    """The array is shared, so it must not be changed."""
     row, column = np.meshgrid(np.arange(rows - 1), np.arange(columns if is_closed else columns - 1), indexing="ij")
     here, above, beside = row * columns, (row + 1) * columns, (column + 1) % columns
     quads = np.stack([here + column, here + beside, above + beside, above + column], axis=-1)

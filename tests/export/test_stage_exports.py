@@ -75,7 +75,8 @@ def test_an_export_can_be_cancelled_after_any_frame(tmp_path, monkeypatch, name)
     board = board_of(*(runner(yaw=yaw) for yaw in range(6)), locked=True)
     with pytest.raises(Cancelled):
         export(replace(board, aspect=2.39), MediaStore(), f"{tmp_path}/{name}", "", Options(size=1280), report)
-    assert (len(drawn), list(tmp_path.iterdir())) == (1, [])
+    assert len(drawn) <= 3  # Two are drawn ahead.
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("orientation", ["landscape", "portrait"])
