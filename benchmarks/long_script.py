@@ -1,14 +1,11 @@
-"""How the window copes with a feature: python benchmarks/long_script.py SCRIPT
+"""How the window copes with a feature: python benchmarks/long_script.py SCRIPT [PART...] [--stops N]
 
-Opens the script in a real window, off screen and in an empty home, and lets it fill with sketches. Then it times what
-a director does, on the script and on five panels. Costs are the GUI thread's CPU time, repainting included.
+Each part opens the script as sketches in a new window, with the models warm. The parts are `opening`, `scrolling` and
+`editing`.
 """
 
 import argparse
-import multiprocessing
-import os
 import statistics
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -17,50 +14,71 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from watched_window import Span, frames_shown, is_at_rest, megabytes, open_window, wait
 
 from storyboarder.board.edits import change
+from storyboarder.board.recipes import StageRecipe
 from storyboarder.board.request import DraftResult
-from storyboarder.paths import home
-from storyboarder.ui import theme
+from storyboarder.storage.media import MediaStore
 from storyboarder.ui.commands.file_menu import SAMPLE
+from storyboarder.ui.document import blank_board
 from storyboarder.ui.window import Window
 
-_REPEATS = 30
+_REPEATS = 15
 
 
-def wait(condition: Callable[[], object]) -> float:
-    """Returns the longest that the window was busy meanwhile, in seconds."""
-    longest = 0.0
-    while not condition():
-        longest = max(longest, cost(lambda: None))
-        time.sleep(0.005)
-    return longest
+def open_story(window: Window, path: Path) -> Span:
+    """Waits for its text panels."""
+    document = window.document
+    document.replace(blank_board(), MediaStore())  # Edits to the last board would stop it with a question.
+    return wait(lambda: document.board.panels, after=partial(window.file_commands.open, path))
+
+
+def opening(window: Window, script: Path, stops: int) -> None:
+    print(f"Text panels: {open_story(window, script)}")
+    print(f"Then the frames in view: {wait(lambda: all(frames_shown(window)))}")
+    jump = partial(window.document.select, len(window.document.board.panels) // 2)
+    print(f"Jumping at once to the middle, its first frame: {wait(lambda: any(frames_shown(window)), after=jump)}")
+    print(f"Then the rest in view, and their alternatives: {wait(partial(is_at_rest, window))}")
+    jump = partial(window.document.select, len(window.document.board.panels) // 4)
+    print(f"Jumping back to a part that has been read: {wait(lambda: any(frames_shown(window)), after=jump)}")
+
+
+def scrolling(window: Window, script: Path, stops: int) -> None:
+    """Stops at even intervals, until the frames there are drawn."""
+    open_story(window, script)
+    document, stalls, sets = window.document, [], set()
+    for stop in range(1, stops + 1):
+        jump = partial(document.select, stop * (len(document.board.panels) - 1) // stops)
+        stalls.append(wait(lambda: all(frames_shown(window)), after=jump))
+        recipes = (document.board.panels[index].frame.background for index in window.strip.in_view())
+        sets |= {recipe.staging.blocking.set for recipe in recipes if isinstance(recipe, StageRecipe)}
+        if stop % max(1, stops // 4) == 0:
+            used = megabytes("VmRSS")
+            each = ", ".join(f"{amount:.0f}" for amount in used)
+            print(f"After {stop} stops and {len(sets)} sets: {sum(used):.0f} MB in all processes ({each})", flush=True)
+    print(f"Each process's peak, summed: {sum(megabytes('VmHWM')):.0f} MB")
+    print(f"The stop with the longest stall: {max(stalls, key=lambda span: span.stall)}")
+
+
+def editing(window: Window, script: Path, stops: int) -> None:
+    short = costs(window)
+    open_story(window, script)
+    document = window.document
+    span = wait(lambda: document.board.panels[-1].drafted_for and all(p.drafted_for for p in document.board.panels))
+    print(f"Directing all {len(document.board.panels):,} frames: {span}")
+    long = costs(window)
+    print(f"{'median ms':<12}{'five panels':>12}{'script':>10}{'ratio':>8}")
+    for name in short:
+        print(f"{name:<12}{short[name] * 1000:>12.1f}{long[name] * 1000:>10.1f}{long[name] / short[name]:>8.1f}")
 
 
 def cost(act: Callable[[], object]) -> float:
+    """The GUI thread's CPU time, repainting included."""
     start = time.thread_time()
     act()
     QApplication.processEvents()
     return time.thread_time() - start
-
-
-def fill(window: Window, script: Path) -> None:
-    document, before, start = window.document, window.document.board, time.perf_counter()
-
-    def reached(milestone: str, condition: Callable[[], object]) -> None:
-        stall = wait(condition)
-        print(f"  {milestone}: {time.perf_counter() - start:.1f} s (longest stall {stall * 1000:.0f} ms)", flush=True)
-        assert window.scheduler.error is None, window.scheduler.error
-
-    def has_frames(indices: range) -> bool:
-        return bool(window.scheduler.error) or all(document.board.panels[index].frame.background for index in indices)
-
-    window.file_commands.open(script)
-    reached("text panels", lambda: document.board is not before and document.board.panels)
-    reached("frames in view", partial(has_frames, window.strip.in_view()))
-    document.select(len(document.board.panels) // 2)
-    reached("frames in view in the middle", partial(has_frames, window.strip.in_view()))
-    reached("all frames", partial(has_frames, range(len(document.board.panels))))
 
 
 def costs(window: Window) -> dict[str, float]:
@@ -97,43 +115,18 @@ def costs(window: Window) -> dict[str, float]:
     return medians
 
 
-def peak_megabytes(process: int | None) -> float:
-    """The process's peak memory on Linux, and 0 elsewhere."""
-    status = Path(f"/proc/{process}/status")
-    lines = status.read_text().splitlines() if status.exists() else []
-    return sum(int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM"))
-
-
-def measure(script: Path) -> dict[str, float]:
-    window = Window()
-    window.resize(1366, 736)
-    window.show()
-    print(script.name)
-    fill(window, script)
-    panels = len(window.document.board.panels)
-    result = costs(window)
-    helpers = sum(peak_megabytes(child.pid) for child in multiprocessing.active_children())
-    print(f"  {panels:,} panels; peak memory: window {peak_megabytes(os.getpid()):.0f} MB, workers {helpers:.0f} MB")
-    window.close_unasked()
-    return result
-
-
 def main() -> None:
+    parts = {part.__name__: part for part in (opening, scrolling, editing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("script", type=Path)
-    script, models = parser.parse_args().script, home("models")
-    application = QApplication(["storyboarder", "-platform", "offscreen"])
-    theme.apply(application)
-    results = []
-    for story in (SAMPLE, script):
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["STORYBOARDER_HOME"] = folder
-            Path(folder, "models").symlink_to(models, target_is_directory=True)
-            results.append(measure(story))
-    short, long = results
-    print(f"{'median ms':<12}{'five panels':>12}{'script':>10}{'ratio':>8}")
-    for name in short:
-        print(f"{name:<12}{short[name] * 1000:>12.1f}{long[name] * 1000:>10.1f}{long[name] / short[name]:>8.1f}")
+    parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts))
+    parser.add_argument("--stops", type=int, default=48, help="how many places `scrolling` looks at")
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        with open_window() as window:
+            open_story(window, SAMPLE)
+            wait(partial(is_at_rest, window))
+            parts[name](window, arguments.script, arguments.stops)
 
 
 if __name__ == "__main__":
