@@ -11,6 +11,7 @@ from storyboarder.board.overlays import MAX_OVERLAYS, Colour, Overlay, TextOverl
 from storyboarder.board.recipes import CartoonRecipe, Recipe, StageRecipe
 from storyboarder.board.source_info import SKETCH
 from storyboarder.cartoon.sketch import Sketch
+from storyboarder.stage.staging import Location
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,21 @@ def ranked(backgrounds: Iterable[Background]) -> tuple[Alternative, ...]:
 
 def as_recipe(sketch: Sketch) -> CartoonRecipe:
     return CartoonRecipe(SKETCH.name, sketch)
+
+
+def photo_of(location: Location) -> Picture:
+    return Picture("import", location.digest, location.path)
+
+
+def location_in(background: Background | None) -> Location | None:
+    return background.staging.location if isinstance(background, StageRecipe) else None
+
+
+def picture_in(background: Background | None) -> Picture | None:
+    """The picture that it is, or the photo that a sketch is set in."""
+    if location := location_in(background):
+        return photo_of(location)
+    return background if isinstance(background, Picture) else None
 
 
 def sketch_in(background: Background | None) -> Sketch | None:

@@ -13,7 +13,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from storyboarder.board.character import Character
-from storyboarder.board.frame import Picture
+from storyboarder.board.frame import Picture, picture_in
 from storyboarder.board.numbering import Numbering, count_by_scene, count_through
 from storyboarder.board.overlays import Graphic, GraphicOverlay
 from storyboarder.board.panel import Panel, Parked
@@ -194,8 +194,7 @@ class Board:
 
     def pictures(self) -> Iterator[Picture]:
         """Those that the board must hold a copy of."""
-        backgrounds = (panel.frame.background for panel in self.all_panels())
-        return (background for background in backgrounds if isinstance(background, Picture))
+        return filter(None, (picture_in(panel.frame.background) for panel in self.all_panels()))
 
     def graphics(self) -> Iterator[Graphic]:
         """The logos and pack shots on its frames, and the logo of its paperwork."""

@@ -11,6 +11,7 @@ from storyboarder.cartoon.edits import with_recast
 from storyboarder.cartoon.sketch import Sketch
 from storyboarder.schemas import adapter_for, lasting_digest
 from storyboarder.stage.appearance import Appearance
+from storyboarder.stage.location import still_at
 from storyboarder.stage.staging import Actor, ShotAngle, ShotSize, Staging
 
 # For some characters' ids: the id that takes their place and, unless it is None, a new appearance.
@@ -35,8 +36,8 @@ class StageRecipe:
     @cached_property
     def stills(self) -> tuple["StageRecipe", ...]:
         """What the camera sees, with no arrows: one picture, or those at the start and the end of a move."""
-        cameras = filter(None, (self.staging.camera, self.staging.end_camera))
-        return tuple(replace(self, staging=Staging(self.staging.blocking, camera)) for camera in cameras)
+        moments = (0, 1) if self.staging.end_camera else (0,)
+        return tuple(replace(self, staging=still_at(self.staging, moment)) for moment in moments)
 
     def copy_key(self, variant: str) -> str:
         """The key of a still's pixels among the board's media. `variant` is from `copy_variant`."""

@@ -17,14 +17,15 @@ from storyboarder.cartoon.sketch import Sketch
 from storyboarder.library.copies import pixels
 from storyboarder.painting.pixels import as_image, as_picture
 from storyboarder.render.arrows import movement_arrows
+from storyboarder.render.backdrops import draw_sketch
 from storyboarder.render.camera_moves import framing_within, heading
 from storyboarder.render.looks import apply_look
-from storyboarder.render.sketch_copies import sketch_pixels
-from storyboarder.render.stage.messages import Quality, StageLook
-from storyboarder.render.stage.painter import MAX_SIDE, render_staging
+from storyboarder.render.sketch_copies import sketch_pixels, stage_look
+from storyboarder.render.stage.messages import Quality
+from storyboarder.render.stage.painter import MAX_SIDE
 from storyboarder.render.subject import subject_of
+from storyboarder.stage.location import still_at
 from storyboarder.stage.staging import Staging
-from storyboarder.stage.travel import camera_at
 from storyboarder.storage.media import MediaStore
 
 _MAX_PIXELS = 17_000_000  # Enough for a square 4K picture.
@@ -119,19 +120,18 @@ def _sketched(sketch: Sketch, width: int, aspect: float, look: Look) -> Plate:
 
 
 def load_travel_plate(
-    recipe: StageRecipe, width: int, aspect: float, look: Look, moment: float, quality: Quality
+    recipe: StageRecipe, media: MediaStore, width: int, aspect: float, look: Look, moment: float, quality: Quality
 ) -> Plate:
     """What a moving camera sees at that moment of the shot. Raises StoryboarderError if it cannot be drawn."""
-    staging = replace(recipe.staging, camera=camera_at(recipe.staging, eased(moment)), end_camera=None)
     size = _within_limits(width, width / aspect, MAX_SIDE)
-    picture = render_staging(staging, *size, _stage_look(look), quality=quality)
+    picture = draw_sketch(still_at(recipe.staging, eased(moment)), media, size, stage_look(look), quality)
     # Arrows are left out, since each frame would find them another place.
     return _stage_plate(picture, {}, aspect, look)
 
 
-def draft_plate(staging: Staging, width: int, aspect: float, look: Look) -> Plate:
+def draft_plate(staging: Staging, media: MediaStore, width: int, aspect: float, look: Look) -> Plate:
     """Rough, and quick enough to follow a drag. It shows no arrows, and only the start of a move."""
-    picture = render_staging(staging, *_within_limits(width, width / aspect), _stage_look(look), quality="draft")
+    picture = draw_sketch(staging, media, _within_limits(width, width / aspect), stage_look(look), "draft")
     return _stage_plate(picture, {}, aspect, look)
 
 
@@ -144,7 +144,7 @@ def _staged(recipe: StageRecipe, media: MediaStore, width: int, aspect: float, l
     size, staging = _within_limits(width, width / aspect, MAX_SIDE), recipe.staging
     plates = [
         _stage_plate(
-            sketch_pixels(still, media, size, aspect, _stage_look(look)),
+            sketch_pixels(still, media, size, aspect, stage_look(look)),
             movement_arrows(replace(still.staging, arrows=staging.arrows), aspect),
             aspect,
             look,
@@ -165,10 +165,6 @@ def _stage_plate(picture: Image.Image, arrows: dict[int, Stroke], aspect: float,
     picture = apply_look(picture, look, picture.width, is_photograph=False)
     # The lens spans the longer side, so with that as the unit, strokes stay on the actors at any ratio.
     return Plate(as_image(picture), aspect, min(1, aspect), min(1, 1 / aspect), arrows=arrows)
-
-
-def _stage_look(look: Look) -> StageLook:
-    return "grey" if look == "grey" else "colour"
 
 
 def _within_limits(width: float, height: float, longest: int = _MAX_SIDE) -> tuple[int, int]:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from storyboarder.board.model import Board
+from storyboarder.board.model import Board, Look
 from storyboarder.board.recipes import StageRecipe, copy_variant
 from storyboarder.errors import StoryboarderError
+from storyboarder.render.backdrops import draw_sketch
 from storyboarder.render.stage.messages import StageLook
-from storyboarder.render.stage.painter import render_staging
 from storyboarder.storage.media import MediaStore
 
 _SIDE = 1920  # A copy's longer side, in pixels: that of the frames and the video, and the most that a PDF holds.
@@ -39,11 +39,11 @@ def missing_copies(board: Board, media: MediaStore) -> Iterator[StageRecipe]:
 def copy_sketch(still: StageRecipe, board: Board, media: MediaStore) -> bool:
     """Returns False if it can be neither drawn nor carried over from the board's last look or aspect ratio."""
     variant = copy_variant(board.look == "grey", board.aspect)
-    key = still.copy_key(variant)
+    key, look = still.copy_key(variant), stage_look(board.look)
     if key in media:
         return True
     try:
-        picture = render_staging(still.staging, *_copy_size(board.aspect), "grey" if board.look == "grey" else "colour")
+        picture = draw_sketch(still.staging, media, _copy_size(board.aspect), look)
     except StoryboarderError:
         # Saving drops what the board no longer needs, which would leave this machine with nothing to show.
         if other := _any_copy(still, media):
@@ -64,16 +64,20 @@ def sketch_pixels(
     if copy and not copy.is_stand_in:
         # A larger picture is drawn afresh for sharpness, but only if that would change nothing else.
         with suppress(StoryboarderError):
-            if max(size) > _SIDE and _is_drawn_the_same(still, copy.picture, look):
-                return render_staging(still.staging, *size, look)
+            if max(size) > _SIDE and _is_drawn_the_same(still, media, copy.picture, look):
+                return draw_sketch(still.staging, media, size, look)
         return ImageOps.fit(copy.picture, size, Image.Resampling.LANCZOS)
     try:
-        return render_staging(still.staging, *size, look)
+        return draw_sketch(still.staging, media, size, look)
     except StoryboarderError:
         if not (copy := copy or _opened(_any_copy(still, media), variant)):
             raise
     picture = ImageOps.fit(copy.picture, size, Image.Resampling.LANCZOS)
     return picture.convert("L") if look == "grey" else picture
+
+
+def stage_look(look: Look) -> StageLook:
+    return "grey" if look == "grey" else "colour"
 
 
 def _copy_size(aspect: float) -> tuple[int, int]:
@@ -94,7 +98,7 @@ def _opened(jpeg: bytes | None, variant: str) -> _Copy | None:
     return None
 
 
-def _is_drawn_the_same(still: StageRecipe, copy: Image.Image, look: StageLook) -> bool:
-    fresh = render_staging(still.staging, *copy.size, look)
+def _is_drawn_the_same(still: StageRecipe, media: MediaStore, copy: Image.Image, look: StageLook) -> bool:
+    fresh = draw_sketch(still.staging, media, copy.size, look)
     now, then = (np.asarray(picture.convert("L").reduce(_COMPARED_BLOCK), np.int16) for picture in (fresh, copy))
     return bool(np.abs(now - then).max() <= _TOLERANCE)

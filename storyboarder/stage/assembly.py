@@ -8,12 +8,13 @@ import numpy as np
 
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.figures import View, actor_instance, extra_instances
+from storyboarder.stage.furniture import set_of
 from storyboarder.stage.geometry import Array, as_point, euler, placement
 from storyboarder.stage.instance import Instance, Model, Role
 from storyboarder.stage.light import Light, scene_light
 from storyboarder.stage.people.skeleton import PosedSkeleton
 from storyboarder.stage.posing.actors import pose_actors
-from storyboarder.stage.scenery.builder import build_piece, build_set
+from storyboarder.stage.scenery.builder import build_piece
 from storyboarder.stage.scenery.design import SetDesign
 from storyboarder.stage.scenery.library import piece_designs
 from storyboarder.stage.scenery.model import Cutout, Lamp, Scenery
@@ -33,7 +34,7 @@ class Assembly:
 
 def assemble(blocking: Blocking, camera: Camera, width: int, height: int) -> Assembly:
     """For a frame of this many pixels, which decides how finely people are built."""
-    built = build_set(blocking.set)
+    built = set_of(blocking)
     ground, fixed = _ground_and_rest(built.fixed)
     cast = list(zip(blocking.actors, pose_actors(blocking), strict=True))
     view = View(camera, width, height)

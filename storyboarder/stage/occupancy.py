@@ -7,6 +7,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from storyboarder.stage.furniture import Taken, set_without, taken_by
 from storyboarder.stage.geometry import Array, euler, vector
 from storyboarder.stage.scenery.builder import build_piece, build_set
 from storyboarder.stage.scenery.design import Wall
@@ -61,15 +62,15 @@ class Occupancy:
 
 @functools.lru_cache(maxsize=8)
 def occupancy(set_name: str, props: tuple[Prop, ...] = ()) -> Occupancy:
-    cells = _set_cells(set_name).copy()
+    cells = _set_cells(set_name, taken_by(props)).copy()
     for prop in props:
         _fill(cells, _piece_points(prop.piece) * prop.scale @ euler(prop.yaw).T + prop.position, _FIXED)
     return Occupancy(set_name, cells)
 
 
 @functools.lru_cache(maxsize=40)
-def _set_cells(name: str) -> Cells:
-    built, cells = build_set(name), np.zeros(_SHAPE, np.uint8)
+def _set_cells(name: str, taken: Taken) -> Cells:
+    built, cells = set_without(name, taken), np.zeros(_SHAPE, np.uint8)
     for scenery, bit in [(built.fixed, _FIXED), *((built.walls[wall], _WALL_BITS[wall]) for wall in built.walls)]:
         for points in _surface_points(scenery):
             _fill(cells, points, bit)

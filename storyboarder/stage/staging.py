@@ -9,6 +9,8 @@ from storyboarder.stage.appearance import Appearance, Colour
 from storyboarder.stage.camera import Camera, Degrees, Metres, Position
 
 MAX_ACTORS, MAX_PROPS = 24, 60
+# The limits of a location: of its photo's width over its height, and of the fields that are in metres or photo widths.
+SHAPES, HEIGHTS, NARROWEST_CROP, FURTHEST_PLACE = (0.05, 40), (0.1, 200), 0.001, 50
 
 Name = Annotated[str, Field(max_length=80)]  # A name that this version lacks is drawn as the default, or not at all.
 Time = Literal["dawn", "day", "dusk", "night"]
@@ -43,6 +45,7 @@ ShotSize = Literal[
 ]
 ShotAngle = Literal["eye", "low", "high", "overhead"]
 SupportKind = Literal["seat", "bed", "saddle", "driver"]
+_OnPhoto = Annotated[float, Field(ge=-FURTHEST_PLACE, le=FURTHEST_PLACE)]
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,7 @@ class Prop:
     yaw: Degrees = 0
     scale: Annotated[float, Field(ge=0.05, le=20)] = 1
     colour: Colour | None = None
+    origin: Position | None = None  # Where the set has this piece, if it is one of the set's own that was moved.
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,23 @@ class Blocking:
 
 
 @dataclass(frozen=True)
+class Location:
+    """A photo of a real place, in place of the set. Places on it are in its widths, from its centre, right and down."""
+
+    digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}(@[0-9]{1,15})?$")]  # These two are as a picture's.
+    path: str | None
+    shape: Annotated[float, Field(ge=SHAPES[0], le=SHAPES[1])]  # Its width over its height.
+    lens: Annotated[float, Field(ge=4, le=2000)]  # The photographer's, as a camera's.
+    horizon: _OnPhoto = 0
+    height: Annotated[float, Field(ge=HEIGHTS[0], le=HEIGHTS[1])] = 1.5  # The photographer's lens, above the ground.
+    spot: tuple[_OnPhoto, _OnPhoto] = (0, 0.3)  # Where the cast stands.
+    set: Name = ""  # The set that it replaces, which says whether it is inside.
+    centre: tuple[_OnPhoto, _OnPhoto] = (0, 0)  # These two are the crop. `span` is the frame's longer side.
+    span: Annotated[float, Field(ge=NARROWEST_CROP)] = 1
+    is_matched: bool = False  # The camera has the photo's perspective. Otherwise the photo is only a soft backing.
+
+
+@dataclass(frozen=True)
 class Staging:
     """A blocking and a camera on it."""
 
@@ -114,3 +135,4 @@ class Staging:
     end_camera: Camera | None = None  # Where a move ends.
     # The actors, by index, whose way is marked with an arrow. The arrows are painted over the picture.
     arrows: Annotated[tuple[Annotated[int, Field(ge=0, lt=MAX_ACTORS)], ...], Field(max_length=MAX_ACTORS)] = ()
+    location: Location | None = None  # With one, the blocking is on the bare floor.

@@ -45,6 +45,10 @@ float unshadowed(sampler2DShadow map, mat4 to_map, vec3 point, vec3 normal, floa
     return max(open, smoothstep(0.9, 1.0, max(abs(mapped.x), abs(mapped.y))));
 }
 
+#ifdef PHOTO
+#include "photo.glsl"
+#endif
+
 void main() {
     vec2 pixel = gl_FragCoord.xy;
     vec4 paint = texelFetch(paint_buffer, ivec2(pixel), 0), surface = texelFetch(normal_buffer, ivec2(pixel), 0);
@@ -107,4 +111,7 @@ void main() {
     float out_of_focus = abs(1.0 - focus / depth) - (is_kept_sharp ? 0.3 : 0.12);
     float blur = clamp(defocus * out_of_focus, 0.0, 1.0) * (is_kept_sharp ? 0.55 : 1.0);
     out_colour = vec4(look(s), blur);
+#ifdef PHOTO
+    out_colour.rgb = s.is_sky || model_of(here) == floor_model ? photo_look(s, point) : out_colour.rgb;
+#endif
 }

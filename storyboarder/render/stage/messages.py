@@ -19,6 +19,7 @@ class RenderRequest:
     look: StageLook = "colour"
     moment: float = 0
     quality: Quality = "final"
+    backdrop: bytes | None = None  # For a staging on location: the photo as it is to be seen, in RGB, at this size.
 
 
 @dataclass(frozen=True)

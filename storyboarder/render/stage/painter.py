@@ -140,9 +140,10 @@ def render_staging(
     look: StageLook = "colour",
     moment: float = 0,
     quality: Quality = "final",
+    backdrop: bytes | None = None,
 ) -> Image.Image:
     """An RGB picture. `moment` runs from 0 to 1 over the camera's move. Without OpenGL it raises StageUnavailable."""
-    return _shared.render(RenderRequest(staging, width, height, look, moment, quality))
+    return _shared.render(RenderRequest(staging, width, height, look, moment, quality, backdrop))
 
 
 def why_unavailable() -> str | None:

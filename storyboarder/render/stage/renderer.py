@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from OpenGL import GL
+from PIL import Image
 
 from storyboarder.render.stage.cutouts import cutout_instance, shadow_instance
 from storyboarder.render.stage.memory import GpuCache
 from storyboarder.render.stage.messages import Quality, RenderRequest, StageLook
 from storyboarder.render.stage.models import GpuModel
 from storyboarder.render.stage.packing import PARTS_PER_MODEL
+from storyboarder.render.stage.photo_light import lit_by
 from storyboarder.render.stage.programs import Uniforms, program
 from storyboarder.render.stage.shadows import Shadows
 from storyboarder.render.stage.targets import Format, Picture, Size, Target
@@ -52,12 +54,29 @@ class Renderer:
     def render(self, request: RenderRequest) -> bytes:
         camera, size = camera_at(request.staging, request.moment), (request.width, request.height)
         assembly = assemble(request.staging.blocking, camera, *min(size, _working_size(size, request.quality)))
-        return self.draw(assembly, camera, size, request.look, request.quality)
+        if request.backdrop is None:
+            return self.draw(assembly, camera, size, request.look, request.quality)
+        backdrop = Image.frombytes("RGB", size, request.backdrop)
+        assembly, photo = lit_by(backdrop, assembly, request.staging), Picture(backdrop)
+        try:
+            return self.draw(assembly, camera, size, request.look, request.quality, photo)
+        finally:
+            photo.release()
 
-    def draw(self, assembly: Assembly, camera: Camera, size: Size, look: StageLook, quality: Quality) -> bytes:
-        """RGBA, from the top row down."""
+    def draw(
+        self,
+        assembly: Assembly,
+        camera: Camera,
+        size: Size,
+        look: StageLook,
+        quality: Quality,
+        photo: Picture | None = None,
+    ) -> bytes:
+        """RGBA, from the top row down. A `photo` takes the place of the ground and the sky."""
         working = _working_size(size, quality)
         uniforms = {**camera_uniforms(camera, size[0] / size[1], working), **light_uniforms(assembly, camera)}
+        if photo:
+            uniforms |= {"photo": photo.texture, "defocus": 0}  # It has been softened already.
         try:
             drawn = self._upload(assembly, camera)
             GL.glEnable(GL.GL_DEPTH_TEST)
@@ -98,11 +117,12 @@ class Renderer:
     def _draw_geometry(self, drawn: list[_Drawn], uniforms: Uniforms) -> Uniforms:
         target = self._use_target("geometry", uniforms["size"], "colour", "colour", "floats", "depth")
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        prepared = set()
+        prepared, floor_model = set(), 0
         for number, one in enumerate(drawn):
             instance = one.instance
             seen = one.model.in_view(uniforms["to_clip"] @ instance.placement, 2 / uniforms["size"][0])
             first_id = _model_id(number, instance.role) * PARTS_PER_MODEL
+            floor_model = _model_id(number, "ground") if instance.role == "ground" else floor_model
             # The ground is pushed back a little, so that a road or a rug wins over it at any distance.
             _switch(GL.GL_POLYGON_OFFSET_FILL, instance.role == "ground")
             GL.glPolygonOffset(0.25, 4)
@@ -120,13 +140,15 @@ class Renderer:
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glDisable(GL.GL_CULL_FACE)
         self._cover_frame("backdrop", uniforms)
-        return dict(zip(("paint_buffer", "normal_buffer", "depth_buffer"), target.textures, strict=False))
+        buffers = dict(zip(("paint_buffer", "normal_buffer", "depth_buffer"), target.textures, strict=False))
+        return {**buffers, "floor_model": floor_model}
 
     def _shade(self, uniforms: Uniforms, look: StageLook) -> Uniforms:
         defines = ["GREY"] if look == "grey" else []
         pools, glows = self._use_target("ambient", _halved(uniforms["size"]), "colour", "colour").textures
         self._cover_frame("ambient", uniforms, *defines)
         (image,) = self._use_target("shaded", uniforms["size"], "colour").textures
+        defines += ["PHOTO"] if "photo" in uniforms else []
         self._cover_frame("shade", {**uniforms, "pool_buffer": pools, "glow_buffer": glows}, *defines)
         return {"image": image}
 

@@ -28,7 +28,7 @@ def build_piece(name: str, colour: str | None = None) -> Scenery:
         return Scenery(cutouts=(Cutout(name, colour=colour),), landmarks=(Landmark(name),))
     built = Scenery.joined(_build_part(part, colour or design.colour) for part in design.parts)
     marks = tuple(replace(mark, piece=mark.piece or name) for mark in built.marks)
-    return replace(built, marks=marks, landmarks=(Landmark(name), *built.landmarks))
+    return replace(built, marks=marks, landmarks=(Landmark(name, colour=colour), *built.landmarks))
 
 
 @functools.lru_cache(maxsize=40)  # A feature keeps returning to about so many sets.

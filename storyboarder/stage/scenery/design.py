@@ -95,6 +95,7 @@ class PieceDesign(_Data):
     grip: Grip = Grip()
     # A commoner piece, such as "bed" for a stretcher. People use it as they do that one, and cartoons draw that one.
     kind_of: str | None = None
+    is_loose: bool = False  # Where a set has it, the user can drag it about.
 
 
 class Room(_Data):

@@ -14,6 +14,7 @@ from storyboarder.stage.scenery.design import PieceDesign, SetDesign
 
 FOLDER = RESOURCES / "stage"
 NEUTRAL_ROOM, NEUTRAL_GROUND = "room", "open ground"  # These stand for places that the stage lacks.
+BARE_FLOOR = "bare floor"  # The set under a location's photo. No story or list offers it.
 Design = TypeVar("Design")
 
 
@@ -25,6 +26,8 @@ def set_names() -> tuple[str, ...]:
 @functools.cache
 def set_design(name: str) -> SetDesign:
     """A set that this version lacks gives the neutral ground."""
+    if name == BARE_FLOOR:
+        return SetDesign(parts=(), floor_space=(12, 10))
     known = name if name in set_names() else NEUTRAL_GROUND
     adapter: TypeAdapter[SetDesign] = adapter_for(SetDesign)
     return read_design(FOLDER / "sets" / f"{known.replace(' ', '-')}.toml", adapter)

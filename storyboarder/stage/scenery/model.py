@@ -1,5 +1,6 @@
 """Sets and pieces once they are built."""
 
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -47,10 +48,14 @@ class Cutout:
 
 @dataclass(frozen=True)
 class Landmark:
-    """Where a piece stands, so that someone can go to it or look at it."""
+    """Where a piece stands, so that someone can go to it, look at it or move it."""
 
     piece: str
     position: Point = (0, 0, 0)
+    yaw: float = 0
+    scale: float | None = 1  # None if it is stretched or tipped over, as no prop can be.
+    colour: str | None = None
+    starts: tuple[int, ...] = (0, 0, 0)  # The indices of its first mesh, mark and lamp in the scenery.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +71,23 @@ class Scenery:
     @classmethod
     def joined(cls, parts: Iterable["Scenery"]) -> "Scenery":
         parts = list(parts)
+        landmarks: list[Landmark] = []
+        before: tuple[int, ...] = (0, 0, 0)
+        for part in parts:
+            landmarks += [replace(one, starts=_added(one.starts, before)) for one in part.landmarks]
+            before = _added(before, part.counts)
         return cls(
             tuple(mesh for part in parts for mesh in part.meshes),
             tuple(mark for part in parts for mark in part.marks),
             tuple(lamp for part in parts for lamp in part.lamps),
             tuple(cutout for part in parts for cutout in part.cutouts),
-            tuple(landmark for part in parts for landmark in part.landmarks),
+            tuple(landmarks),
         )
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """Of its meshes, marks and lamps."""
+        return len(self.meshes), len(self.marks), len(self.lamps)
 
     @cached_property
     def boxes(self) -> Array:
@@ -88,11 +103,18 @@ class Scenery:
         def point(position: ArrayLike) -> Point:
             return as_point(matrix @ vector(position) + vector(offset))
 
+        def turned(yaw: float) -> float:
+            return round(yaw_towards((0, 0, 0), matrix @ facing(yaw)), 1)
+
+        def moved_landmark(one: Landmark) -> Landmark:
+            scale = one.scale * up if one.scale and across == up == along and matrix[1, 1] > 0.999 * up else None
+            return replace(one, position=point(one.position), yaw=turned(one.yaw), scale=scale)
+
         def moved_mark(mark: Mark) -> Mark:
             return replace(
                 mark,
                 position=point(mark.position),
-                yaw=round(yaw_towards((0, 0, 0), matrix @ facing(mark.yaw)), 1),
+                yaw=turned(mark.yaw),
                 floor=point((mark.position[0], mark.floor, mark.position[2]))[1],
                 table=mark.table and mark.table * up,
                 size=(mark.size[0] * across, mark.size[1] * along),
@@ -103,8 +125,12 @@ class Scenery:
             tuple(map(moved_mark, self.marks)),
             tuple(replace(lamp, position=point(lamp.position)) for lamp in self.lamps),
             tuple(replace(one, position=point(one.position), scale=one.scale * up) for one in self.cutouts),
-            tuple(replace(landmark, position=point(landmark.position)) for landmark in self.landmarks),
+            tuple(map(moved_landmark, self.landmarks)),
         )
+
+
+def _added(one: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(map(operator.add, one, other))
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,7 +89,7 @@ class FrameCache(QObject):
         width = box.width() * painter.device().devicePixelRatio()
         plate = self.plate(panel, width)
         if moment is not None and (recipe := travelling(panel)):
-            plate = self._travel.plate(self._document.board, recipe, width, moment) or plate
+            plate = self._travel.plate(self._document.board, self._document.media, recipe, width, moment) or plate
         if plate is None or plate.image is None:
             painter.fillRect(box, colour("blank"))
             painter.setPen(colour("soft"))

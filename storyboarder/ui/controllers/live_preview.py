@@ -43,7 +43,8 @@ class LivePreview(QObject):
     def _draw_next(self) -> None:
         if self._next and not self._tasks.pending:
             board, staging, self._next = self._document.board, self._next, None
-            work = partial(draft_plate, staging, round(_LONGER_SIDE * min(1, board.aspect)), board.aspect, board.look)
+            width = round(_LONGER_SIDE * min(1, board.aspect))
+            work = partial(draft_plate, staging, self._document.media, width, board.aspect, board.look)
             self._tasks.run(work, partial(self._drawn, self._generation), lambda _: self._cancel())
 
     def _drawn(self, generation: int, plate: Plate) -> None:

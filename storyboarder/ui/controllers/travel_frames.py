@@ -9,6 +9,7 @@ from storyboarder.board.model import Board, Look
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.errors import StoryboarderError
 from storyboarder.render.plates import Plate, load_travel_plate
+from storyboarder.storage.media import MediaStore
 from storyboarder.ui.background.tasks import Tasks
 
 _LONGEST = 960  # The most pixels on a frame's longer side. A draft has no more detail than that.
@@ -18,6 +19,7 @@ class _Shot(NamedTuple):
     """All that a frame depends on, but for the moment."""
 
     recipe: StageRecipe
+    media: MediaStore
     width: int
     aspect: float
     look: Look
@@ -38,9 +40,9 @@ class TravelFrames(QObject):
     def is_loading(self) -> bool:
         return bool(self._tasks.pending)
 
-    def plate(self, board: Board, recipe: StageRecipe, width: float, moment: float) -> Plate | None:
+    def plate(self, board: Board, media: MediaStore, recipe: StageRecipe, width: float, moment: float) -> Plate | None:
         """The newest frame of this move. With None, its two stills have to stand for it."""
-        shot = _Shot(recipe, round(min(width, _LONGEST * min(1, board.aspect))), board.aspect, board.look)
+        shot = _Shot(recipe, media, round(min(width, _LONGEST * min(1, board.aspect))), board.aspect, board.look)
         if moment == 0:
             self._latest = None
         latest = self._latest if self._latest and self._latest[0] == shot else None

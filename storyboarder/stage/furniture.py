@@ -1,0 +1,120 @@
+"""A set's own pieces, taken up as props so that they can be moved. A prop with an `origin` stands for such a piece."""
+
+import functools
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyboarder.stage.geometry import Point
+from storyboarder.stage.scenery.builder import build_piece, build_set
+from storyboarder.stage.scenery.library import piece_designs
+from storyboarder.stage.scenery.model import BuiltSet, Landmark, Mark, Scenery
+from storyboarder.stage.staging import MAX_PROPS, Blocking, Prop
+
+Taken = frozenset[tuple[str, Point]]  # Pieces of a set, each with the place where the set has it.
+
+_MOST_LOOSE, _REACH = 24, 9  # So many pieces can be moved, within so many metres of the middle of the set.
+_TOUCHING = 0.03  # metres
+
+
+def taken_by(props: Iterable[Prop]) -> Taken:
+    return frozenset((prop.piece, prop.origin) for prop in props if prop.origin)
+
+
+def set_of(blocking: Blocking) -> BuiltSet:
+    """Its set, less the pieces that have become its props."""
+    return set_without(blocking.set, taken_by(blocking.props))
+
+
+def set_without(name: str, taken: Taken) -> BuiltSet:
+    return _set_without(name, taken) if taken else build_set(name)
+
+
+def loosened(blocking: Blocking) -> Blocking:
+    """With all of the set's loose furniture as props. It comes first, in one order, however much has been moved."""
+    own = {(prop.piece, prop.origin): prop for prop in blocking.props if prop.origin}
+    furniture = [own.get((prop.piece, prop.origin), prop) for prop in _loose_in(blocking.set)]
+    props = (*furniture, *(prop for prop in blocking.props if prop not in furniture))
+    return replace(blocking, props=props) if len(props) < MAX_PROPS else blocking
+
+
+def tidied(blocking: Blocking) -> Blocking:
+    """Undoes `loosened`: furniture that stands where the set has it is left to the set."""
+    return replace(blocking, props=tuple(prop for prop in blocking.props if prop not in _loose_in(blocking.set)))
+
+
+def piece_with(set_name: str, mark: Mark) -> Prop | None:
+    """The piece that one of the set's marks belongs to. A mark on bare solids has none."""
+    whole = build_set(set_name).whole
+    owners = (one for one in whole.landmarks if one.piece == mark.piece and mark in whole.marks[_ranges(one)[1]])
+    return next((_as_prop(owner) for owner in owners if owner.scale), None)
+
+
+def _as_prop(landmark: Landmark) -> Prop:
+    assert landmark.scale
+    scale = round(max(0.05, min(20, landmark.scale)), 3)
+    return Prop(landmark.piece, landmark.position, landmark.yaw, scale, landmark.colour, landmark.position)
+
+
+def _ranges(landmark: Landmark) -> tuple[slice, ...]:
+    """Those of its meshes, marks and lamps in the scenery that it is part of."""
+    counts = build_piece(landmark.piece, landmark.colour).counts
+    return tuple(slice(start, start + count) for start, count in zip(landmark.starts, counts, strict=True))
+
+
+@functools.lru_cache(maxsize=16)
+def _set_without(name: str, taken: Taken) -> BuiltSet:
+    built = build_set(name)
+    walls = {wall: _without(scenery, taken) for wall, scenery in built.walls.items()}
+    return replace(built, fixed=_without(built.fixed, taken), walls=walls)
+
+
+def _without(scenery: Scenery, taken: Taken) -> Scenery:
+    gone = [one for one in scenery.landmarks if (one.piece, one.position) in taken]
+    if not gone:
+        return scenery
+    meshes, marks, lamps = (np.ones(count, bool) for count in scenery.counts)
+    for landmark in gone:
+        for is_kept, span in zip((meshes, marks, lamps), _ranges(landmark), strict=True):
+            is_kept[span] = False
+    return replace(
+        scenery,
+        meshes=tuple(compress(scenery.meshes, meshes)),
+        marks=tuple(compress(scenery.marks, marks)),
+        lamps=tuple(compress(scenery.lamps, lamps)),
+        landmarks=tuple(one for one in scenery.landmarks if one not in gone),
+    )
+
+
+@functools.lru_cache(maxsize=40)
+def _loose_in(set_name: str) -> tuple[Prop, ...]:
+    """Nearest to the middle first, each followed by what stands on it. Those on a wild wall stay with the wall."""
+    fixed, designs = build_set(set_name).fixed, piece_designs()
+    solid = [one for one in fixed.landmarks if one.scale and one.piece in designs]
+    near = [one for one in solid if designs[one.piece].is_loose and math.hypot(*one.position[::2]) < _REACH]
+    found: list[Landmark] = []
+    for piece in sorted(near, key=lambda one: math.hypot(*one.position[::2])):
+        is_on = _rests_on(fixed, piece)
+        loads = [one for one in solid if is_on[_ranges(one)[0]].any() and one.position[1] > piece.position[1]]
+        for load in loads:
+            is_on[_ranges(load)[0]] = False
+        # A bare solid on a table cannot be a prop, and would be left in the air.
+        if not is_on.any() and len(found) + len(loads) < _MOST_LOOSE:
+            found += [piece, *loads]
+    return tuple(dict.fromkeys(map(_as_prop, found)))
+
+
+def _rests_on(scenery: Scenery, piece: Landmark) -> NDArray[np.bool_]:
+    """(meshes,): which of the others stand on this piece's table top."""
+    meshes, marks, _ = _ranges(piece)
+    boxes, is_on = scenery.boxes, np.zeros(len(scenery.meshes), bool)
+    low, high, middles = boxes[meshes, 0].min(axis=0), boxes[meshes, 1].max(axis=0), boxes.mean(axis=1)
+    is_over = ((middles > low) & (middles < high))[:, ::2].all(axis=1)
+    for top in (mark for mark in scenery.marks[marks] if mark.kind == "table"):
+        is_on |= is_over & (np.abs(boxes[:, 0, 1] - top.position[1]) < _TOUCHING)
+    is_on[meshes] = False
+    return is_on
