@@ -8,6 +8,7 @@ from pydantic import Field
 
 from storyboarder.board.frame import Alternative, Background, Frame
 from storyboarder.board.framing import Framing
+from storyboarder.board.move_names import name_of_move
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.board.shot import Shot
 from storyboarder.board.transition import Transition
@@ -60,7 +61,9 @@ class Panel:
     def details(self) -> Shot:
         """The shot as it is shown and exported: the user's words, and for the rest what a staged camera measures."""
         if isinstance(recipe := self.frame.background, StageRecipe):
-            return self.shot.filled(recipe.size, recipe.angle, recipe.staging.camera.lens)
+            start, end = recipe.staging.camera, recipe.staging.end_camera
+            move = name_of_move(start, end, self.flipped) if end and not self.end_framing else None
+            return self.shot.filled(recipe.size, recipe.angle, start.lens, move)
         return self.shot
 
     def backgrounds(self) -> Iterator[Background]:

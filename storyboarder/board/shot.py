@@ -118,12 +118,13 @@ class Shot:
     def values(self) -> tuple[Size | None, Angle | None, Move | None, float | None]:
         return self.size.value, self.angle.value, self.move.value, self.lens.value
 
-    def filled(self, size: Size, angle: Angle, lens: float) -> "Shot":
+    def filled(self, size: Size, angle: Angle, lens: float, move: Move | None = None) -> "Shot":
         """With these for the details that are blank."""
         return replace(
             self,
             size=self.size if self.size.text else Term(_SIZES[size][0], size),
             angle=self.angle if self.angle.text else Term(_ANGLES[angle][0], angle),
+            move=self.move if self.move.text or move is None else Term(_MOVES[move][0], move),
             lens=self.lens if self.lens.text else Term(f"{lens:.0f} mm", lens),
         )
 

@@ -3,20 +3,26 @@
 from dataclasses import replace
 
 from storyboarder.board.edits import change, update, work_on
+from storyboarder.board.frame import Background, location_in
 from storyboarder.board.model import Board
+from storyboarder.board.move_names import MEASURED_MOVES
 from storyboarder.board.panel import Panel
 from storyboarder.board.recipes import CartoonRecipe, StageRecipe
 from storyboarder.board.results import keep_results
+from storyboarder.board.shot import Shot
 from storyboarder.stage.edits import with_blocking
+from storyboarder.stage.location import with_perspective
+from storyboarder.stage.staging import Location
 
 
 def restage(board: Board, panel_id: str, recipe: StageRecipe, is_camera_by_hand: bool = False) -> Board:
     """Locks the panel. A new blocking holds from its beat on, and a camera moved by hand is measured afresh."""
     index = board.index_of(panel_id)
     panel = board.panels[index]
-    shot = panel.shot.with_text(size="", angle="", lens="") if is_camera_by_hand else panel.shot
-    after = work_on(board, panel_id, frame=replace(panel.frame, background=recipe), shot=shot)
     was = panel.frame.background
+    shot = _as_measured(panel.shot, was, recipe) if is_camera_by_hand else panel.shot
+    after = work_on(board, panel_id, frame=replace(panel.frame, background=recipe), shot=shot)
+    after = _with_shared_perspective(after, location_in(was), recipe.staging.location)
     if isinstance(was, StageRecipe) and was.staging.blocking == recipe.staging.blocking:
         return after
     set_name = was.staging.blocking.set if isinstance(was, StageRecipe) else recipe.staging.blocking.set
@@ -29,6 +35,32 @@ def set_aspect(board: Board, aspect: float) -> Board:
     """Staged frames are shot again for the new shape. Cartoons fit any shape, so they stay as they are."""
     cartoons = [panel.id for panel in board.panels if isinstance(panel.frame.background, CartoonRecipe)]
     return keep_results(board, replace(board, aspect=aspect), cartoons)
+
+
+def _as_measured(shot: Shot, was: Background | None, recipe: StageRecipe) -> Shot:
+    """Without the words that the cameras may no longer bear out."""
+    before, after = was.staging if isinstance(was, StageRecipe) else None, recipe.staging
+    is_start_moved = before is None or before.camera != after.camera
+    if is_start_moved:
+        shot = shot.with_text(size="", angle="", lens="")
+    is_carried = before is None or (is_start_moved and before.end_camera != after.end_camera)
+    is_new_move = not is_carried and (after.end_camera or not is_start_moved)
+    return shot.with_text(move="") if is_new_move and shot.move.value in MEASURED_MOVES else shot
+
+
+def _with_shared_perspective(board: Board, was: Location | None, now: Location | None) -> Board:
+    """A photo has one horizon and was taken from one height, in whichever panels it is."""
+    if not (was and now) or was.digest != now.digest or (was.horizon, was.height) == (now.horizon, now.height):
+        return board
+
+    def corrected(panel: Panel) -> Panel:
+        own, location = panel.frame.background, location_in(panel.frame.background)
+        if not isinstance(own, StageRecipe) or location is None or location.digest != now.digest or location == now:
+            return panel
+        background = replace(own, staging=with_perspective(own.staging, now.horizon, now.height))
+        return replace(panel, frame=replace(panel.frame, background=background))
+
+    return replace(board, panels=tuple(map(corrected, board.panels)))
 
 
 def _with_blocking_of(panel: Panel, recipe: StageRecipe, set_name: str) -> Panel:

@@ -23,6 +23,7 @@ from storyboarder.directing.shooting import recipe_of
 from storyboarder.errors import StoryboarderError
 from storyboarder.stage.camera_edits import floor_axes, slid, with_camera, within_bounds
 from storyboarder.stage.edits import Item, changed, released
+from storyboarder.stage.furniture import tidied
 from storyboarder.stage.geometry import Array, Y, facing, vector, yaw_towards
 from storyboarder.stage.measure import FRAME_HEIGHTS, frame_height
 from storyboarder.stage.posing.library import DEFAULT_POSE, poses
@@ -122,21 +123,27 @@ def with_prop(staging: Staging, piece: str, aspect: float) -> Staging:
 
 
 def relocated(staging: Staging, set_name: str, aspect: float) -> Staging:
-    """Everyone finds room or a seat on the new set, and the camera a clear view of the same size."""
-    before = staging.blocking
-    if set_name == before.set:
+    """Everyone finds room or a seat on the new set, and the camera a clear view of the same size.
+
+    The old set's furniture stays behind, and so does a location's photo.
+    """
+    if set_name == staging.blocking.set:
         return staging
-    blocking = replace(before, set=set_name)
-    own_marks = [mark for prop in before.props for mark in marks_of(prop)]
+    before = tidied(staging.blocking)
+    is_return = staging.location is not None and staging.location.set == set_name
+    blocking = replace(before, set=set_name, props=tuple(p for p in before.props if is_return or not p.origin))
+    staging = replace(staging, location=None)
+    own_marks = [mark for prop in blocking.props for mark in marks_of(prop)]
     for index, actor in enumerate(before.actors):
         if actor.support is None:
             blocking = _settled(stood_at(blocking, index, actor.position), index)
         elif all(distance(mark.position, actor.position) > 0.1 for mark in own_marks):
             blocking = _supported(changed(blocking, Item("actor", index), support=None), index, actor.support.kind, 6)
             blocking = changed(blocking, Item("actor", index), pose=actor.pose, gesture=actor.gesture)
-    old_tables, floor = floor_of(replace(before, props=())).marks("table"), floor_of(blocking)
-    for index, prop in enumerate(before.props):
-        if prop.position[1] > 0 and table_under(old_tables, prop.position):
+    furniture = tuple(prop for prop in before.props if prop.origin)
+    old_tables, floor = floor_of(replace(before, props=furniture)).marks("table"), floor_of(blocking)
+    for index, prop in enumerate(blocking.props):
+        if prop.position[1] > 0 and not is_return and table_under(old_tables, prop.position):
             near = min(blocking.actors, key=lambda actor: distance(actor.position, prop.position), default=prop)
             place = put_down(floor, facts_of(prop.piece)._replace(rests="hand"), [], Spot(near.position, near.yaw))
             floor.props[index] = replace(prop, position=place)

@@ -7,13 +7,15 @@ from numpy.typing import ArrayLike
 
 from storyboarder.directing.floor import Floor, Spot, distance, marks_of, spot_on
 from storyboarder.directing.pieces import facts_of
+from storyboarder.errors import StoryboarderError
 from storyboarder.stage.camera_edits import stored_angle, within_bounds
 from storyboarder.stage.edits import Item, changed, items_of, released, without
+from storyboarder.stage.furniture import as_set_has, set_of
 from storyboarder.stage.geometry import Array, Point, Y, as_point, euler, facing, vector
 from storyboarder.stage.occupancy import occupancy
 from storyboarder.stage.posing.actors import pose_actor
 from storyboarder.stage.posing.library import DEFAULT_POSE, poses
-from storyboarder.stage.scenery.library import set_design
+from storyboarder.stage.scenery.library import BARE_FLOOR, set_design
 from storyboarder.stage.scenery.model import Mark
 from storyboarder.stage.staging import Actor, Blocking, Prop, SupportKind
 
@@ -27,7 +29,7 @@ _SIDESTEPS = vector([facing(yaw) * far / 10 for far in range(16) for yaw in rang
 
 def floor_of(blocking: Blocking) -> Floor:
     floor = Floor(blocking.set)
-    floor.props = list(blocking.props)
+    floor.set, floor.props = set_of(blocking), list(blocking.props)
     return floor
 
 
@@ -49,6 +51,8 @@ def dropped(blocking: Blocking, item: Item, offset: ArrayLike) -> Blocking:
         marks = [m for m in marks if distance(m.position, place) < (_BED_REACH if m.kind == "bed" else _SEAT_REACH)]
     if marks:
         return seated(blocking, item.index, min(marks, key=lambda mark: distance(mark.position, place)))
+    if _sits_in_photo(blocking, one):
+        return at_spot(blocking, item.index, Spot(as_point(place), one.yaw, one.support))
     return stood_at(blocking, item.index, place)
 
 
@@ -62,9 +66,9 @@ def nudged(blocking: Blocking, item: Item, offset: ArrayLike) -> Blocking:
         return _with_prop(
             blocking, item, position=_resting_place(blocking, item, place) if is_level else as_point(place)
         )
-    if one.support:
+    if one.support and not _sits_in_photo(blocking, one):
         return stood_at(blocking, item.index, place)
-    return at_spot(blocking, item.index, Spot(as_point(place), one.yaw))
+    return at_spot(blocking, item.index, Spot(as_point(place), one.yaw, one.support))
 
 
 def turned(blocking: Blocking, item: Item, yaw: float) -> Blocking:
@@ -84,9 +88,16 @@ def scaled(blocking: Blocking, item: Item, factor: float) -> Blocking:
 
 
 def removed(blocking: Blocking, item: Item) -> Blocking:
-    """Whoever sat on it stands, and whatever lay on it falls."""
+    """Whoever sat on it stands, and whatever lay on it falls. On location they stay, on what the photo shows there.
+
+    The set's own furniture goes back to where the set has it.
+    """
     gone, rest = item.of(blocking), without(blocking, item)
-    if isinstance(gone, Prop):
+    if isinstance(gone, Prop) and (home := as_set_has(blocking.set, gone)):
+        if home == gone:
+            raise StoryboarderError("The set's own furniture cannot be removed; drag it out of the shot.")
+        return _with_prop(blocking, item, position=home.position, yaw=home.yaw, scale=home.scale)
+    if isinstance(gone, Prop) and blocking.set != BARE_FLOOR:
         for index, _ in _sitters(blocking, gone):
             rest = stood_at(rest, index, rest.actors[index].position)
         for load in _loads(rest, gone):
@@ -132,6 +143,13 @@ def with_eyelines(before: Blocking, after: Blocking, index: int) -> Blocking:
         if watcher != index and actor.looks_at and _is_watching(actor, before.actors[index]):
             after = changed(after, Item("actor", watcher), looks_at=eyes_of(after.actors[index]))
     return after
+
+
+def _sits_in_photo(blocking: Blocking, actor: Actor) -> bool:
+    """Whether they are on a seat that only a location's photo shows."""
+    marks = (mark for prop in blocking.props for mark in marks_of(prop))
+    is_on_prop = any(mark.kind != "table" and distance(mark.position, actor.position) < 0.1 for mark in marks)
+    return blocking.set == BARE_FLOOR and actor.support is not None and not is_on_prop
 
 
 def _is_watching(watcher: Actor, other: Actor) -> bool:

@@ -5,17 +5,19 @@ own camera, and has a part of the photo behind it.
 """
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
 
 from storyboarder.board.frame import Picture
 from storyboarder.directing.floor import distance, marks_of
 from storyboarder.directing.hand_moves import table_under
 from storyboarder.directing.pieces import corners_of, facts_of
 from storyboarder.errors import StoryboarderError
-from storyboarder.library.perspective import guess_horizon, guess_spot
+from storyboarder.library.copies import copy_picture, isolated_decoder, original, pixels
+from storyboarder.library.decode import UnreadablePicture
+from storyboarder.library.perspective import guess_horizon, guess_spot, lens_of
 from storyboarder.stage.camera import SENSOR, Camera
 from storyboarder.stage.camera_edits import floor_axes, with_camera
 from storyboarder.stage.furniture import piece_with, set_of
@@ -34,12 +36,14 @@ from storyboarder.stage.location import (
     yaw_of,
 )
 from storyboarder.stage.measure import FRAME_HEIGHTS, frame_height, shot_size
-from storyboarder.stage.scenery.library import BARE_FLOOR
+from storyboarder.stage.scenery.library import BARE_FLOOR, set_design
 from storyboarder.stage.sight import sight_of
 from storyboarder.stage.staging import MAX_PROPS, SHAPES, Blocking, Location, Staging
+from storyboarder.storage.media import MediaStore
 
 _USUAL_LENS = 30  # Millimetres, between a phone's and a compact camera's.
-_EYE_LEVEL = 1.5  # metres
+_EYE_LEVEL, _INDOOR_HEIGHT = 1.5, 1.35  # Metres. A room is usually photographed from a little lower.
+_SURVEYED_SIDE = 960  # pixels
 _MATCHED_ZOOM, _CLOSE_ZOOMS = 1.8, (1.25, 3)  # A tighter crop would no longer say where it is.
 _FILL = 0.92  # The share of the frame that the cast may take.
 _STEP_BACK, _STEPS = 0.94, 40  # Each step takes their feet this share of the way from the horizon.
@@ -47,19 +51,27 @@ _STEPS_FOR_HEIGHT = 6  # Further back they would stand on the furniture, so thei
 _LARGEST_SUBJECT = 1.6  # A prop of a greater radius, in metres, need not be wholly in the frame.
 
 
-def survey_photo(picture: Picture, photo: Image.Image, lens: float | None) -> Location:
-    """A first guess. `lens` is the photo's own, if that is known."""
-    shape = photo.width / photo.height
+def survey_photo(picture: Picture, media: MediaStore, sketch: Staging) -> Location:
+    """A first guess at how it was taken, if it shows the place of this sketch. The board gets its copy of it."""
+    if not (copy_picture(picture, media) and (photo := pixels(picture, media, _SURVEYED_SIDE))):
+        raise StoryboarderError("That picture has changed or gone; reconnect its folder, or choose another.")
+    shape, lens = photo.width / photo.height, None
     if not SHAPES[0] <= shape <= SHAPES[1]:
-        raise StoryboarderError("That picture is too narrow a strip for people to stand in; crop it, or choose another.")
-    location = Location(picture.digest, picture.path, round(shape, 5), lens or _USUAL_LENS, height=_EYE_LEVEL)
+        raise StoryboarderError(
+            "That picture is too narrow a strip for people to stand in; crop it, or choose another."
+        )
+    if picture.timecode is None and (path := original(picture)):  # The board's copy has no EXIF.
+        with suppress(UnreadablePicture):
+            lens = isolated_decoder().call(lens_of, path)
+    height = _INDOOR_HEIGHT if set_design((sketch.location or sketch.blocking).set).is_inside else _EYE_LEVEL
+    location = Location(picture.digest, picture.path, round(shape, 5), lens or _USUAL_LENS, height=height)
     horizon = guess_horizon(photo, focal_length(location))
     return replace(location, horizon=stored_place((0, horizon))[1], spot=stored_place(guess_spot(photo, horizon)))
 
 
 def on_location(staging: Staging, location: Location, aspect: float) -> Staging:
     """The set goes, apart from the seats and tables that are in use."""
-    set_name = staging.location.set if staging.location else staging.blocking.set
+    set_name = (staging.location or staging.blocking).set
     blocking = staging.blocking if staging.location else _without_set(staging.blocking)
     return framed(replace(staging, blocking=blocking, location=replace(location, set=set_name)), aspect)
 
@@ -69,7 +81,8 @@ def framed(staging: Staging, aspect: float) -> Staging:
     if staging.location is None:
         return staging
     is_wide = frame_height(staging.camera, aspect) > FRAME_HEIGHTS["medium"][1] or shot_size(staging, aspect) == "full"
-    return (_matched if is_wide else _backed)(staging, replace(staging.location, is_matched=is_wide), aspect)
+    staging = (_matched if is_wide else _backed)(staging, replace(staging.location, is_matched=is_wide), aspect)
+    return _with_end_on_photo(staging, aspect)
 
 
 def _without_set(blocking: Blocking) -> Blocking:
@@ -93,7 +106,7 @@ def _backed(staging: Staging, location: Location, aspect: float) -> Staging:
     camera = staging.camera
     widest, focal = widest_span(location, aspect, camera.roll), focal_length(location)
     span = float(np.clip(SENSOR * focal / camera.lens, widest / _CLOSE_ZOOMS[1], widest / _CLOSE_ZOOMS[0]))
-    span = min(span, widest / _room_for_move(staging))
+    span = min(span, widest / _room_for_move(staging, aspect))
     right, up, _ = camera.axes[2].tolist()
     # The photo's horizon lies where the camera's does, as far as the photo reaches.
     drop = -span * camera.lens / SENSOR * math.tan(math.asin(np.clip(up, -0.95, 0.95)))
@@ -106,7 +119,7 @@ def _matched(staging: Staging, location: Location, aspect: float) -> Staging:
     points = _subjects(staging, aspect)
     right, away = floor_axes(was)
     anchor = right * (np.ptp(points @ right) / 2 + (points @ right).min()) + away * (points @ away).min()
-    widest = widest_span(location, aspect) / _room_for_move(staging)
+    widest = widest_span(location, aspect) / _room_for_move(staging, aspect)
     # The share of the frame that the sketch gave them.
     share = np.clip((np.ptp(was.project(points, aspect)[:, :2], axis=0) / 2).max(), 0.05, _FILL)
     is_full = frame_height(was, aspect) < FRAME_HEIGHTS["full"][1]
@@ -119,7 +132,9 @@ def _matched(staging: Staging, location: Location, aspect: float) -> Staging:
     x, y = location.spot
     y = max(min(y, half_photo(location)[1]), location.horizon + LEAST_DROP)
     for step in range(_STEPS):
-        location = cropped(replace(location, spot=stored_place((x, y))), (x, (y + location.horizon) / 2), widest, aspect)
+        location = cropped(
+            replace(location, spot=stored_place((x, y))), (x, (y + location.horizon) / 2), widest, aspect
+        )
         box = seen(location)
         is_too_wide, is_too_tall = np.ptp(box, axis=0) > _FILL * widest * sides
         if not (is_too_wide or (is_too_tall and step < _STEPS_FOR_HEIGHT)):
@@ -153,9 +168,24 @@ def _is_in_frame(camera: Camera, point: Array, aspect: float) -> bool:
     return bool(abs(x) < 1 and abs(y) < 1 and depth > 0.5 * camera.distance)
 
 
-def _room_for_move(staging: Staging) -> float:
-    """How many times larger than the starting crop the photo must be for the end of a pull out to stay on it."""
+def _room_for_move(staging: Staging, aspect: float) -> float:
+    """How many times larger than the starting crop the photo must be for the end of a move to stay on it."""
+    start, end = _ends(staging)
+    apart = (np.abs(vector(end.centre) - start.centre) / frame_sides(aspect)).max()
+    return float(np.clip(max(end.span, apart + (start.span + end.span) / 2) / start.span, 1, _MATCHED_ZOOM))
+
+
+def _with_end_on_photo(staging: Staging, aspect: float) -> Staging:
+    """The start makes way for a pan. A matched shot can shift only sideways, since its ground goes with it."""
+    start, end = _ends(staging)
+    shift = (vector(cropped(end, end.centre, end.span, aspect).centre) - end.centre) * (1, not start.is_matched)
+    moved = cropped(start, start.centre + shift, start.span, aspect, staging.camera.roll)
+    spot = stored_place(vector(start.spot) + (vector(moved.centre) - start.centre) * start.is_matched)
+    return replace(staging, location=replace(moved, spot=spot))
+
+
+def _ends(staging: Staging) -> tuple[Location, Location]:
     start, end = staging.location, still_at(staging, 1).location
     assert start
     assert end
-    return max(1, min(_MATCHED_ZOOM, end.span / start.span))
+    return start, end

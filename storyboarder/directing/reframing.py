@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from storyboarder.board.recipes import StageRecipe
-from storyboarder.board.shot import Shot
+from storyboarder.board.shot import Move, Shot
 from storyboarder.directing.camera_choice import choose_camera
 from storyboarder.directing.cues import ANGLES, DUTCH_ROLL
+from storyboarder.directing.locations import framed
 from storyboarder.directing.moves import end_of_move
 from storyboarder.directing.setup import Setup
 from storyboarder.directing.shooting import recipe_of
 from storyboarder.stage.camera import Camera
+from storyboarder.stage.camera_edits import with_camera
 from storyboarder.stage.geometry import as_point, vector, wrapped, yaw_towards
 from storyboarder.stage.measure import shows_actor
 from storyboarder.stage.sight import Sight, sight_of
@@ -25,14 +27,25 @@ _CLEAR_OF_SHOULDER = 48  # degrees
 def reframe(recipe: StageRecipe, before: Shot, after: Shot, aspect: float) -> StageRecipe:
     """Follows the details that differ between the two shots. The camera keeps its subject and its side."""
     staging = recipe.staging
-    camera, end = staging.camera, staging.end_camera
+    camera = staging.camera
     if after.size.value not in (None, before.size.value) or after.angle.value not in (None, before.angle.value):
         camera, _ = choose_camera(_setup(recipe, after, aspect), sight_of(staging.blocking), aspect)
     elif after.lens.value and after.lens.value != before.lens.value:
         camera = _with_lens(camera, after.lens.value)
+    moved = with_camera(staging, camera)
     if after.move != before.move or (camera != staging.camera and after.move.value):
-        end = end_of_move(camera, after.move.value)
-    return recipe_of(replace(staging, camera=camera, end_camera=end), aspect)
+        moved = replace(moved, end_camera=end_of_move(camera, after.move.value))
+    return recipe_of(_on_its_photo(staging, moved, aspect), aspect)
+
+
+def with_move(staging: Staging, move: Move | None, aspect: float) -> Staging:
+    return _on_its_photo(staging, replace(staging, end_camera=end_of_move(staging.camera, move)), aspect)
+
+
+def _on_its_photo(before: Staging, after: Staging, aspect: float) -> Staging:
+    """On location, a new camera or a new move needs another part of the photo."""
+    is_new = after.camera != before.camera or after.end_camera not in (None, before.end_camera)
+    return framed(after, aspect) if is_new else after
 
 
 def _with_lens(camera: Camera, lens: float) -> Camera:

@@ -59,7 +59,9 @@ class ShotPainter:
             try:
                 if opengl_driver().is_software:
                     width = min(width, round(_SOFTWARE_SIDE * min(1, board.aspect)))
-                return load_travel_plate(self._travelling, self._job.media, width, board.aspect, board.look, moment, "final")
+                return load_travel_plate(
+                    self._travelling, self._job.media, width, board.aspect, board.look, moment, "final"
+                )
             except StoryboarderError as error:
                 self._job.note_fault(panel, "The move of panel {} is made from its two stills.", str(error))
                 self._travelling = None

@@ -6,15 +6,23 @@ from itertools import groupby, pairwise
 from math import dist
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QTransform
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
 
 from storyboarder.board.model import Board, Entry
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.export.grid import COLUMN_GAP
 from storyboarder.export.page_style import INK, SOFT
 from storyboarder.painting.fonts import font
-from storyboarder.render.plan import PlanCamera, PlanInks, fitted_view, floor_plan, on_plan, paint_blocking, paint_set
+from storyboarder.render.plan import (
+    PlanCamera,
+    PlanInks,
+    fitted_view,
+    floor_plan,
+    paint_blocking,
+    paint_path,
+    paint_set,
+)
 from storyboarder.render.text import Line, height_of, paint_lines, wrap
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.geometry import Point
@@ -88,7 +96,7 @@ class PlanPage:
         painter.scale(_PLAN_UNIT, _PLAN_UNIT)
         paint_set(painter, view, plan, inks)
         for start, end in paths:
-            _paint_path(painter, view, start, end, inks)
+            paint_path(painter, view, start, end, inks)
         paint_blocking(painter, view, plan, names, cameras, aspect, inks)
         painter.setPen(QPen(SOFT, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -147,12 +155,3 @@ def _piece_of(prop: Prop) -> str:
 
 def _is_same_setup(one: Camera, other: Camera) -> bool:
     return dist(one.position[::2], other.position[::2]) < _SAME_PLACE and one.axes[2] @ other.axes[2] > _SAME_WAY
-
-
-def _paint_path(painter: QPainter, view: QTransform, start: Point, end: Point, inks: PlanInks) -> None:
-    path = QLineF(on_plan(view, start), on_plan(view, end))
-    painter.setPen(QPen(inks.accent, 1.2, Qt.PenStyle.DashLine))
-    painter.drawLine(path)
-    painter.setPen(QPen(inks.accent, 1.2))
-    for turn in (155, 205):
-        painter.drawLine(QLineF.fromPolar(8, path.angle() + turn).translated(path.p2()))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from storyboarder.board.frame import Picture
+from storyboarder.board.frame import Picture, picture_in
 from storyboarder.export.job import Job
 from storyboarder.export.options import SEPARATORS
 from storyboarder.export.timing import cuts, frame_at, timecode
@@ -35,7 +35,7 @@ def rows(job: Job) -> Iterator[list[str]]:
         beat, panel, background = cut.entry.beat, cut.entry.panel, cut.entry.panel.frame.background
         dialogue = "\n".join(f"{speech.speaker}: {speech.text}" for speech in beat.dialogue)
         words = [cut.entry.number, cut.entry.scene.heading, *panel.details.texts.values(), beat.action, dialogue]
-        file, seconds = (background.path, background.timecode) if isinstance(background, Picture) else (None, None)
+        file, seconds = (picture.path, picture.timecode) if (picture := picture_in(background)) else (None, None)
         yield [
             *map(_as_text, [*words, panel.notes]),
             timecode(cut.start, rate),

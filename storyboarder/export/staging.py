@@ -19,6 +19,7 @@ def describe_staging(recipe: StageRecipe, names: Mapping[str, str], aspect: floa
     """`names` has each character's name, by id."""
     staging = recipe.staging
     blocking, camera = staging.blocking, staging.camera
+    set_name = (staging.location or blocking).set
     called = [names.get(actor.character, "") for actor in blocking.actors]
     people = [
         {
@@ -34,8 +35,8 @@ def describe_staging(recipe: StageRecipe, names: Mapping[str, str], aspect: floa
         if actor.character
     ]
     return {
-        "setting": blocking.set,
-        "inside": set_design(blocking.set).is_inside,
+        "setting": set_name,
+        "inside": set_design(set_name).is_inside,
         "time": blocking.time,
         "camera": {
             "size": shot_size(staging, aspect),
@@ -46,6 +47,7 @@ def describe_staging(recipe: StageRecipe, names: Mapping[str, str], aspect: floa
         },
         "people": people,
         "props": [{"kind": kind, "in_frame": is_seen} for kind, is_seen in _props(staging, aspect)],
+        **({"location": {"path": staging.location.path}} if staging.location else {}),
     }
 
 

@@ -106,7 +106,8 @@ def _cells(picture: Image.Image) -> Array:
 def _sky(picture: Image.Image) -> Array:
     """(rows,): the share of each that is bright and bluish, and has been so from the top edge down."""
     cells = _cells(picture)
-    is_skylike = (cells[..., 2] > 125) & (cells[..., 2] > cells[..., 0] + 4)
+    red, green, blue = np.moveaxis(cells, -1, 0)
+    is_skylike = (blue > 125) & (blue > red + 4) & (blue > green - 4)
     return np.asarray(np.logical_and.accumulate(is_skylike).mean(axis=1))
 
 

@@ -23,8 +23,8 @@ _SHARP_FROM, _SOFTEST_AT = 2.4, 0.4  # The frame's height at its subject, in met
 # A scout goes by day. These multiply a bright photo's colours, outside and inside, for a scene at another time.
 _GRADES: dict[Time, tuple[tuple[float, float, float], tuple[float, float, float]]] = {
     "dawn": ((0.96, 0.86, 0.84), (0.96, 0.9, 0.86)),
-    "dusk": ((0.88, 0.68, 0.62), (0.9, 0.78, 0.68)),
-    "night": ((0.3, 0.37, 0.58), (0.68, 0.6, 0.54)),
+    "dusk": ((0.88, 0.68, 0.62), (0.95, 0.83, 0.72)),
+    "night": ((0.3, 0.37, 0.58), (0.84, 0.73, 0.62)),
 }
 _DARK, _BRIGHT = 55, 100  # The mean levels, of 255, of a photo that needs none of its grade and one that needs it all.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
 from storyboarder.directing.floor import marks_of
@@ -15,8 +15,9 @@ from storyboarder.directing.pieces import corners_of
 from storyboarder.painting.fonts import font
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.camera_edits import floor_axes
+from storyboarder.stage.furniture import set_of
 from storyboarder.stage.geometry import Array, Point, Y, euler, facing, rotation, vector
-from storyboarder.stage.scenery.builder import build_piece, build_set
+from storyboarder.stage.scenery.builder import build_piece
 from storyboarder.stage.scenery.model import Mark, Scenery
 from storyboarder.stage.staging import Actor, Blocking
 
@@ -42,6 +43,7 @@ class PlanCamera(NamedTuple):
     number: str
     camera: Camera
     is_current: bool = False
+    is_end: bool = False  # Of a move. It is drawn hollow.
 
 
 class Footprint(NamedTuple):
@@ -65,13 +67,16 @@ class FloorPlan:
 
 def floor_plan(blocking: Blocking) -> FloorPlan:
     """It is slow the first time for each set, and may be called from any thread."""
-    built = build_set(blocking.set)
+    built = set_of(blocking)
     width, depth = built.design.room.size[::2] if built.design.room else built.design.floor_space
     props = []
     for prop in sorted(blocking.props, key=lambda prop: prop.position[1]):
         x, _, z = prop.position
         placed = QTransform().translate(x, z).rotate(-prop.yaw).scale(prop.scale, prop.scale)
-        own = [Footprint(placed.map(outline), colour) for outline, colour in _footprints(build_piece(prop.piece))]
+        own = [
+            Footprint(placed.map(outline), colour)
+            for outline, colour in _footprints(build_piece(prop.piece, prop.colour))
+        ]
         props += own or [Footprint(_hull(corners_of(prop)), QColor(prop.colour or "grey"))]
     marks = (*built.whole.marks, *(mark for prop in blocking.props for mark in marks_of(prop)))
     floor = QRectF(-width / 2, -depth / 2, width, depth)
@@ -117,13 +122,23 @@ def paint_blocking(
     _paint_footprints(painter, view, plan.props, inks, strength=0.6)
     for mark in plan.marks:
         _paint_mark(painter, view, mark, inks)
-    for camera in sorted(cameras, key=lambda camera: camera.is_current):
+    for camera in sorted(cameras, key=lambda camera: (camera.is_current, not camera.is_end)):
         _paint_camera(painter, view, camera, aspect, inks)
     for actor in plan.blocking.actors:
         _paint_person(painter, view, actor, names.get(actor.character, ""), inks)
 
 
-@functools.lru_cache(maxsize=64)
+def paint_path(painter: QPainter, view: QTransform, start: Point, end: Point, inks: PlanInks) -> None:
+    """A dashed arrow."""
+    path = QLineF(on_plan(view, start), on_plan(view, end))
+    painter.setPen(QPen(inks.accent, 1.2, Qt.PenStyle.DashLine))
+    painter.drawLine(path)
+    painter.setPen(QPen(inks.accent, 1.2))
+    for turn in (155, 205):
+        painter.drawLine(QLineF.fromPolar(8, path.angle() + turn).translated(path.p2()))
+
+
+@functools.lru_cache(maxsize=256)
 def _footprints(scenery: Scenery) -> tuple[Footprint, ...]:
     low, high = scenery.boxes[:, 0], scenery.boxes[:, 1]
     length = (high - low)[:, ::2].max(axis=1)
@@ -178,16 +193,17 @@ def _paint_camera(painter: QPainter, view: QTransform, shot: PlanCamera, aspect:
     stub = 2.3 * CAMERA_RADIUS / view.m11()
     reach = max(stub, float((vector(camera.aim) - camera.position) @ ahead / (edges[0] @ ahead)))
     painter.setPen(Qt.PenStyle.NoPen)
-    for length, alpha in [(reach, 45), (stub, 255)] if shot.is_current else [(stub, 150)]:
+    for length, alpha in [(reach, 22 if shot.is_end else 45), (stub, 255)] if shot.is_current else [(stub, 150)]:
         painter.setBrush(QColor(ink.red(), ink.green(), ink.blue(), alpha))
         painter.drawPolygon([centre, *(on_plan(view, camera.position + edge * length) for edge in edges)])
     painter.setFont(font(10))
     width = max(2 * CAMERA_RADIUS, painter.fontMetrics().horizontalAdvance(shot.number) + 6)
     body = QRectF(centre.x() - width / 2, centre.y() - CAMERA_RADIUS, width, 2 * CAMERA_RADIUS)
     painter.setPen(QPen(ink, 1.2))
-    painter.setBrush(ink if shot.is_current else inks.paper)
+    is_filled = shot.is_current and not shot.is_end
+    painter.setBrush(ink if is_filled else inks.paper)
     painter.drawRoundedRect(body, 3, 3)
-    painter.setPen(inks.paper if shot.is_current else inks.text)
+    painter.setPen(inks.paper if is_filled else inks.text)
     painter.drawText(body, Qt.AlignmentFlag.AlignCenter, shot.number)
 
 

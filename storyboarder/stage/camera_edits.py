@@ -67,7 +67,8 @@ def with_camera(staging: Staging, camera: Camera) -> Staging:
     if end and camera != start:
         turn = start.axes.T @ camera.axes * camera.distance / max(start.distance, _NEAREST)
         position, aim = map(within_bounds, (vector([end.position, end.aim]) - start.aim) @ turn + camera.aim)
-        end = replace(end, position=position, aim=aim, roll=stored_angle(end.roll + camera.roll - start.roll))
+        lens, roll = end.lens * camera.lens / start.lens, stored_angle(end.roll + camera.roll - start.roll)
+        end = replace(end, position=position, aim=aim, lens=max(4, min(2000, round(lens, 2))), roll=roll)
     return replace(staging, camera=camera, end_camera=end)
 
 

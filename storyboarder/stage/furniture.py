@@ -47,6 +47,11 @@ def tidied(blocking: Blocking) -> Blocking:
     return replace(blocking, props=tuple(prop for prop in blocking.props if prop not in _loose_in(blocking.set)))
 
 
+def as_set_has(set_name: str, prop: Prop) -> Prop | None:
+    """The prop before it was moved, if it is some of this set's loose furniture."""
+    return next((one for one in _loose_in(set_name) if (one.piece, one.origin) == (prop.piece, prop.origin)), None)
+
+
 def piece_with(set_name: str, mark: Mark) -> Prop | None:
     """The piece that one of the set's marks belongs to. A mark on bare solids has none."""
     whole = build_set(set_name).whole

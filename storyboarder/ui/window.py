@@ -20,6 +20,7 @@ from storyboarder.ui.controllers.frame_cache import FrameCache
 from storyboarder.ui.controllers.frame_placer import FramePlacer
 from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.controllers.live_preview import LivePreview
+from storyboarder.ui.controllers.location_placer import LocationPlacer
 from storyboarder.ui.controllers.player import Player
 from storyboarder.ui.controllers.sketch_editor import SketchEditor
 from storyboarder.ui.controllers.stage_editor import StageEditor
@@ -74,6 +75,7 @@ class Window(QMainWindow):
         self.thumbnails = Thumbnails(self)
         self.sketch_editor = SketchEditor(document, self.stage_editor, self)
         self.frame_placer = FramePlacer(document, self.tasks, self)
+        self.location_placer = LocationPlacer(document, self.tasks, self)
         self.file_commands = FileCommands(document, self.indexer, self.frame_placer, self.tasks, self)
         self.export_commands = ExportCommands(document, self.file_commands.chooser, self.file_commands.operations, self)
         self.status = Status(document, self.indexer, self.scheduler, self.file_commands, self.statusBar())
@@ -130,6 +132,7 @@ class Window(QMainWindow):
             indexer=self.indexer,
             frame_cache=self.frame_cache,
             frame_placer=self.frame_placer,
+            location_placer=self.location_placer,
             sketch_editor=self.sketch_editor,
             stage_editor=self.stage_editor,
             player=self.player,
@@ -156,6 +159,8 @@ class Window(QMainWindow):
         self.frame_cache.failed.connect(self.status.fail)
         self.tasks.failed.connect(self.status.fail)
         self.frame_placer.told.connect(self.status.tell)
+        self.frame_placer.covered.connect(self.location_placer.offer)
+        self.location_placer.told.connect(self.status.tell)
         self.file_commands.told.connect(self.status.tell)
 
     def _lay_out(self) -> None:

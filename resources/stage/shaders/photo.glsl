@@ -22,8 +22,8 @@ vec3 photo_look(Sample s, vec3 point) {
     float shadow = s.is_sky ? 0.0 : 0.5 * shadow_strength * shadow_on_photo(point) + 0.45 * s.occlusion;
 #ifdef GREY
     // It is kept paler than the figures, as a set is.
-    float tone = mix(mix(0.2, 0.08, darkness), 1.0, pow(luminance(result), mix(0.7, 0.85, darkness)));
-    tone = mix(tone * (1.0 - shadow), 0.97, s.halo * mix(0.5, 0.3, darkness));
+    float tone = mix(mix(0.12, 0.03, darkness), 1.05, pow(luminance(result), mix(0.85, 0.95, darkness)));
+    tone = mix(min(tone, 1.0) * (1.0 - shadow), 0.97, s.halo * mix(0.5, 0.3, darkness));
     return mix(INK, PAPER, mix(tone, 0.04, s.outline));
 #else
     result *= 1.0 - min(shadow, 0.75) * vec3(1.0, 0.97, 0.88);

@@ -1,9 +1,9 @@
 """The stock camera moves. On the stage the camera really travels; on any other frame the crop does."""
 
-from dataclasses import replace
+from functools import partial
 
 from storyboarder.board.recipes import StageRecipe
-from storyboarder.directing.moves import end_of_move
+from storyboarder.directing.reframing import with_move
 from storyboarder.render.framing import STOCK_MOVES, StockMove
 from storyboarder.render.panels import travelling
 from storyboarder.ui.commands.context import Context
@@ -15,11 +15,8 @@ from storyboarder.ui.viewer.cropping import remove_move
 def _set_stage_move(context: Context, name: str, words: str) -> None:
     shot, run = context.panel.shot.with_text(move=words), object()
     context.document.work_on(name, run, shot=shot, end_framing=None)
-    context.stage_editor.edit(
-        StageEdit(
-            name, lambda s: replace(s, end_camera=end_of_move(s.camera, shot.move.value)), (context.panel.id, run)
-        )
-    )
+    change = partial(with_move, move=shot.move.value, aspect=context.board.aspect)
+    context.stage_editor.edit(StageEdit(name, change, (context.panel.id, run)))
 
 
 def _stock_move(move: StockMove) -> Command:

@@ -12,6 +12,7 @@ from storyboarder.ui.controllers.file_commands import FileCommands
 from storyboarder.ui.controllers.frame_cache import FrameCache
 from storyboarder.ui.controllers.frame_placer import FramePlacer
 from storyboarder.ui.controllers.indexing import IndexingController
+from storyboarder.ui.controllers.location_placer import LocationPlacer
 from storyboarder.ui.controllers.player import Player
 from storyboarder.ui.controllers.sketch_editor import SketchEditor
 from storyboarder.ui.controllers.stage_editor import StageEditor
@@ -30,6 +31,7 @@ class Context:
     indexer: IndexingController
     frame_cache: FrameCache
     frame_placer: FramePlacer
+    location_placer: LocationPlacer
     sketch_editor: SketchEditor
     stage_editor: StageEditor
     player: Player

@@ -3,7 +3,7 @@
 from storyboarder.board import edits
 from storyboarder.board.frame import Picture
 from storyboarder.board.source_info import SOURCES, SourceInfo
-from storyboarder.ui.commands import camera_moves
+from storyboarder.ui.commands import camera_moves, locations
 from storyboarder.ui.commands.context import Context, has_panels
 from storyboarder.ui.commands.model import Command, Menu, Separator, SharedAction
 from storyboarder.ui.viewer.viewer import ToolName
@@ -69,6 +69,7 @@ MENU = Menu(
             id="tools",
         ),
         camera_moves.MENU,
+        locations.MENU,
         Command(
             "Fl&ip",
             lambda c: c.document.work_on("Flip", flipped=not c.panel.flipped),

@@ -8,6 +8,8 @@ from PySide6.QtGui import QImage
 
 from storyboarder.board import edits, request_edits
 from storyboarder.board.frame import Background, Picture
+from storyboarder.board.panel import Panel
+from storyboarder.board.recipes import StageRecipe
 from storyboarder.library.copies import import_picture
 from storyboarder.painting.pixels import as_png
 from storyboarder.progress import counted
@@ -20,6 +22,7 @@ class FramePlacer(QObject):
     """Puts the user's own choice on a panel, which locks it and pulls its neighbours towards it."""
 
     told = Signal(str)
+    covered = Signal(str, StageRecipe)  # A picture has replaced this sketch, on the panel with this id.
 
     def __init__(self, document: Document, tasks: Tasks, parent: QObject):
         super().__init__(parent)
@@ -33,6 +36,8 @@ class FramePlacer(QObject):
             board = request_edits.pull_neighbours(board, [panel.id])
         self._document.select(index)
         self._document.edit("Choose Frame", board)
+        if isinstance(background, Picture):
+            self._announce_covered(panel)
 
     def drop(self, index: int, data: QMimeData) -> None:
         if not has_pictures(data):
@@ -61,7 +66,13 @@ class FramePlacer(QObject):
             for panel, background in zip(panels, backgrounds, strict=True):
                 board = edits.choose(board, panel.id, background)
             document.edit("Place Picture", request_edits.pull_neighbours(board, [panel.id for panel in panels]))
+            if len(pictures) == 1:
+                self._announce_covered(panels[0])
             if spare := len(pictures) - len(panels):
                 self.told.emit(f"{counted(spare, 'picture')} had no panel to go on; write more sentences for them.")
 
         self._tasks.run(read, put)
+
+    def _announce_covered(self, before: Panel) -> None:
+        if isinstance(before.frame.background, StageRecipe):
+            self.covered.emit(before.id, before.frame.background)

@@ -21,8 +21,9 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.render.plan import FloorPlan, floor_plan
 from storyboarder.render.stage import painter as stage_painter
 from storyboarder.stage.camera import Camera
-from storyboarder.stage.camera_edits import with_camera
 from storyboarder.stage.edits import Item, items_of, with_blocking
+from storyboarder.stage.furniture import loosened, tidied
+from storyboarder.stage.location import still_at, with_moved_camera
 from storyboarder.stage.scenery.library import set_names
 from storyboarder.stage.staging import Actor, Blocking, Prop, Staging
 from storyboarder.ui.background.tasks import Tasks
@@ -42,6 +43,7 @@ class StageEdit:
     is_camera_by_hand: bool = False
     joins: Character | None = None  # They join the cast in the same undo step.
     picks_addition: bool = False
+    moment: float = 0  # The part of a camera move that is shown while the edit is made.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,18 @@ class StageView:
     """A panel's staging, with all that the handles and the plan show of it."""
 
     panel: str  # An id.
-    staging: Staging
+    staging: Staging  # The set's loose furniture is among its props, as it is for every `Change`.
     survey: Survey
     plan: FloorPlan
+
+    @property
+    def items(self) -> list[Item]:
+        """The people, the props, and then the furniture."""
+        blocking = self.staging.blocking
+        return sorted(items_of(blocking), key=self.is_furniture)
+
+    def is_furniture(self, item: Item) -> bool:
+        return item.kind == "prop" and self.staging.blocking.props[item.index].origin is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +74,30 @@ class _Job:
     is_trial: bool = False  # A step of a drag. It is shown, but not put on the board.
 
 
+CameraEditor = Callable[[Callable[[Camera], Camera], Hashable], StageEdit]  # One of the next three.
+
+
 def camera_edit(move: Callable[[Camera], Camera], run: Hashable = None) -> StageEdit:
-    return StageEdit("Move Camera", lambda staging: with_camera(staging, move(staging.camera)), run, True)
+    """The end of its move goes with it."""
+    return StageEdit("Move Camera", lambda staging: with_moved_camera(staging, move(staging.camera)), run, True)
+
+
+def start_camera_edit(move: Callable[[Camera], Camera], run: Hashable = None) -> StageEdit:
+    """The end of its move stays where it is."""
+
+    def change(staging: Staging) -> Staging:
+        return replace(with_moved_camera(staging, move(staging.camera)), end_camera=staging.end_camera)
+
+    return StageEdit("Camera Move", change, run and (run, "start"), True)
+
+
+def end_camera_edit(move: Callable[[Camera], Camera], run: Hashable = None) -> StageEdit:
+    """A still shot becomes a move."""
+
+    def change(staging: Staging) -> Staging:
+        return replace(staging, end_camera=move(staging.end_camera or staging.camera))
+
+    return StageEdit("Camera Move", change, run and (run, "end"), True, moment=1)
 
 
 def blocking_edit(name: str, change: Callable[[Blocking], Blocking], run: Hashable = None) -> StageEdit:
@@ -218,7 +251,7 @@ class StageEditor(QObject):
         if document.panel and document.panel.id == job.panel:
             self._view = view
             if edit and (recipe or job.is_trial):
-                self.restaged.emit(view.staging)
+                self.restaged.emit(still_at(_tidied(view.staging), edit.moment))
             elif edit:
                 self.cancelled.emit()
             if edit and edit.picks_addition and earlier:
@@ -239,6 +272,15 @@ def _work(job: _Job, recipe: Recipe, aspect: float) -> tuple[StageView, StageRec
     if isinstance(recipe, CartoonRecipe) and stage_painter.why_unavailable():
         return None
     before = recipe.staging if isinstance(recipe, StageRecipe) else staging_from(recipe.sketch, aspect)
-    after = job.edit.change(before) if job.edit else before
-    view = StageView(job.panel, after, survey_of(after.blocking), floor_plan(after.blocking))
-    return view, None if job.is_trial or after == before else recipe_of(after, aspect)
+    after = _tidied(job.edit.change(_loosened(before))) if job.edit else before
+    shown = _loosened(after)
+    view = StageView(job.panel, shown, survey_of(shown.blocking), floor_plan(shown.blocking))
+    return view, None if job.is_trial or shown == _loosened(before) else recipe_of(after, aspect)
+
+
+def _loosened(staging: Staging) -> Staging:
+    return replace(staging, blocking=loosened(staging.blocking))
+
+
+def _tidied(staging: Staging) -> Staging:
+    return replace(staging, blocking=tidied(staging.blocking))

@@ -114,7 +114,7 @@ def _step_of(zoom: float) -> int:
 
 def _origin_of(background: Background | None) -> str:
     if isinstance(background, StageRecipe):
-        return f"Sketch, {background.size}"
+        return f"{'On location' if background.staging.location else 'Sketch'}, {background.size}"
     if sketch := sketch_in(background):
         return f"Sketch, {sketch.camera.size}"
     if not isinstance(background, Picture):

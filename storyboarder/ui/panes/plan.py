@@ -28,8 +28,17 @@ from storyboarder.render.plan import PlanCamera, PlanInks, on_plan
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.camera_edits import within_bounds
 from storyboarder.stage.edits import Item
+from storyboarder.stage.furniture import taken_by
 from storyboarder.stage.geometry import Array, facing, vector, yaw_towards
-from storyboarder.ui.controllers.stage_editor import StageEdit, StageEditor, StageView, blocking_edit, camera_edit
+from storyboarder.ui.controllers.stage_editor import (
+    CameraEditor,
+    StageEdit,
+    StageEditor,
+    StageView,
+    blocking_edit,
+    camera_edit,
+    end_camera_edit,
+)
 from storyboarder.ui.document import Document
 from storyboarder.ui.theme import colour
 from storyboarder.ui.viewer.orbiting import CLICK
@@ -79,7 +88,7 @@ class PlanPane(QWidget):
         box, cameras = QRectF(self.rect()), [shot.camera for shot in self._cameras(self._shown).values()]
         # A distant camera would shrink the people to a heap, so only its own shot makes room for it.
         near = [camera for camera in cameras if camera.distance < _DISTANT]
-        fitted = plan.fitted_view(self._shown.plan, [*near, self._shown.staging.camera], box, _SURROUNDINGS)
+        fitted = plan.fitted_view(self._shown.plan, [*near, *_ends(self._shown)], box, _SURROUNDINGS)
         centre = on_plan(fitted, self._shown.staging.camera.aim)
         return fitted * QTransform(
             self._zoom, 0, 0, self._zoom, *(c * (1 - self._zoom) for c in (centre.x(), centre.y()))
@@ -126,7 +135,7 @@ class PlanPane(QWidget):
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self._document.select(self._document.index + (1 if key == Qt.Key.Key_PageDown else -1))
         elif not item_key(editor, key, shift_held, _STEPS):
-            event.setAccepted(camera_key(editor, key, shift_held, self._document.board.aspect))
+            event.setAccepted(camera_key(editor, camera_edit, key, shift_held, self._document.board.aspect))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         board, view = self._document.board, self.view
@@ -138,7 +147,11 @@ class PlanPane(QWidget):
             painter.setRenderHints(SMOOTH)
             painter.drawPixmap(0, 0, self._set_picture(shown, view, inks))
             names = {person.id: person.name for person in board.cast}
-            plan.paint_blocking(painter, view, shown.plan, names, [*self._cameras(shown).values()], board.aspect, inks)
+            cameras = [*self._cameras(shown).values()]
+            if end := shown.staging.end_camera:
+                plan.paint_path(painter, view, shown.staging.camera.position, end.position, inks)
+                cameras.append(PlanCamera("B", end, is_current=True, is_end=True))
+            plan.paint_blocking(painter, view, shown.plan, names, cameras, board.aspect, inks)
             painter.setPen(QPen(inks.accent, 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             if (item := self._editor.item) and (picked := self._editor.picked):
@@ -146,7 +159,8 @@ class PlanPane(QWidget):
                 painter.setBrush(inks.accent)
                 painter.drawEllipse(on_plan(view, _turn_handle(shown, item, view)), _KNOB, _KNOB)
             else:
-                painter.drawEllipse(on_plan(view, shown.staging.camera.aim), _KNOB, _KNOB)
+                for camera in _ends(shown):
+                    painter.drawEllipse(on_plan(view, camera.aim), _KNOB, _KNOB)
             if self.hasFocus():
                 painter.setPen(inks.line)
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -160,7 +174,14 @@ class PlanPane(QWidget):
         self.update()
 
     def _set_picture(self, shown: StageView, view: QTransform, inks: PlanInks) -> QPixmap:
-        key = (shown.staging.blocking.set, view, inks, self.size(), self.devicePixelRatio())
+        key = (
+            shown.staging.blocking.set,
+            taken_by(shown.staging.blocking.props),
+            view,
+            inks,
+            self.size(),
+            self.devicePixelRatio(),
+        )
         if key != self._backdrop[0]:
             picture = QPixmap(self.size() * self.devicePixelRatio())
             picture.setDevicePixelRatio(self.devicePixelRatio())
@@ -201,9 +222,13 @@ class PlanPane(QWidget):
         for index, shot in self._cameras(shown).items():
             # Cameras often stand on one another, and then the current one is meant.
             away = gap(shot.camera.position) - (3 if shot.is_current else 0)
-            handles.append((away, partial(self._select_camera, index), partial(_move_camera, "position")))
+            handles.append((away, partial(self._select_camera, index), partial(_move_camera, camera_edit, "position")))
+        if end := shown.staging.end_camera:  # Where it lies on the start, as in a pan, the start is meant.
+            take = partial(editor.pick, None)
+            handles.append((gap(end.position) - 2, take, partial(_move_camera, end_camera_edit, "position")))
         if item is None:  # The aim is usually on someone, so it is taken only from very near.
-            handles.append((gap(shown.staging.camera.aim) + _KNOB + 2, lambda: None, partial(_move_camera, "aim")))
+            for camera, edit in zip(_ends(shown), (camera_edit, end_camera_edit), strict=False):
+                handles.append((gap(camera.aim) + _KNOB + 2, lambda: None, partial(_move_camera, edit, "aim")))
         away, take_hold, mover = min(handles, key=lambda handle: handle[0], default=(0, lambda: None, None))
         if mover and away <= plan.PERSON_RADIUS + 3:
             return take_hold, mover
@@ -222,6 +247,11 @@ def _camera_of(entry: Entry, shown: StageView) -> Camera | None:
     recipe = entry.panel.frame.background
     is_here = isinstance(recipe, StageRecipe) and recipe.staging.blocking.set == shown.staging.blocking.set
     return recipe.staging.camera if isinstance(recipe, StageRecipe) and is_here else None
+
+
+def _ends(shown: StageView) -> list[Camera]:
+    """The current camera, and where its move ends if it has one."""
+    return [*filter(None, (shown.staging.camera, shown.staging.end_camera))]
 
 
 def _prop_at(shown: StageView, view: QTransform, point: QPointF) -> Item | None:
@@ -247,11 +277,11 @@ def _move(item: Item, offset: Array) -> StageEdit:
     return blocking_edit("Move", lambda blocking: hand_moves.dropped(blocking, item, offset))
 
 
-def _move_camera(end: str, offset: Array) -> StageEdit:
-    """`end` is "position" or "aim". The other end stays where it is."""
+def _move_camera(edit: CameraEditor, part: str, offset: Array) -> StageEdit:
+    """`part` is "position" or "aim". The other stays where it is."""
 
     def move(camera: Camera) -> Camera:
-        moved = within_bounds(getattr(camera, end) + offset)
-        return replace(camera, aim=moved) if end == "aim" else replace(camera, position=moved)
+        moved = within_bounds(getattr(camera, part) + offset)
+        return replace(camera, aim=moved) if part == "aim" else replace(camera, position=moved)
 
-    return camera_edit(move)
+    return edit(move, None)

@@ -1,5 +1,6 @@
 """The controls for the selected panel's staging, and for the person or prop that is picked."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,10 +13,11 @@ from storyboarder.board.cast_edits import appearances, newcomer
 from storyboarder.board.character import Character
 from storyboarder.directing import hand_edits, hand_moves
 from storyboarder.stage.camera_edits import stored_angle
-from storyboarder.stage.edits import Item, changed, items_of
+from storyboarder.stage.edits import Item, changed
+from storyboarder.stage.furniture import as_set_has
 from storyboarder.stage.staging import Actor, Blocking, Prop, Time, Weather
 from storyboarder.ui.background.thumbnails import Thumbnails
-from storyboarder.ui.controllers.stage_editor import StageEdit, StageEditor, blocking_edit
+from storyboarder.ui.controllers.stage_editor import StageEdit, StageEditor, StageView, blocking_edit
 from storyboarder.ui.dialogs import catalogues
 from storyboarder.ui.dialogs.picker import Picker
 from storyboarder.ui.document import Document
@@ -26,6 +28,8 @@ from storyboarder.ui.widgets.picker_button import PickerButton
 from storyboarder.ui.widgets.slider import Slider
 
 _TURN_STEP = 5  # degrees
+_SET_HINT = "Drag people and furniture to move them. Drag the background to orbit, and scroll to dolly."
+_LOCATION_HINT = "Drag someone to move them. To sit them on a seat in the photo, remove the drawn one."
 
 
 class StagePane(QScrollArea):
@@ -50,7 +54,7 @@ class StagePane(QScrollArea):
         self.item = Choice("Person or prop to change", [], editor.pick)
         self.remove = QPushButton("Remove")
         self.remove.clicked.connect(editor.remove)
-        self._hint = label("Drag someone to move them. Drag the background to orbit, and scroll to dolly.", "soft")
+        self._hint = label("", "soft")
         self._hint.setWordWrap(True)
         self.pose = self._picker("Pose", catalogues.pose_options, self._pose)
         self.gesture = self._picker("Gesture", catalogues.gesture_options, self._gesture)
@@ -111,16 +115,19 @@ class StagePane(QScrollArea):
         if (view := self._editor.view) is None:
             return
         blocking, picked = view.staging.blocking, self._editor.picked
-        self.set.show_value(blocking.set)
+        self.set.show_value("photo" if view.staging.location else blocking.set)
         self.crowd.setChecked(blocking.crowd)
-        self._list_items(blocking)
+        self._list_items(view)
         self.time.show_value(blocking.time)
         self.weather.show_value(blocking.weather)
         self.item.show_value(self._editor.item)
         self.person.show_value(None)
+        self._hint.setText(_LOCATION_HINT if view.staging.location else _SET_HINT)
         self._hint.setVisible(picked is None)
         self._turn_row.setVisible(picked is not None)
-        self.remove.setEnabled(picked is not None)
+        home = as_set_has(blocking.set, picked) if isinstance(picked, Prop) else None
+        self.remove.setText("Put Back" if home else "Remove")
+        self.remove.setEnabled(picked not in (None, home))
         for widget in (self.pose, self.gesture, self.expression, self.holding, self.gaze, self.contact):
             widget.setVisible(isinstance(picked, Actor))
         if picked and not (self.turn.isSliderDown() or self._editor.is_busy):
@@ -132,9 +139,13 @@ class StagePane(QScrollArea):
             self.contact.setEnabled(len(blocking.actors) > 1)
             self.gaze.show_value(view.survey.watched[blocking.actors.index(picked)] if picked.looks_at else "ahead")
 
-    def _list_items(self, blocking: Blocking) -> None:
+    def _list_items(self, view: StageView) -> None:
         """Filling a list closes it, so that is done only when its names change."""
-        listed: dict[Item | None, str] = {item: self._name_of(item.of(blocking)) for item in items_of(blocking)}
+        listed: dict[Item | None, str] = {}
+        counts: Counter[str] = Counter()
+        for item in view.items:
+            counts[name := self._name_of(item.of(view.staging.blocking))] += 1
+            listed[item] = f"{name} {counts[name]}" if counts[name] > 1 else name
         if listed != self._listed or not self.item.count():
             self._listed = listed
             self.item.set_options({None: "Pick…", **listed})

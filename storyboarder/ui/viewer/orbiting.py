@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 
 from storyboarder.stage.camera_edits import Shift, dollied, orbited, panned
-from storyboarder.ui.controllers.stage_editor import StageEditor, camera_edit
+from storyboarder.ui.controllers.stage_editor import CameraEditor, StageEditor, camera_edit
 from storyboarder.ui.document import Document
 from storyboarder.ui.viewer.stage_keys import camera_key
 from storyboarder.ui.viewer.tool import Canvas, Tool
@@ -34,6 +34,10 @@ class Orbit(Tool):
     def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
         return Qt.CursorShape.SizeAllCursor if self._editor.is_active else Qt.CursorShape.ArrowCursor
 
+    def mover(self, canvas: Canvas) -> CameraEditor:
+        """It decides which of a move's cameras is moved."""
+        return camera_edit
+
     def press(self, canvas: Canvas, point: QPointF) -> None:
         self._start = point
 
@@ -43,10 +47,10 @@ class Orbit(Tool):
         moved, aspect = point - self._start, canvas.plate.aspect
         if shift_held:
             shift = shift_in_frame(canvas, moved)
-            self._editor.drag(camera_edit(lambda camera: panned(camera, shift, aspect)))
+            self._editor.drag(self.mover(canvas)(lambda camera: panned(camera, shift, aspect), None))
         else:
             right, up = -canvas.mirror * moved.x() * _DEGREES_A_PIXEL, moved.y() * _DEGREES_A_PIXEL
-            self._editor.drag(camera_edit(lambda camera: orbited(camera, right, up)))
+            self._editor.drag(self.mover(canvas)(lambda camera: orbited(camera, right, up), None))
 
     def release(self, canvas: Canvas) -> None:
         self._start = None
@@ -54,10 +58,10 @@ class Orbit(Tool):
 
     def zoom(self, canvas: Canvas, factor: float, about: QPointF | None = None) -> None:
         if not self._editor.is_dragging:
-            self._editor.edit(camera_edit(lambda camera: dollied(camera, factor), ("camera", canvas.panel.id)))
+            self._editor.edit(self.mover(canvas)(lambda camera: dollied(camera, factor), ("camera", canvas.panel.id)))
 
     def key(self, canvas: Canvas, key: int) -> bool:
-        return camera_key(self._editor, key, False, canvas.plate.aspect, canvas.mirror)
+        return camera_key(self._editor, self.mover(canvas), key, False, canvas.plate.aspect, canvas.mirror)
 
     def shifted_key(self, canvas: Canvas, key: int) -> bool:
-        return camera_key(self._editor, key, True, canvas.plate.aspect, canvas.mirror)
+        return camera_key(self._editor, self.mover(canvas), key, True, canvas.plate.aspect, canvas.mirror)

@@ -17,6 +17,7 @@ from storyboarder.stage.staging import Blocking
 from storyboarder.ui.controllers.stage_editor import StageEditor, StageView, blocking_edit
 from storyboarder.ui.document import Document
 from storyboarder.ui.theme import colour
+from storyboarder.ui.viewer.location_handles import LocationHandles
 from storyboarder.ui.viewer.orbiting import CLICK, Orbit, shift_in_frame
 from storyboarder.ui.viewer.stage_keys import item_key, step_length
 from storyboarder.ui.viewer.stage_overlay import RING, Limb, StageOverlay
@@ -38,11 +39,12 @@ class _Drag:
 
 
 class StageHandles(Tool):
-    """The Select tool, on the stage. A drag that starts on nobody moves the camera."""
+    """The Select tool, on the stage. A drag that starts on nobody moves the camera, or fits the cast to a photo."""
 
     def __init__(self, document: Document, editor: StageEditor):
         super().__init__(document)
         self._editor, self._orbit = editor, Orbit(document, editor)
+        self.location = LocationHandles(document, editor)
         self._drag: _Drag | None = None
         self._active: tuple[Item, Limb] | None = None  # The handle that was last dragged, or chosen by keyboard.
 
@@ -55,19 +57,25 @@ class StageHandles(Tool):
             return f"{_LIMB_NAMES[self._limb].capitalize()}: arrow keys move it, Delete lets it go"
         if isinstance(self._drag, _Drag) and self._drag.item.kind == "actor" and self._editor.is_dragging:
             return "Drop them on a ring to sit or lie there; Shift lifts them"
+        if self.location.location and not self._editor.item:
+            return self.location.hint(canvas)
         return str(canvas.panel.details)
 
     def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
         if (overlay := self.overlay(canvas)) is None:
             return Qt.CursorShape.ArrowCursor
+        if self.location.is_on_horizon(canvas, point):
+            return Qt.CursorShape.SizeVerCursor
         if self._limb_at(overlay, point):
             return Qt.CursorShape.CrossCursor
         if self._grip(overlay).contains(point):
             return Qt.CursorShape.SizeBDiagCursor
-        return Qt.CursorShape.OpenHandCursor if overlay.item_at(point) else Qt.CursorShape.ArrowCursor
+        is_on_item = overlay.item_at(point, self._editor.item)
+        return Qt.CursorShape.OpenHandCursor if is_on_item else Qt.CursorShape.ArrowCursor
 
     def paint(self, painter: QPainter, canvas: Canvas) -> None:
         view, overlay, item = self._editor.view, self.overlay(canvas), self._editor.item
+        self.location.paint(painter, canvas)
         if view is None or overlay is None or item is None:
             return
         painter.setPen(QPen(colour("accent"), 1.5))
@@ -94,33 +102,40 @@ class StageHandles(Tool):
         is_scaling = (
             item is not None and item.kind == "prop" and self._grip(overlay).adjusted(-3, -3, 3, 3).contains(point)
         )
-        if item and (limb := self._limb_at(overlay, point)):
+        self.location.let_go()
+        if self.location.is_on_horizon(canvas, point):
+            self._editor.pick(item := None)
+        elif item and (limb := self._limb_at(overlay, point)):
             self._active = item, limb
         elif not is_scaling:
-            self._editor.pick(item := overlay.item_at(point))
+            self._editor.pick(item := overlay.item_at(point, item))
         if item:
             self._drag = _Drag(item, point, view, overlay, is_scaling)
         else:
-            self._orbit.press(canvas, point)
+            self._background.press(canvas, point)
 
     def drag(self, canvas: Canvas, point: QPointF, shift_held: bool) -> None:
         if (drag := self._drag) is None:
-            self._orbit.drag(canvas, point, shift_held)
+            self._background.drag(canvas, point, shift_held)
         elif (point - drag.start).manhattanLength() >= CLICK or self._editor.is_dragging:
             self._editor.drag(blocking_edit(*self._dragged(drag, canvas, point, shift_held)))
 
     def release(self, canvas: Canvas) -> None:
         self._drag = None
-        self._orbit.release(canvas)
+        self._background.release(canvas)
 
     def zoom(self, canvas: Canvas, factor: float, about: QPointF | None = None) -> None:
-        self._orbit.zoom(canvas, factor)
+        self._background.zoom(canvas, factor)
 
     def key(self, canvas: Canvas, key: int) -> bool:
         return self._key(canvas, key, shift_held=False)
 
     def shifted_key(self, canvas: Canvas, key: int) -> bool:
         return self._key(canvas, key, shift_held=True)
+
+    @property
+    def _background(self) -> Tool:
+        return self.location if self.location.location else self._orbit
 
     @property
     def _limb(self) -> Limb | None:
@@ -158,6 +173,8 @@ class StageHandles(Tool):
         editor, overlay, item, limb = self._editor, self.overlay(canvas), self._editor.item, self._limb
         if overlay is None:
             return False
+        if item is None and self.location.location and self.location.key(canvas, key):
+            return True
         step = step_length(editor, canvas.plate.aspect)
         right, away = floor_axes(overlay.camera) * step
         limbs = overlay.limbs(item) if item else {}

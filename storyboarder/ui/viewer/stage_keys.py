@@ -4,11 +4,10 @@ from PySide6.QtCore import Qt
 
 from storyboarder.directing import hand_moves
 from storyboarder.stage import camera_edits
-from storyboarder.stage.edits import items_of
 from storyboarder.stage.geometry import Array, Y, vector, yaw_towards
 from storyboarder.stage.measure import frame_height
 from storyboarder.stage.staging import Actor
-from storyboarder.ui.controllers.stage_editor import StageEditor, camera_edit
+from storyboarder.ui.controllers.stage_editor import CameraEditor, StageEditor
 from storyboarder.ui.viewer.tool import ARROW_KEYS, DELETE_KEYS, ENTER_KEYS, ZOOM_KEYS
 
 TURN_KEYS: dict[int, int] = {Qt.Key.Key_BracketLeft: -1, Qt.Key.Key_BracketRight: 1}
@@ -25,7 +24,7 @@ def item_key(editor: StageEditor, key: int, shift_held: bool, steps: Array) -> b
     """Returns whether it used the key. `steps` is (2, 3): one step on the floor to the right, and one up the screen."""
     view, item, picked = editor.view, editor.item, editor.picked
     if view and key in ENTER_KEYS:
-        order = [None, *items_of(view.staging.blocking)]
+        order = [None, *view.items]
         editor.pick(order[(order.index(item) + (-1 if shift_held else 1)) % len(order)])
     elif view is None or picked is None:
         return False
@@ -51,7 +50,9 @@ def item_key(editor: StageEditor, key: int, shift_held: bool, steps: Array) -> b
     return True
 
 
-def camera_key(editor: StageEditor, key: int, shift_held: bool, aspect: float, mirror: int = 1) -> bool:
+def camera_key(
+    editor: StageEditor, mover: CameraEditor, key: int, shift_held: bool, aspect: float, mirror: int = 1
+) -> bool:
     """Returns whether it used the key. `mirror` is -1 if the picture is flipped."""
     if editor.view is None:
         return False
@@ -59,13 +60,13 @@ def camera_key(editor: StageEditor, key: int, shift_held: bool, aspect: float, m
     if key in ARROW_KEYS:
         right, up = mirror * ARROW_KEYS[key].x(), -ARROW_KEYS[key].y()
         if shift_held:
-            editor.edit(camera_edit(lambda c: camera_edits.panned(c, (-right * _PAN, -up * _PAN), aspect), run))
+            editor.edit(mover(lambda c: camera_edits.panned(c, (-right * _PAN, -up * _PAN), aspect), run))
         else:
-            editor.edit(camera_edit(lambda c: camera_edits.orbited(c, right * _ORBIT, up * _ORBIT), run))
+            editor.edit(mover(lambda c: camera_edits.orbited(c, right * _ORBIT, up * _ORBIT), run))
     elif key in ZOOM_KEYS:
-        editor.edit(camera_edit(lambda c: camera_edits.dollied(c, ZOOM_KEYS[key]), run))
+        editor.edit(mover(lambda c: camera_edits.dollied(c, ZOOM_KEYS[key]), run))
     elif key in TURN_KEYS:
-        editor.edit(camera_edit(lambda c: camera_edits.rolled(c, mirror * TURN_KEYS[key] * _ROLL), run))
+        editor.edit(mover(lambda c: camera_edits.rolled(c, mirror * TURN_KEYS[key] * _ROLL), run))
     else:
         return False
     return True

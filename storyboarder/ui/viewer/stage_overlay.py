@@ -23,6 +23,7 @@ RING = QRectF(-9, -4, 18, 8)  # In pixels, about a seat or a bed.
 _NEAREST = 0.1  # Anything nearer to the lens than this many metres is not on the screen.
 _BODY_RADIUS = 0.15  # A click this near to a person's outline is on them.
 _PROP_HANDICAP = 5  # A prop counts as this much larger, so that a click on a sitter takes them and not their chair.
+_LARGEST_FURNITURE = 0.3  # Of the frame's area.
 _GAZE_LENGTH = 0.22  # Of the frame's height.
 
 
@@ -46,14 +47,21 @@ class StageOverlay:
         corners = [QPointF(*seen[:, :2].min(axis=0)), QPointF(*seen[:, :2].max(axis=0))] if len(seen) else []
         return QPolygonF(corners).boundingRect().intersected(QRectF(self._canvas.box))
 
-    def item_at(self, point: QPointF) -> Item | None:
-        """Where several overlap, the smallest, which could not be reached otherwise."""
+    def item_at(self, point: QPointF, picked: Item | None = None) -> Item | None:
+        """Where several overlap, the smallest, which could not be reached otherwise.
+
+        The set's furniture gives way to anything else. A piece that fills the shot is background until it is picked.
+        """
         boxes = {item: self.box(item) for item in self._view.survey.outlines}
         under = [
             item for item, box in boxes.items() if not box.isEmpty() and box.adjusted(-3, -3, 3, 3).contains(point)
         ]
         under = [item for item in under if item.kind == "prop" or self._flat or self._is_on_body(item, point)]
         areas = {item: boxes[item].width() * boxes[item].height() for item in under}
+        largest = _LARGEST_FURNITURE * self._canvas.box.width() * self._canvas.box.height()
+        under = [item for item in under if not self._view.is_furniture(item)] or [
+            item for item in under if (item == picked or areas[item] < largest) and self._is_within(item, point)
+        ]
         return min(under, key=lambda item: areas[item] * (_PROP_HANDICAP if item.kind == "prop" else 1), default=None)
 
     def support_at(self, point: QPointF) -> Mark | None:
@@ -70,6 +78,12 @@ class StageOverlay:
         palms = [(person.joint(f"hand_{side}") + person.joint(f"middle_01_{side}")) / 2 for side in "lr"]
         reach = _GAZE_LENGTH * frame_height(self.camera, self._canvas.plate.aspect)
         return {"left_hand": palms[0], "right_hand": palms[1], "looks_at": person.eyes + person.gaze * min(reach, 0.9)}
+
+    def _is_within(self, item: Item, point: QPointF) -> bool:
+        """Whether its outline surrounds the point, which leaves no gap of half a turn between its corners."""
+        x, y = (self._project(self._view.survey.outlines[item])[:, :2] - (point.x(), point.y())).T
+        bearings = np.sort(np.arctan2(y, x))
+        return bool(np.diff(bearings, append=bearings[0] + 2 * np.pi).max() < np.pi)
 
     def _is_on_body(self, item: Item, point: QPointF) -> bool:
         seen = self._project(self._view.survey.outlines[item])

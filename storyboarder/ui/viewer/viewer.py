@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from storyboarder.board.frame import Frame
 from storyboarder.board.panel import Panel
+from storyboarder.board.recipes import StageRecipe
 from storyboarder.painting.fonts import font
 from storyboarder.painting.pixels import SMOOTH
 from storyboarder.render import framing
@@ -20,6 +21,7 @@ from storyboarder.ui.document import Document
 from storyboarder.ui.theme import colour, label
 from storyboarder.ui.viewer.cropping import CameraMove, Crop
 from storyboarder.ui.viewer.drawing import Draw, Eraser
+from storyboarder.ui.viewer.end_camera import EndCamera
 from storyboarder.ui.viewer.handles import Handles
 from storyboarder.ui.viewer.orbiting import Orbit
 from storyboarder.ui.viewer.screening import paint_moment
@@ -53,6 +55,7 @@ class Viewer(QWidget):
         self.setMouseTracking(True)
         self._document, self._frame_cache, self._player = document, frame_cache, player
         self._stage_editor, self.stage_handles = stage_editor, StageHandles(document, stage_editor)
+        self._end_camera = EndCamera(document, stage_editor)
         self.tool_name: ToolName = "select"
         self._tools: dict[ToolName, Tool] = {
             "select": Handles(document, sketch_editor),
@@ -101,7 +104,13 @@ class Viewer(QWidget):
         if self.tool_name == "select" and self._stage_editor.is_active:
             return self.stage_handles
         has_move = self._document.panel and self._document.panel.end_framing
+        if self.tool_name == "move" and not has_move and self._is_staged:
+            return self._end_camera
         return self._tools["move" if self.tool_name == "crop" and has_move else self.tool_name]
+
+    @property
+    def _is_staged(self) -> bool:
+        return bool(self._document.panel and isinstance(self._document.panel.frame.background, StageRecipe))
 
     @property
     def plate(self) -> Plate | None:
@@ -166,6 +175,8 @@ class Viewer(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, canvas = event.key(), self.canvas
         shift_held = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if key == Qt.Key.Key_Escape:
+            self.stage_handles.location.let_go()
         if self._stage_editor.is_dragging:  # Any other key would change what is being dragged.
             if key == Qt.Key.Key_Escape:
                 self._dragging_tool = None
