@@ -147,7 +147,7 @@ def relocated(staging: Staging, set_name: str, aspect: float) -> Staging:
             near = min(blocking.actors, key=lambda actor: distance(actor.position, prop.position), default=prop)
             place = put_down(floor, facts_of(prop.piece)._replace(rests="hand"), [], Spot(near.position, near.yaw))
             floor.props[index] = replace(prop, position=place)
-    blocking = replace(blocking, props=tuple(floor.props))
+    blocking = tidied(replace(blocking, props=tuple(floor.props)))
     moved = _following(staging, blocking)
     if not blocking.actors:
         return moved

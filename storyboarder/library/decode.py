@@ -4,7 +4,6 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pillow_heif
@@ -70,12 +69,6 @@ def has_converted_colours(path: Path) -> bool:
     """Whether the picture names an HDR or wide-gamut colour space that is converted. No pixels are decoded."""
     with open_picture(path) as file:
         return isinstance(_colours(file, path), ColourSpace)
-
-
-def exif_of(path: Path) -> tuple[dict[int, Any], Size]:
-    """The tags that say how the picture was taken, and its size. No pixels are decoded."""
-    with _open(path) as file:
-        return file.getexif().get_ifd(ExifTags.IFD.Exif), file.size
 
 
 @contextmanager

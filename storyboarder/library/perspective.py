@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
-from storyboarder.library.decode import exif_of
+from storyboarder.library.decode import open_picture
 
 Array = NDArray[np.float64]
 
@@ -33,7 +33,8 @@ _GROUND_TOLERANCE = 30  # How far a cell's colour may be from that of the ground
 def lens_of(path: Path) -> float | None:
     """From its EXIF, in millimetres on a sensor whose longer side is 36. None if that does not say."""
     with suppress(Exception):  # Cameras and editors write nearly anything in these tags.
-        tags, size = exif_of(path)
+        with open_picture(path) as file:
+            tags, size = file.getexif().get_ifd(ExifTags.IFD.Exif), file.size
         if equivalent := tags.get(ExifTags.Base.FocalLengthIn35mmFilm):  # It is equivalent along the diagonal.
             lens = equivalent * _FULL_FRAME[0] / _FULL_FRAME[1] * math.hypot(*size) / max(size)
         else:

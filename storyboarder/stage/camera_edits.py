@@ -65,7 +65,8 @@ def with_camera(staging: Staging, camera: Camera) -> Staging:
     """A move is carried along, so that a push in still pushes in."""
     start, end = staging.camera, staging.end_camera
     if end and camera != start:
-        turn = start.axes.T @ camera.axes * camera.distance / max(start.distance, _NEAREST)
+        narrowing = start.lens / camera.lens  # A pan crosses the same share of the frame on any lens.
+        turn = start.axes.T * (narrowing, narrowing, 1) @ camera.axes * camera.distance / max(start.distance, _NEAREST)
         position, aim = map(within_bounds, (vector([end.position, end.aim]) - start.aim) @ turn + camera.aim)
         lens, roll = end.lens * camera.lens / start.lens, stored_angle(end.roll + camera.roll - start.roll)
         end = replace(end, position=position, aim=aim, lens=max(4, min(2000, round(lens, 2))), roll=roll)

@@ -9,109 +9,45 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from boards import cast_of
+from stage_user import (
+    ANN,
+    BLOCKING,
+    CAMERAS,
+    CHAIR,
+    LEFT,
+    PLAIN,
+    SHIFT,
+    TOM,
+    actor,
+    choose,
+    drag,
+    drag_item,
+    drag_on_plan,
+    keys,
+    overlay,
+    show,
+    staging,
+    undoes_to,
+)
 from storyboarder.board import edits, story_edits
-from storyboarder.board.character import Character
-from storyboarder.board.frame import Frame, as_recipe
+from storyboarder.board.frame import as_recipe
 from storyboarder.board.model import Board
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.cartoon import sketch as cartoon
+from storyboarder.directing.hand_moves import free_supports, seated
 from storyboarder.directing.shooting import recipe_of
-from storyboarder.render.plan import on_plan
 from storyboarder.render.plates import load_plate
 from storyboarder.stage.appearance import Appearance
 from storyboarder.stage.camera import Camera
-from storyboarder.stage.edits import Item
 from storyboarder.stage.staging import Actor, Blocking, Prop, Staging
 from storyboarder.storage import board_file
 from storyboarder.storage.media import MediaStore
-
-LEFT, SHIFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
-ANN, TOM, CHAIR = Item("actor", 0), Item("actor", 1), Item("prop", 0)
-BLOCKING = Blocking(
-    "open ground",
-    actors=(Actor("a", Appearance(), (-1, 0, 0)), Actor("t", Appearance("man", hair="short"), (1.4, 0, 0))),
-    props=(Prop("chair", (0.2, 0, 0)),),
-)
-CAMERAS = Camera((0, 1.6, 5), (0, 0.9, 0)), Camera((2.5, 1.6, 2), (1.4, 1.4, 0))
-CAST = Character("a", ("Ann",)), Character("t", ("Tom",))
-
-
-def show(user, *backgrounds):
-    board = story_edits.set_text(Board(source="none", cast=CAST), "Ann waits. Tom waits.")
-    for panel, background in zip(board.panels, backgrounds, strict=False):
-        board = edits.change(board, [panel.id], frame=Frame(background))
-    user.window.document.replace(board, MediaStore())
-    user.wait(lambda: user.window.viewer.canvas and user.window.stage_editor.view)
 
 
 @pytest.fixture
 def director(user):
     show(user, *(recipe_of(Staging(BLOCKING, camera), 16 / 9) for camera in CAMERAS))
     return user
-
-
-def staging(user, index=0):
-    """Once the edits under way have been made."""
-    user.wait(lambda: not user.window.stage_editor.is_busy)
-    return user.board.panels[index].frame.background.staging
-
-
-def actor(user, item=ANN):
-    return item.of(staging(user).blocking)
-
-
-def overlay(user):
-    user.wait(lambda: not user.window.stage_editor.is_busy)
-    return user.window.viewer.stage_handles.overlay(user.window.viewer.canvas)
-
-
-def drag(user, widget, start, end, held=PLAIN, releases=True):
-    start, end = (QPointF(point).toPoint() for point in (start, end))
-    user.qtbot.mousePress(widget, LEFT, held, start)
-    for point in ((start + end) / 2, end):
-        user.move(widget, point, held)
-    if releases:
-        user.qtbot.mouseRelease(widget, LEFT, held, end)
-    user.wait(lambda: not user.window.stage_editor.is_busy)
-
-
-def drag_item(user, item, shift, held=PLAIN):
-    box = overlay(user).box(item)
-    start = box.center() - QPointF(0, box.height() / 5)  # By the chest, clear of the hands' handles.
-    drag(user, user.window.viewer, start, start + shift, held)
-
-
-def drag_on_plan(user, start, end):
-    plan = user.window.plan
-    if not plan.isVisible():
-        user.choose("View", "Floor Plan")
-        user.wait(plan.isVisible)
-        plan.grab()
-    drag(user, plan, on_plan(plan.view, start), on_plan(plan.view, end))
-
-
-def keys(user, *pressed, held=PLAIN, widget=None):
-    for key in pressed:
-        user.qtbot.keyClick(widget or user.window.viewer, key, held)
-    staging(user)
-
-
-def choose(user, button, search):
-    def search_and_enter(dialog):
-        user.wait(dialog.grid.model().rowCount)
-        user.qtbot.keyClicks(dialog.search, search)
-        user.qtbot.keyClick(dialog.search, Qt.Key.Key_Return)
-
-    user.answer(search_and_enter)
-    button.click()
-    staging(user)
-
-
-def undoes_to(user, board, steps):
-    for _ in range(steps):
-        assert user.board != board
-        user.press("Ctrl+Z")
-    return user.board == board
 
 
 def test_someone_dragged_to_a_chair_sits_and_dragged_off_stands(director):
@@ -336,3 +272,60 @@ def test_a_new_blocking_holds_for_the_later_beats_and_a_new_size_reshoots_an_unl
     user.window.shot_pane.terms["size"].textActivated.emit("Extreme close-up")
     user.wait_for_frames()
     assert (user.board.panels[2].frame.background.size, user.board.panels[2].locked) == ("extreme close-up", False)
+
+
+@pytest.fixture
+def kitchen(user):
+    blocking = Blocking("kitchen", actors=BLOCKING.actors)
+    blocking = seated(blocking, 0, free_supports(blocking, 0)[0])
+    show(user, recipe_of(Staging(blocking, Camera((0, 1.7, 3), (0, 0.8, -1), lens=28)), 16 / 9))
+    return user
+
+
+def test_a_sets_own_chair_is_dragged_with_its_sitter_and_put_back(kitchen):
+    before = staging(kitchen).blocking
+    ann = np.array(before.actors[0].position)
+    view = kitchen.window.stage_editor.view
+    chair = min(view.items[2:], key=lambda item: np.linalg.norm(item.of(view.staging.blocking).position - ann))
+    kitchen.window.stage_editor.pick(chair)
+    assert not kitchen.window.stage_pane.remove.isEnabled()
+    keys(kitchen, *[Qt.Key.Key_Down] * 4)
+    (moved,) = staging(kitchen).blocking.props
+    assert moved.position[2] - moved.origin[2] == pytest.approx(actor(kitchen).position[2] - ann[2], abs=0.01)
+    assert moved.position[2] > moved.origin[2] + 0.3
+    assert len(kitchen.window.stage_editor.view.survey.supports) == len(view.survey.supports)
+    kitchen.window.stage_pane.remove.click()
+    assert staging(kitchen).blocking == before
+
+
+def test_a_sets_own_table_is_dragged_in_the_viewer_and_on_the_plan(kitchen):
+    before, top = kitchen.board, overlay(kitchen).on_screen((0, 0.75, -1.25))
+    drag(kitchen, kitchen.window.viewer, top, top + QPointF(0, 14))
+    (table,) = staging(kitchen).blocking.props
+    assert (table.piece, table.position[2] > table.origin[2] + 0.3) == ("kitchen table", True)
+    drag_on_plan(kitchen, table.position, np.add(table.position, (0, 0, 1)))
+    assert staging(kitchen).blocking.props[0].position[2] == pytest.approx(table.position[2] + 1, abs=0.1)
+    assert undoes_to(kitchen, before, steps=2)
+
+
+def test_a_move_is_made_by_framing_its_end_in_the_viewer_and_is_named(director):
+    before = director.board
+    director.choose("Frame", "Tool", "Camera Move")
+    keys(director, *[Qt.Key.Key_Plus] * 4)
+    assert staging(director).camera == CAMERAS[0]
+    assert director.board.panels[0].details.texts["movement"] == "Push in"
+    end = staging(director).end_camera
+    keys(director, Qt.Key.Key_Return, Qt.Key.Key_Minus)
+    assert (staging(director).camera.distance > CAMERAS[0].distance, staging(director).end_camera) == (True, end)
+    keys(director, Qt.Key.Key_Delete)
+    assert (staging(director).end_camera, director.board.panels[0].details.texts["movement"]) == (None, "")
+    assert undoes_to(director, before, steps=3)
+
+
+def test_a_moves_end_is_dragged_on_the_plan_and_named_afresh(director):
+    director.choose("Frame", "Camera Move", "Pull out")
+    end = staging(director).end_camera.position
+    drag_on_plan(director, end, (-3.5, 0, 3.5))
+    assert staging(director).camera == CAMERAS[0]
+    assert staging(director).end_camera.position == pytest.approx((-3.5, end[1], 3.5), abs=0.15)
+    assert director.board.panels[0].details.texts["movement"] == "Tracking"
