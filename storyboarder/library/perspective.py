@@ -143,7 +143,7 @@ def _fitted(labels: NDArray[np.int32], places: Array, weights: Array, pixel: flo
     """(lines, 5): the middle, direction and length of each labelled run that is long and thin. 0 is no run."""
 
     def mean(values: Array) -> Array:
-        return (np.bincount(labels, values * weights) / np.maximum(np.bincount(labels, weights), 1e-9))[1:]
+        return np.asarray(np.bincount(labels, values * weights) / np.maximum(np.bincount(labels, weights), 1e-9))[1:]
 
     x, y = mean(places[:, 0]), mean(places[:, 1])
     xx, yy, xy = mean(places[:, 0] ** 2) - x**2, mean(places[:, 1] ** 2) - y**2, mean(places.prod(axis=1)) - x * y

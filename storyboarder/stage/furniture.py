@@ -36,7 +36,7 @@ def set_without(name: str, taken: Taken) -> BuiltSet:
 
 def loosened(blocking: Blocking) -> Blocking:
     """With all of the set's loose furniture as props. It comes first, in one order, however much has been moved."""
-    own = {(prop.piece, prop.origin): prop for prop in blocking.props if prop.origin}
+    own = {(prop.piece, prop.origin): prop for prop in blocking.props}
     furniture = [own.get((prop.piece, prop.origin), prop) for prop in _loose_in(blocking.set)]
     props = (*furniture, *(prop for prop in blocking.props if prop not in furniture))
     return replace(blocking, props=props) if len(props) < MAX_PROPS else blocking

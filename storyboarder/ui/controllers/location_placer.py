@@ -96,7 +96,7 @@ class LocationPlacer(QObject):
 
     def _set_of(self, panel: Panel) -> str | None:
         sketch = self._sketch_of(panel)
-        return sketch and (sketch.staging.location or sketch.staging.blocking).set
+        return (sketch.staging.location or sketch.staging.blocking).set if sketch else None
 
     def _carry_on(self) -> None:
         if not (self._is_waiting and (request := self._request)):

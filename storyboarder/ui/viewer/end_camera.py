@@ -45,7 +45,7 @@ class EndCamera(Orbit):
             ends = [("B", plate.move.end), ("A", replace(plate, move=None))]
             ordered = reversed(ends) if self._shows_start(canvas) else ends
             for (letter, still), place in zip(ordered, (box, _inset(canvas)), strict=True):
-                paint_panel(painter, place, undrawn, still)
+                paint_panel(painter, place, undrawn, still, self._document.media)
                 paint_outline(painter, box, place, letter)
         elif self._has_move:
             paint_outline(painter, box, box, "A" if self._shows_start(canvas) else "B")
