@@ -143,14 +143,14 @@ def _fitted(labels: NDArray[np.int32], places: Array, weights: Array, pixel: flo
     """(lines, 5): the middle, direction and length of each labelled run that is long and thin. 0 is no run."""
 
     def mean(values: Array) -> Array:
-        return np.asarray(np.bincount(labels, values * weights) / np.maximum(np.bincount(labels, weights), 1e-9))[1:]
+        return (np.bincount(labels, values * weights) / np.maximum(np.bincount(labels, weights), 1e-9))[1:]
 
     x, y = mean(places[:, 0]), mean(places[:, 1])
     xx, yy, xy = mean(places[:, 0] ** 2) - x**2, mean(places[:, 1] ** 2) - y**2, mean(places.prod(axis=1)) - x * y
     angle, gap = np.arctan2(2 * xy, xx - yy) / 2, np.hypot(xx - yy, 2 * xy)
     length, width = (np.sqrt(6 * np.maximum(xx + yy + sign * gap, 0)) for sign in (1, -1))
     is_line = (length > _LEAST_LENGTH) & (width < np.minimum(length / 5, 7 * pixel))
-    return np.column_stack([x, y, np.cos(angle), np.sin(angle), length])[is_line]
+    return np.asarray(np.column_stack([x, y, np.cos(angle), np.sin(angle), length])[is_line])
 
 
 def _votes(points: Array, middles: Array, directions: Array, lengths: Array, degrees: float) -> Array:
