@@ -9,10 +9,11 @@ import platformdirs
 from storyboarder.errors import StoryboarderError, reason
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel carries resources/ and models/ inside the package; a checkout has them beside it.
+# A wheel carries resources/, models/ and docs/ inside the package; a checkout has them beside it.
 _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 RESOURCES = _BUNDLED / "resources"
+MANUAL = _BUNDLED / "docs"
 TRAINED_MODELS = _BUNDLED / "models"
 
 

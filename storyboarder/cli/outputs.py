@@ -23,7 +23,7 @@ def with_paperwork(board: Board, media: MediaStore, arguments: Namespace) -> Boa
     if arguments.logo:
         from storyboarder.render.graphic_files import import_graphic  # It loads the picture decoders.
 
-        paperwork = replace(paperwork, logo=import_graphic(arguments.logo, media))
+        paperwork = replace(paperwork, logo=import_graphic(arguments.logo.expanduser(), media))
     if arguments.watermark is not None:
         paperwork = replace(paperwork, watermark=arguments.watermark)
     return replace(board, paperwork=paperwork)

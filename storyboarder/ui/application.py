@@ -17,6 +17,7 @@ from storyboarder.paths import home
 from storyboarder.system import qt_failure
 from storyboarder.ui import preferences, theme
 from storyboarder.ui.commands.file_menu import SAMPLE
+from storyboarder.ui.log import start_log
 from storyboarder.ui.window import Window
 
 
@@ -37,6 +38,7 @@ def launch(file: Path | None) -> None:
     qInstallMessageHandler(_explain_instead_of_aborting)
     application = Application(["storyboarder"])
     qInstallMessageHandler(None)
+    start_log()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C.
     theme.apply(application)
     theme.choose(str(preferences.recall("appearance")))

@@ -30,6 +30,7 @@ from storyboarder.ui.panes.cast import CastPane
 from storyboarder.ui.panes.find_field import FindField
 from storyboarder.ui.panes.frame import FramePane
 from storyboarder.ui.panes.library.pane import LibraryPane
+from storyboarder.ui.panes.overlays import OverlayPane
 from storyboarder.ui.panes.parked import ParkedPane
 from storyboarder.ui.panes.plan import PlanPane
 from storyboarder.ui.panes.shot import ShotPane
@@ -96,6 +97,7 @@ class Window(QMainWindow):
         )
         self.parked = ParkedPane(document, self.frame_cache)
         self.frame_pane = FramePane(document, self.viewer, actions, menus["moves"])
+        self.overlay_pane = OverlayPane(document, self.viewer, actions)
         self.sketch_pane = SketchPane(document, self.sketch_editor)
         self.stage_pane = StagePane(document, self.stage_editor, self.thumbnails)
         self.plan = PlanPane(document, self.stage_editor)
@@ -112,6 +114,7 @@ class Window(QMainWindow):
             toolbox=self.toolbox,
             viewer=self.viewer,
             frame=self.frame_pane,
+            overlays=self.overlay_pane,
             sketch=self.sketch_pane,
             stage=self.stage_pane,
             plan=self.plan,
@@ -180,7 +183,9 @@ class Window(QMainWindow):
     def _receive(self, data: QMimeData) -> None:
         """Pictures go on the selected panel, folders into the library, and any other file is opened."""
         paths = drag_data.files_in(data)
-        if drag_data.has_pictures(data):
+        if self.viewer.tool_name == "overlay" and (graphics := drag_data.picture_files(data)):
+            self.viewer.overlay_editor.add_graphic(graphics[0], self.file_commands.operations)
+        elif drag_data.has_pictures(data):
             self.frame_placer.drop(self.document.index, data)
         elif folders := [path for path in paths if path.is_dir()]:
             for folder in folders:

@@ -14,6 +14,7 @@ from storyboarder.ui.panes.cast import CastPane
 from storyboarder.ui.panes.find_field import FindField
 from storyboarder.ui.panes.frame import FramePane
 from storyboarder.ui.panes.library.pane import LibraryPane
+from storyboarder.ui.panes.overlays import OverlayPane
 from storyboarder.ui.panes.parked import ParkedPane
 from storyboarder.ui.panes.plan import PlanPane
 from storyboarder.ui.panes.shot import ShotPane
@@ -44,6 +45,7 @@ class Panes:
     toolbox: Toolbox
     viewer: Viewer
     frame: FramePane
+    overlays: OverlayPane
     sketch: SketchPane
     stage: StagePane
     plan: PlanPane
@@ -73,7 +75,9 @@ class Workspace(QWidget):
         self._sketch_panes = QStackedWidget()
         for pane in (panes.stage, panes.sketch):
             self._sketch_panes.addWidget(pane)
-        self.inspector = tabbed("Frame and sketch", {"FRAME": panes.frame, "SKETCH": self._sketch_panes})
+        self.inspector = tabbed(
+            "Frame and sketch", {"FRAME": panes.frame, "SKETCH": self._sketch_panes, "TEXT": panes.overlays}
+        )
         self.inspector.setFixedWidth(226)
         self._lay_out()
 
@@ -81,6 +85,8 @@ class Workspace(QWidget):
         sketch_editor.changed.connect(self._show_sketch_pane)
         self.sidebar.tabBarClicked.connect(self._make_room_for_library)
         panes.grid.opened.connect(lambda: self.show_grid(False))
+        panes.viewer.tool_changed.connect(self._show_overlay_pane)
+        self._show_overlay_pane()
         self._show_board_panes()
         self._show_sketch_pane()
 
@@ -149,6 +155,16 @@ class Workspace(QWidget):
         self.panes.toolbox.setVisible(self._document.entry is not None)
         show_tab(self.sidebar, parked, bool(parked.items))
         self.sidebar.setTabText(self.sidebar.indexOf(parked), f"PARKED ({len(parked.items):,})")
+
+    def _show_overlay_pane(self) -> None:
+        is_wanted = self.panes.viewer.tool_name == "overlay"
+        if is_wanted:
+            show_tab(self.inspector, self.panes.overlays, True)
+            self.inspector.setCurrentWidget(self.panes.overlays)
+        else:
+            if self.inspector.currentWidget() is self.panes.overlays:
+                self.inspector.setCurrentWidget(self.panes.frame)
+            show_tab(self.inspector, self.panes.overlays, False)
 
     def _show_sketch_pane(self) -> None:
         is_staged = self._stage_editor.is_active

@@ -25,6 +25,20 @@ def _tool(name: ToolName, text: str, keys: str, icon: str) -> Command:
     return Command(text, select, keys, checked=lambda c: c.panes.viewer.tool_name == name, scope="pictures", icon=icon)
 
 
+def _add_text(context: Context) -> None:
+    context.workspace.show_grid(False)
+    context.panes.viewer.overlay_editor.add_text()
+
+
+def _add_graphic(context: Context) -> None:
+    from storyboarder.render.graphic_files import SUFFIXES
+
+    if path := context.file_commands.chooser.file("Choose a Logo or Pack Shot", "Pictures", SUFFIXES):
+        context.workspace.show_grid(False)
+        context.panes.viewer.set_tool("overlay")
+        context.panes.viewer.overlay_editor.add_graphic(path, context.file_commands.operations)
+
+
 MENU = Menu(
     "F&rame",
     [
@@ -65,9 +79,12 @@ MENU = Menu(
                 _tool("arrow", "&Arrow", "A", "arrow-top-right"),
                 _tool("pen", "&Pen", "P", "pencil-outline"),
                 _tool("eraser", "&Eraser", "E", "eraser"),
+                _tool("overlay", "&Text and Logos", "T", "format-text"),
             ],
             id="tools",
         ),
+        Command("Add Te&xt", _add_text, "Ctrl+Shift+T", id="add_text"),
+        Command("Add a Logo or Pac&k Shot…", _add_graphic, "Ctrl+Shift+G", id="add_graphic"),
         camera_moves.MENU,
         locations.MENU,
         Command(

@@ -9,7 +9,16 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from storyboarder.ui import theme
-from storyboarder.ui.commands import board_menu, edit_menu, file_menu, frame_menu, library_menu, panel_menu, view_menu
+from storyboarder.ui.commands import (
+    board_menu,
+    edit_menu,
+    file_menu,
+    frame_menu,
+    help_menu,
+    library_menu,
+    panel_menu,
+    view_menu,
+)
 from storyboarder.ui.commands.context import Context
 from storyboarder.ui.commands.model import Command, KeyScope, Menu, Separator, SharedAction
 
@@ -21,6 +30,7 @@ MENUS = (
     frame_menu.MENU,
     view_menu.MENU,
     library_menu.MENU,
+    help_menu.MENU,
 )
 
 

@@ -124,12 +124,10 @@ class ExportCommands(QObject):
 
     def _file_name(self, kind: Kind) -> str:
         """A client's file is named for its version, so that it replaces neither the crew's nor the last one."""
-        is_for_client = kind.usual.audience == "client"
-        return (
-            f"{self._document.title} {self._job().credits.version or 'for client'}"
-            if is_for_client
-            else self._document.title
-        )
+        if kind.usual.audience != "client":
+            return self._document.title
+        job = self._job()
+        return f"{job.title[:40]} {job.credits.version or 'for client'}"
 
     def _finished(self, warnings: list[str]) -> None:
         target = Path(self._exports[0].target)

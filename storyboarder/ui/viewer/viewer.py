@@ -14,6 +14,7 @@ from storyboarder.painting.pixels import SMOOTH
 from storyboarder.render import framing
 from storyboarder.render.plates import Plate
 from storyboarder.ui.controllers.frame_cache import FrameCache
+from storyboarder.ui.controllers.overlay_editor import OverlayEditor
 from storyboarder.ui.controllers.player import Player
 from storyboarder.ui.controllers.sketch_editor import SketchEditor
 from storyboarder.ui.controllers.stage_editor import StageEditor
@@ -24,13 +25,14 @@ from storyboarder.ui.viewer.drawing import Draw, Eraser
 from storyboarder.ui.viewer.end_camera import EndCamera
 from storyboarder.ui.viewer.handles import Handles
 from storyboarder.ui.viewer.orbiting import Orbit
+from storyboarder.ui.viewer.overlay_tool import OverlayTool
 from storyboarder.ui.viewer.screening import paint_moment
 from storyboarder.ui.viewer.stage_handles import StageHandles
 from storyboarder.ui.viewer.tool import Canvas, Tool
 from storyboarder.ui.views.tile import tag
 from storyboarder.ui.widgets.layout import fitted
 
-ToolName = Literal["select", "camera", "crop", "move", "arrow", "pen", "eraser"]
+ToolName = Literal["select", "camera", "crop", "move", "arrow", "pen", "eraser", "overlay"]
 _MARGIN, _HINT = 10, 22
 _ZOOM_A_NOTCH = 1.1
 
@@ -56,6 +58,8 @@ class Viewer(QWidget):
         self._document, self._frame_cache, self._player = document, frame_cache, player
         self._stage_editor, self.stage_handles = stage_editor, StageHandles(document, stage_editor)
         self._end_camera = EndCamera(document, stage_editor)
+        self.overlay_editor = OverlayEditor(document, self)
+        self._overlay_tool = OverlayTool(document, self.overlay_editor)
         self.tool_name: ToolName = "select"
         self._tools: dict[ToolName, Tool] = {
             "select": Handles(document, sketch_editor),
@@ -65,6 +69,7 @@ class Viewer(QWidget):
             "arrow": Draw(document, "arrow"),
             "pen": Draw(document, "pen"),
             "eraser": Eraser(document),
+            "overlay": self._overlay_tool,
         }
         self._is_drafting = False
         self._dragging_tool: Tool | None = None  # Kept through a drag, which may change what `tool` is.
@@ -80,6 +85,7 @@ class Viewer(QWidget):
 
         for signal in (sketch_editor.changed, document.previewed, frame_cache.loaded, player.moved, player.changed):
             signal.connect(self._refresh)
+        self.overlay_editor.changed.connect(self._refresh)
 
     def sizeHint(self) -> QSize:
         return QSize(800, 450)
@@ -149,6 +155,8 @@ class Viewer(QWidget):
             self._player.stop()
         elif event.button() == Qt.MouseButton.LeftButton and (canvas := self.canvas):
             self._document.show_preview(None)
+            if self.tool_name == "select" and self._overlay_tool.index_at(canvas, event.position()) is not None:
+                self.set_tool("overlay")
             self._dragging_tool = self.tool
             self._dragging_tool.press(canvas, event.position())
             self.update()
