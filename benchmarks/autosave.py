@@ -1,8 +1,9 @@
 """What an autosave costs on a whole film, as a ratio to five panels of it.
 
-    python benchmarks/autosave.py SCRIPT
+    python benchmarks/autosave.py SCRIPT [--sketches]
 
-Every panel has a chosen picture with a small copy, and twelve alternatives. A save covers the file and its backup.
+Every panel has a chosen picture with a small copy, and twelve alternatives. With `--sketches`, each has a 3-D sketch
+instead, and every tenth its alternatives too. A save covers the file and its backup.
 """
 
 import hashlib
@@ -20,7 +21,11 @@ from storyboarder.board import edits, story_edits
 from storyboarder.board.frame import Alternative, Picture
 from storyboarder.board.model import Board
 from storyboarder.board.request import DraftResult
-from storyboarder.board.results import take_results
+from storyboarder.board.results import take_alternatives, take_results
+from storyboarder.board.source_info import SKETCH
+from storyboarder.drafting.drafter import Drafter
+from storyboarder.progress import silent
+from storyboarder.sources.resources import Resources
 from storyboarder.storage.media import MediaStore
 from storyboarder.storage.saver import BoardSaver
 from storyboarder.story.reading import read_file
@@ -39,6 +44,13 @@ def filled(text: str, media: MediaStore) -> Board:
         results.append(entry.request.result(Alternative(frame, 0.5) for frame in found))
         media.add(found[0].digest, os.urandom(20_000))
     return take_results(board, DraftResult(tuple(results)))
+
+
+def sketched(text: str, media: MediaStore) -> Board:
+    drafter, board = Drafter(Resources(silent)), story_edits.set_text(Board(source=SKETCH.name, k=12), text)
+    ids = [panel.id for panel in board.panels]
+    board = take_results(board, drafter.draft_frames(board, set(ids)))
+    return take_alternatives(board, drafter.draft_alternatives(board, ids[::10]))
 
 
 def note(board: Board, turn: int) -> Board:
@@ -70,10 +82,10 @@ def longest_stall(work: Callable[[], object]) -> float:
     return longest
 
 
-def main(script: str) -> None:
-    media = MediaStore()
-    film = filled(read_file(Path(script)).text, media)
-    boards = [filled(film.story.text[: film.story.beats[4].end], media), film]
+def main(script: str, *flags: str) -> None:
+    media, fill = MediaStore(), sketched if "--sketches" in flags else filled
+    film = fill(read_file(Path(script)).text, media)
+    boards = [fill(film.story.text[: film.story.beats[4].end], media), film]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["STORYBOARDER_HOME"] = scratch
         savers = [saver_of(board, media, Path(scratch, f"{len(board.panels)}.sbrd")) for board in boards]

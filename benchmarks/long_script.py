@@ -6,19 +6,22 @@ Each part opens the script as sketches in a new window, with the models warm. Th
 
 import argparse
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from processes import megabytes
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from watched_window import Span, frames_shown, is_at_rest, megabytes, open_window, wait
+from watched_window import Span, frames_shown, is_at_rest, open_window, wait
 
 from storyboarder.board.edits import change
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.board.request import DraftResult
+from storyboarder.storage.locks import is_in_use
 from storyboarder.storage.media import MediaStore
 from storyboarder.ui.commands.file_menu import SAMPLE
 from storyboarder.ui.document import blank_board
@@ -67,7 +70,17 @@ def editing(window: Window, script: Path, stops: int) -> None:
     document = window.document
     span = wait(lambda: document.board.panels[-1].drafted_for and all(p.drafted_for for p in document.board.panels))
     print(f"Directing all {len(document.board.panels):,} frames: {span}")
-    long = costs(window)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "board.sbrd")
+        span = wait(lambda: window.file_commands.state == "Saved", after=partial(window.file_commands.save_to, path))
+        print(f"Saving it, {path.stat().st_size / 1e6:.1f} MB: {span}")
+        document.replace(blank_board(), MediaStore())
+        wait(lambda: not is_in_use(path))
+        print(f"Opening that: {open_story(window, path)}")
+        jump = partial(document.select, len(document.board.panels) // 2)
+        print(f"Its middle, with alternatives: {wait(partial(is_at_rest, window), after=jump)}")
+        long = costs(window)
+        document.replace(blank_board(), MediaStore())
     print(f"{'median ms':<12}{'five panels':>12}{'script':>10}{'ratio':>8}")
     for name in short:
         print(f"{name:<12}{short[name] * 1000:>12.1f}{long[name] * 1000:>10.1f}{long[name] / short[name]:>8.1f}")

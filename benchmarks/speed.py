@@ -102,7 +102,7 @@ def launch(bench: Bench) -> Rows:
     compileall.compile_dir(Path(storyboarder.__file__).parent, quiet=1)  # Installing compiles the source too.
     home, story = bench.synthetic(100_000), json.loads(bench.stories())[0]
     bare, ours = (median(probe(home, name)["at"] for _ in range(3)) for name in ("empty_window", "launch"))
-    yield "Launch to a painted window", f"{ours:.2f} s", f"{bare:.2f} s for an empty one", "1.5 s"
+    yield "Launch to a painted window", f"{ours:.2f} s", f"{bare:.2f} s for an empty one", "1 s"
     bare = probe(home, "bare_texts", json.dumps([story]))["in all"]
     ours = median(run(home, "-m", "storyboarder", "draft", "-", "--json", stdin=" ".join(story))[0] for _ in range(3))
     yield "Cold `draft`, 100,000 pictures", f"{ours:.1f} s", f"{bare:.1f} s for the text tower alone", "6 s"

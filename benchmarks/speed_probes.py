@@ -101,8 +101,6 @@ def empty_window() -> Findings:
 
 def launch() -> Findings:
     """The real start-up, until its first paint."""
-    from unittest.mock import patch
-
     from PySide6.QtWidgets import QApplication
 
     from storyboarder.cli import main
@@ -113,8 +111,8 @@ def launch() -> Findings:
         QApplication.closeAllWindows()
 
     findings: Findings = {}
-    with patch.object(QApplication, "exec", painted):
-        main([])
+    setattr(QApplication, "exec", painted)  # noqa: B010 (importing unittest.mock would add a tenth to the time)
+    main([])
     return findings
 
 

@@ -5,13 +5,14 @@ python benchmarks/stage.py [--pictures FOLDER]
 
 import argparse
 import math
-import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+
+from processes import cpu_seconds
 
 from storyboarder.cartoon import sketch, wardrobe
 from storyboarder.cartoon.painter.scene import render_sketch
@@ -86,19 +87,11 @@ def cartoon_sketch() -> sketch.Sketch:
     return sketch.Sketch("cafe", actors=tuple(figures))
 
 
-def cpu_seconds(painter: StagePainter) -> float:
-    """Of this process and the rendering process, with all their threads."""
-    if painter.process_id is None:
-        return time.process_time()
-    fields = Path(f"/proc/{painter.process_id}/stat").read_text().rpartition(")")[2].split()
-    return time.process_time() + (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-def report(name: str, painter: StagePainter, work: Sequence[Callable[[], object]]) -> None:
-    cpu, wall = cpu_seconds(painter), time.perf_counter()
+def report(name: str, work: Sequence[Callable[[], object]]) -> None:
+    cpu, wall = cpu_seconds(), time.perf_counter()
     for call in work:
         call()
-    cpu, wall = (cpu_seconds(painter) - cpu) / len(work), (time.perf_counter() - wall) / len(work)
+    cpu, wall = (cpu_seconds() - cpu) / len(work), (time.perf_counter() - wall) / len(work)
     print(f"{name:<46}{cpu * 1000:6.0f} CPU ms {wall * 1000:6.0f} ms by the clock", flush=True)
 
 
@@ -121,14 +114,14 @@ def main() -> None:
         name = f"{like.width}x{like.height}, {name}"
         if pictures:
             frame.save(pictures / f"{name}.png")
-        report(name, painter, rest)
+        report(name, rest)
 
-    report("Starting OpenGL", painter, [painter.driver])
-    report("The first frame, 320x180", painter, [partial(painter.render, RenderRequest(masters[0], 320, 180))])
+    report("Starting OpenGL", [painter.driver])
+    report("The first frame, 320x180", [partial(painter.render, RenderRequest(masters[0], 320, 180))])
     for width, height in ((320, 180), (1280, 720)):
         cartoon = partial(render_sketch, cartoon_sketch(), width, height)
         assert cartoon() is not None
-        report(f"{width}x{height}, the cartoon (baseline)", painter, [cartoon] * FRAMES)
+        report(f"{width}x{height}, the cartoon (baseline)", [cartoon] * FRAMES)
         final = RenderRequest(masters[0], width, height)
         time_frames("master", masters, final)
         time_frames("master, grey", masters, replace(final, look="grey"))

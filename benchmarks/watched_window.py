@@ -10,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from processes import cpu_seconds
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -57,7 +58,7 @@ def open_window() -> Iterator[Window]:
 def wait(condition: Callable[[], object], after: Callable[[], object] = lambda: None) -> Span:
     """Does `after`, and runs the window until the condition holds."""
     loop, timer = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    cpu, ticks = _cpu_seconds(), [(time.perf_counter(), time.thread_time())]
+    cpu, ticks = cpu_seconds(), [(time.perf_counter(), time.thread_time())]
 
     def tick() -> None:
         ticks.append((time.perf_counter(), time.thread_time()))
@@ -72,7 +73,7 @@ def wait(condition: Callable[[], object], after: Callable[[], object] = lambda: 
     assert condition(), "the window never got there"
     clocks, busy = zip(*ticks, strict=True)
     longest = (max(later - earlier for earlier, later in pairwise(times)) for times in (clocks, busy))
-    return Span(clocks[-1] - clocks[0], _cpu_seconds() - cpu, *longest)
+    return Span(clocks[-1] - clocks[0], cpu_seconds() - cpu, *longest)
 
 
 def frames_shown(window: Window) -> list[bool]:
@@ -85,19 +86,3 @@ def frames_shown(window: Window) -> list[bool]:
 def is_at_rest(window: Window) -> bool:
     """Whether all that is in view, alternatives included, has been drawn."""
     return all(frames_shown(window)) and not (window.scheduler.owes_alternatives or window.frame_cache.is_loading)
-
-
-def megabytes(kind: str) -> list[float]:
-    """A line of each process's status, the window's first. VmRSS is the memory in use, and VmHWM its peak."""
-    statuses = (Path(f"/proc/{process}/status").read_text().splitlines() for process in _processes())
-    return [sum(int(line.split()[1]) * 1024 / 1e6 for line in lines if line.startswith(kind)) for lines in statuses]
-
-
-def _processes() -> list[int]:
-    lists = Path("/proc/self/task").glob("*/children")
-    return [os.getpid(), *(int(child) for children in lists for child in children.read_text().split())]
-
-
-def _cpu_seconds() -> float:
-    fields = (Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split() for process in _processes())
-    return sum(int(row[11]) + int(row[12]) for row in fields) / os.sysconf("SC_CLK_TCK")

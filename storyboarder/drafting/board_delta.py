@@ -19,9 +19,13 @@ class BoardDelta:
     def between(cls, before: Board | None, board: Board) -> "BoardDelta":
         """Alternatives and parked panels are left out: no source reads them."""
         indices = {id(panel): index for index, panel in enumerate(before.panels)} if before else {}
-        panels = (indices[id(p)] if id(p) in indices else replace(p, alternatives=()) for p in board.panels)
+        panels = (indices[id(p)] if id(p) in indices else _bare(p) for p in board.panels)
         story = None if before and before.story is board.story else board.story
         return cls(replace(board, story=Story(), panels=(), parked=()), story, tuple(panels))
+
+
+def _bare(panel: Panel) -> Panel:
+    return replace(panel, alternatives=()) if panel.alternatives else panel
 
 
 class BoardReplica:

@@ -1,5 +1,6 @@
 """Tells a Fountain text's lines apart: title page, scene headings, action, speeches and the rest."""
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -58,7 +59,8 @@ class Element(NamedTuple):
         )
 
 
-def find_elements(text: str) -> list[Element]:
+@functools.lru_cache(maxsize=1)  # Opening a script asks about the same text several times.
+def find_elements(text: str) -> Sequence[Element]:
     lines = list(_read_lines(text))
     page = _read_title_page(lines)
     return [page, *_classify(lines[len(page.lines) :])] if page else _classify(lines)

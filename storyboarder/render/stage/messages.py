@@ -6,7 +6,7 @@ from typing import Literal
 from storyboarder.stage.staging import Staging
 
 StageLook = Literal["colour", "grey"]
-Quality = Literal["draft", "final"]
+Quality = Literal["draft", "print", "final"]  # A print's pixels are too small to see, so it is antialiased less.
 
 
 @dataclass(frozen=True)

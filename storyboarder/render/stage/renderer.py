@@ -25,7 +25,7 @@ from storyboarder.stage.travel import camera_at
 _MODEL_BUDGET, _PICTURE_BUDGET, _TARGET_BUDGET = 64 << 20, 48 << 20, 128 << 20  # bytes
 _DRAFT_PIXELS = 640 * 360  # A larger draft is drawn at this size and stretched.
 _SUPERSAMPLED_PIXELS = 1760 * 990  # A smaller final frame is drawn larger, up to this size, and reduced.
-_MOST_SUPERSAMPLING = 2
+_MOST_SUPERSAMPLING, _PRINT_SUPERSAMPLING = 2, 1.25
 _THUMBNAIL_PIXELS, _THUMBNAIL_SUPERSAMPLING = 400 * 225, 1.5  # Thumbnails come by the dozen, and must be quick.
 _LEAST_BLUR = 1.0  # Pixels. Below this the blur's pass is left out.
 _MODEL_IDS = 2047  # As in buffers.glsl.
@@ -159,7 +159,7 @@ class Renderer:
         switches = {
             "GREY": look == "grey",
             "DRAFT": quality == "draft",
-            "DEPTH_OF_FIELD": is_blurred and quality == "final",
+            "DEPTH_OF_FIELD": is_blurred and quality != "draft",
             "WEATHER": any(uniforms[name] for name in ("rainfall", "snowfall", "bubbles")),
         }
         if switches["DEPTH_OF_FIELD"]:
@@ -189,7 +189,8 @@ def _working_size(size: Size, quality: Quality) -> Size:
     elif pixels <= _THUMBNAIL_PIXELS:
         scale = _THUMBNAIL_SUPERSAMPLING
     else:
-        scale = min(max(1, math.sqrt(_SUPERSAMPLED_PIXELS / pixels)), _MOST_SUPERSAMPLING)
+        most = _PRINT_SUPERSAMPLING if quality == "print" else _MOST_SUPERSAMPLING
+        scale = min(max(1, math.sqrt(_SUPERSAMPLED_PIXELS / pixels)), most)
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 

@@ -1,5 +1,6 @@
 """Writes a screenplay's paragraphs as Fountain that reads back as the same scenes, action and speeches."""
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -62,6 +63,7 @@ def is_heading(line: str) -> bool:
     return read_slugline(line) is not None
 
 
+@functools.lru_cache(maxsize=1024)  # A script's cues are the same few, over and over.
 def is_cue(line: str) -> bool:
     return "\n" not in line and _kinds(f"{line}\nHello.") == [Kind.SPEECH]
 

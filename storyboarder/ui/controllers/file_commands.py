@@ -180,7 +180,7 @@ class FileCommands(QObject):
             else:  # The user made an edit while the file was being read.
                 self.when_safe(partial(show, opened))
 
-        self.operations.run("Opening…", lambda: _with_lost_pictures_replaced(read()), was_read)
+        self.operations.run("Opening…", lambda: _prepared(_with_lost_pictures_replaced(read())), was_read)
 
     def _repair(self, path: Path) -> None:
         if self._save_trouble.confirm_overwrite(path):
@@ -232,6 +232,12 @@ class FileCommands(QObject):
 def _with_lost_pictures_replaced(opened: Opened) -> Opened:
     outcome = replace_lost(opened.board, opened.saver.media, opened.lost_media)
     return replace(opened, notice=f"{opened.notice} {outcome}".strip())
+
+
+def _prepared(opened: Opened) -> Opened:
+    """Fills the caches that the window reads of every panel, which for a feature would stall it."""
+    _ = opened.board.starts, [entry.digest for entry in opened.board.entries]
+    return opened
 
 
 def _open_story(path: Path) -> Opened:
