@@ -77,7 +77,7 @@ def _make_searchable(pdf: bytes, meant: dict[str, str]) -> bytes:
 def _jpeg(job: Job, slot: Slot) -> io.BytesIO:
     """Encodes the picture at the best quality that is small enough."""
     sharpness = min(_PICTURE_DPI / _UNITS_AN_INCH, _LONGEST / max(slot.box.width(), slot.box.height()))
-    picture = as_picture(picture_for(job, slot, sharpness))
+    picture = as_picture(picture_for(job, slot, sharpness, "print"))
     while True:
         for quality, subsampling in ((88, "4:4:4"), (80, "4:2:0"), (62, "4:2:0")):
             jpeg = io.BytesIO()

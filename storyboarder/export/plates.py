@@ -6,13 +6,14 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.export.job import Job
 from storyboarder.render.panels import plate_for
 from storyboarder.render.plates import Plate
+from storyboarder.render.stage.messages import Quality
 
 _UNKNOWN_SETTING = "This version of Storyboarder lacks its setting; update, or choose another frame."
 
 
-def export_plate(job: Job, panel: Panel, width: int) -> Plate:
+def export_plate(job: Job, panel: Panel, width: int, quality: Quality = "final") -> Plate:
     try:
-        plate = plate_for(job.board, panel, job.media, width)
+        plate = plate_for(job.board, panel, job.media, width, quality)
     except StoryboarderError as error:
         plate, cause = Plate.blank(job.board.aspect), str(error)
     else:

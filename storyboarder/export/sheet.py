@@ -21,6 +21,7 @@ from storyboarder.export.page_style import INK, MARGIN, SOFT, advance
 from storyboarder.export.plates import export_plate
 from storyboarder.painting.fonts import font
 from storyboarder.render.panels import render_panel
+from storyboarder.render.stage.messages import Quality
 from storyboarder.render.text import Line, height_of, paint_lines, wrap, write
 from storyboarder.render.watermark import paint_watermark
 
@@ -195,10 +196,10 @@ def _paint_frame(painter: QPainter, entry: Entry, box: QRectF, mark: Mark | None
     return []
 
 
-def picture_for(job: Job, slot: Slot, pixels_a_unit: float) -> QImage:
+def picture_for(job: Job, slot: Slot, pixels_a_unit: float, quality: Quality = "final") -> QImage:
     """The border is part of the image, because a separate line would show unevenly beside it."""
     width = max(1, round(slot.box.width() * pixels_a_unit))
-    image = render_panel(job.board, slot.panel, job.media, width, plate=export_plate(job, slot.panel, width))
+    image = render_panel(job.board, slot.panel, job.media, width, plate=export_plate(job, slot.panel, width, quality))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(INK, 2 * _BORDER * pixels_a_unit, j=Qt.PenJoinStyle.MiterJoin))

@@ -18,6 +18,7 @@ from storyboarder.painting.pixels import SMOOTH
 from storyboarder.render.move_marks import inset_box, paint_boxes, paint_outline, paint_path, paired_boxes
 from storyboarder.render.overlays import PAPER, paint_overlays
 from storyboarder.render.plates import Plate, StageMove, eased, load_plate
+from storyboarder.render.stage.messages import Quality
 from storyboarder.render.strokes import paint_stroke
 from storyboarder.storage.media import MediaStore
 
@@ -35,8 +36,10 @@ def render_panel(
     return image
 
 
-def plate_for(board: Board, panel: Panel, media: MediaStore, width: int) -> Plate:
-    return load_plate(panel.frame.background, media, round(width * closest_zoom(panel)), board.aspect, board.look)
+def plate_for(board: Board, panel: Panel, media: MediaStore, width: int, quality: Quality = "final") -> Plate:
+    return load_plate(
+        panel.frame.background, media, round(width * closest_zoom(panel)), board.aspect, board.look, quality
+    )
 
 
 def closest_zoom(panel: Panel) -> float:

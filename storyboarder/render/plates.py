@@ -77,7 +77,9 @@ class StageMove:
     heading: QPointF
 
 
-def load_plate(background: Background | None, media: MediaStore, width: int, aspect: float, look: Look) -> Plate:
+def load_plate(
+    background: Background | None, media: MediaStore, width: int, aspect: float, look: Look, quality: Quality = "final"
+) -> Plate:
     """Sharp enough to fill a panel `width` pixels wide without zooming.
 
     It is blank if a picture is out of reach or a cartoon's setting is unknown. A 3-D sketch that can be neither found
@@ -86,7 +88,7 @@ def load_plate(background: Background | None, media: MediaStore, width: int, asp
     if isinstance(background, Picture):
         return _photographed(background, media, width, aspect, look)
     if isinstance(background, StageRecipe):
-        return _staged(background, media, width, aspect, look)
+        return _staged(background, media, width, aspect, look, quality)
     if sketch := sketch_in(background):
         return _sketched(sketch, width, aspect, look)
     return Plate.blank(aspect)
@@ -140,11 +142,11 @@ def eased(moment: float) -> float:
     return moment * moment * (3 - 2 * moment)
 
 
-def _staged(recipe: StageRecipe, media: MediaStore, width: int, aspect: float, look: Look) -> Plate:
+def _staged(recipe: StageRecipe, media: MediaStore, width: int, aspect: float, look: Look, quality: Quality) -> Plate:
     size, staging = _within_limits(width, width / aspect, MAX_SIDE), recipe.staging
     plates = [
         _stage_plate(
-            sketch_pixels(still, media, size, aspect, stage_look(look)),
+            sketch_pixels(still, media, size, aspect, stage_look(look), quality),
             movement_arrows(replace(still.staging, arrows=staging.arrows), aspect),
             aspect,
             look,

@@ -15,7 +15,7 @@ from storyboarder.board.model import Board, Look
 from storyboarder.board.recipes import StageRecipe, copy_variant
 from storyboarder.errors import StoryboarderError
 from storyboarder.render.backdrops import draw_sketch
-from storyboarder.render.stage.messages import StageLook
+from storyboarder.render.stage.messages import Quality, StageLook
 from storyboarder.storage.media import MediaStore
 
 _SIDE = 1920  # A copy's longer side, in pixels: that of the frames and the video, and the most that a PDF holds.
@@ -56,7 +56,7 @@ def copy_sketch(still: StageRecipe, board: Board, media: MediaStore) -> bool:
 
 
 def sketch_pixels(
-    still: StageRecipe, media: MediaStore, size: tuple[int, int], aspect: float, look: StageLook
+    still: StageRecipe, media: MediaStore, size: tuple[int, int], aspect: float, look: StageLook, quality: Quality
 ) -> Image.Image:
     """From the board's copy if it has one, and otherwise drawn. Raises StoryboarderError if neither can be had."""
     variant = copy_variant(look == "grey", aspect)
@@ -68,7 +68,7 @@ def sketch_pixels(
                 return draw_sketch(still.staging, media, size, look)
         return ImageOps.fit(copy.picture, size, Image.Resampling.LANCZOS)
     try:
-        return draw_sketch(still.staging, media, size, look)
+        return draw_sketch(still.staging, media, size, look, quality)
     except StoryboarderError:
         if not (copy := copy or _opened(_any_copy(still, media), variant)):
             raise

@@ -1,5 +1,6 @@
 """Exports of 3-D sketches."""
 
+import threading
 from dataclasses import replace
 
 import av
@@ -57,6 +58,20 @@ def test_a_sketch_that_cannot_be_drawn_is_named(tmp_path, monkeypatch, name):
     assert warnings[0] == f"The sketch for panel 1, 4 cannot be drawn and is left blank. {NO_OPENGL}"
     assert warnings[1].startswith("The sketch for panel 2 cannot be drawn and is left blank. This version")
     assert len(warnings) == 2
+
+
+@pytest.mark.parametrize(("name", "quality"), [("a.pdf", "print"), ("a.png", "final"), ("frames/", "final")])
+def test_two_sketches_are_drawn_at_once_and_only_paper_is_antialiased_less(tmp_path, monkeypatch, name, quality):
+    both, drawn = threading.Barrier(2, timeout=60), []
+
+    def render(_, request):
+        both.wait()
+        drawn.append(request.quality)
+        return Image.new("RGB", (request.width, request.height))
+
+    monkeypatch.setattr(StagePainter, "render", render)
+    export(board_of(runner(), runner(yaw=5)), MediaStore(), f"{tmp_path}/{name}", "", Options(size=320))
+    assert drawn == [quality] * 2
 
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.png", "frames/", "a.mp4", "a.sbrd"])

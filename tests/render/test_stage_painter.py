@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from storyboarder.errors import StageUnavailable
@@ -85,6 +86,11 @@ def test_the_stage_is_given_up_with_a_reason_when_two_frames_running_are_lost(pa
     lose_a_frame()
     assert "crashes or hangs" in painter.why_unavailable()
     assert painter.process_id is None
+
+
+def test_a_print_differs_little_from_a_final_frame():
+    final, printed = (np.asarray(render_staging(ROOM, 480, 270, quality=q), float) for q in ("final", "print"))
+    assert 0 < np.abs(final - printed).mean() < 2
 
 
 @on_linux
