@@ -1,6 +1,6 @@
 """Times the first launch, from starting Python to a painted window with the sample board in it.
 
-    python benchmarks/launch.py [CHECKOUT...]
+    python benchmarks/first_paint.py [CHECKOUT...]
 
 Each CHECKOUT, such as the last release's, is a baseline. The versions take turns, each time in an empty home.
 """
