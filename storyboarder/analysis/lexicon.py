@@ -95,6 +95,7 @@ class PlaceWords:
     vehicles: dict[str, Phrases]
     interiors: dict[str, Phrases]
     exteriors: dict[str, Phrases]
+    parts: dict[str, dict[str, Phrases]]
     implied: dict[str, Phrases]
     times: dict[Time, Phrases]
     weather: dict[Weather, Phrases]

@@ -21,7 +21,7 @@ _INTO = ("in", "into", "at", "inside", "through", "across", "along", "to", "on",
 _ARRIVING = frozenset("enter reach visit explore cross climb tour roam wander walk".split())
 _SLEEPING_PLACES = frozenset(
     "living room, hospital, cabin, campsite, cell, train carriage, cave, forest, classroom, hotel room, office, "
-    "plane cabin, car interior, park, beach".split(", ")
+    "plane cabin, car interior, park, beach, tent interior, barn, attic, bus interior, battlefield".split(", ")
 )
 
 

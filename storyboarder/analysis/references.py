@@ -193,7 +193,7 @@ class Referents:
         location = self._scene.place.location
         if is_vehicle(location):
             return can_be_held(piece) or rests(piece) == "animal" or piece == "window"
-        is_roofed = is_inside(location) and location not in ("garage", "warehouse", "station hall")
+        is_roofed = is_inside(location) and location not in ("garage", "warehouse", "station hall", "barn", "tunnel")
         return not (is_roofed and rests(piece) in ("vehicle", "far") and piece != "bicycle")
 
     def _guessed_thing(self, noun: NounPhrase) -> Thing | None:

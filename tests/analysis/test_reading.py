@@ -159,7 +159,7 @@ def test_a_cue_on_its_own_line_governs_the_next_beat_only(analyser):
         ("INT. TRAIN STATION - NIGHT", "station hall"),
         ("INT. HOTEL - KITCHEN - DAY", "kitchen"),
         ("INT. TOM'S TAXI - MOVING", "car interior"),
-        ("EXT. HOSPITAL - DAY", "street"),
+        ("EXT. HOSPITAL - DAY", "building front"),
         ("INT. THE VOID", "room"),
         ("EXT. THE VOID", "open ground"),
     ],
@@ -193,6 +193,7 @@ def test_the_word_data_uses_only_names_that_exist():
     assert {*verbs.poses, *frozenset().union(*verbs.held.values())} <= poses().keys()
     assert verbs.contacts.keys() <= contacts().keys()
     assert {*verbs.held, *lexicon.vocabulary().things} <= lexicon.piece_rests().keys()
+    assert {name for sets in places.parts.values() for name in sets} <= set(set_names())
     assert {*places.sets, *places.vehicles, *places.interiors, *places.exteriors, *places.implied} <= set(set_names())
 
 
