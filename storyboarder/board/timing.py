@@ -22,6 +22,12 @@ def running_time(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
+def exact_time(seconds: float) -> str:
+    """To the hundredth of a second: 1:05.25."""
+    whole, hundredths = divmod(round(100 * max(0, seconds)), 100)
+    return f"{running_time(whole)}.{hundredths:02}"
+
+
 def read_running_time(text: str) -> float | None:
     """The seconds in "30", "7.5 s", ":30" or "1:30". None if it is no such length, or is nothing."""
     if found := _RUNNING_TIME.fullmatch(text.strip()):

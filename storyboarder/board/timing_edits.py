@@ -3,12 +3,13 @@
 An edge is the index of the panel that starts there, so the board's end is the number of its panels.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from storyboarder.board import edits
 from storyboarder.board.model import Board
 from storyboarder.board.panel import LONGEST, SHORTEST
-from storyboarder.board.transition import LONGEST_TRANSITION, Transition
+from storyboarder.board.transition import LONGEST_TRANSITION, Style, Transition
 
 
 def set_duration(board: Board, index: int, seconds: float) -> Board:
@@ -36,3 +37,16 @@ def set_transition(board: Board, edge: int, transition: Transition | None) -> Bo
     if edge == len(board.panels):
         return replace(board, fade_out=length)
     return edits.change(board, [board.panels[edge].id], transition=transition)
+
+
+def toggle_transition(board: Board, edges: Collection[int], style: Style | None = None) -> Board:
+    """Gives these edges that style, or plain cuts if they all have it. With no style, any will do, or a dissolve."""
+    inner = [board.panels[edge] for edge in edges if 0 < edge < len(board.panels)]
+    ends = [edge for edge in edges if edge in (0, len(board.panels))]
+    is_off = all(map(board.transition, ends)) and all(
+        p.transition and style in (None, p.transition.style) for p in inner
+    )
+    transition = None if is_off else Transition(style or "dissolve")
+    for edge in ends:
+        board = set_transition(board, edge, transition)
+    return edits.change(board, [panel.id for panel in inner], transition=transition)

@@ -5,10 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from storyboarder.board.model import Entry
 from storyboarder.board.recipes import Recipe
+from storyboarder.board.transition import Blend
 from storyboarder.errors import StoryboarderError
 from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
@@ -32,6 +33,7 @@ class ShotPainter:
         self._entry, self._size, self._box = entry, size, QRectF(0, 0, *size)
         self._job, self._plate = job, export_plate(job, entry.panel, size[0])
         self._travelling = travelling(entry.panel) if self._plate.image else None
+        self._latest: tuple[float, QImage] | None = None
         is_undrawn = isinstance(entry.panel.frame.background, Recipe) and not self._plate.image
         is_blank = is_undrawn or entry.panel.frame.is_empty
         self._captioned = spoken_only(entry) if job.options.subtitles and not is_blank else entry
@@ -41,14 +43,29 @@ class ShotPainter:
         first, second = (min(int(moment * self._pages), self._pages - 1) for moment in (earlier, later))
         return _has_move(self._entry) or first != second
 
-    def at(self, moment: float) -> QImage:
-        image = QImage(*self._size, QImage.Format.Format_RGB32)
-        image.fill("black")
+    def picture(self, moment: float) -> QImage:
+        """Without words or a watermark. The last one is kept, since a transition asks for it again and again."""
+        if self._latest is None or self._latest[0] != moment:
+            image = QImage(*self._size, QImage.Format.Format_RGB32)
+            image.fill("black")
+            with QPainter(image) as painter:
+                paint_panel(painter, self._box, self._entry.panel, self._plate_at(moment), self._job.media, moment)
+            self._latest = moment, image
+        return self._latest[1]
+
+    def at(self, moment: float, blend: Blend | None = None, neighbour: QImage | None = None) -> QImage:
+        """A dissolve to the `neighbour` goes under the captions, since two of those at once could not be read."""
+        image = self.picture(moment).copy()
         with QPainter(image) as painter:
-            paint_panel(painter, self._box, self._entry.panel, self._plate_at(moment), self._job.media, moment)
+            if blend and neighbour is not None:
+                painter.setOpacity(blend.opacity)
+                painter.drawImage(0, 0, neighbour)
+                painter.setOpacity(1)
             paint_watermark(painter, self._box, self._job.board.paperwork.watermark)
             if self._pages:
                 paint_caption(painter, self._box, self._captioned, moment)
+            if blend and not blend.neighbour:
+                painter.fillRect(self._box, QColor.fromRgbF(0, 0, 0, blend.opacity))
         return image
 
     def _plate_at(self, moment: float) -> Plate:
@@ -85,30 +102,29 @@ def play(
     def painter_of(index: int) -> ShotPainter:
         return ShotPainter(job, edit[index].entry, size)
 
-    @lru_cache(maxsize=1)
-    def overlay(index: int, neighbour: int) -> QImage | None:
+    def compose(index: int, frame: int, moment: float) -> QImage:
         """Through a dissolve, the shot before holds its last picture, and the shot after its first."""
-        return painter_of(index + neighbour).at(1 if neighbour < 0 else 0) if neighbour else None
+        blend, neighbour = edit[index].blend(frame), None
+        if blend and blend.neighbour:
+            neighbour = painter_of(index + blend.neighbour).picture(1 if blend.neighbour < 0 else 0)
+        return painter_of(index).at(moment, blend, neighbour)
 
     for index, cut in enumerate(edit):
         for _ in range(_PLATE_COST):
             next(progress)
         shot, last = painter_of(index), max(1, cut.length // stride - 1) * stride
-        image = own = shot.at(0)
-        shown, held = 0.0, 0
+        image, shown, held = compose(index, 0, 0), 0.0, 0
         for frame in range(cut.length):
-            is_blend_new = frame in changes[index]
-            for _ in range((frame in steps[index]) + is_blend_new):
+            for _ in range((frame in steps[index]) + (frame in changes[index])):
                 next(progress)
-            is_new = 0 < frame <= last and frame % stride == 0 and shot.differs(shown, frame / last)
-            if held and (is_new or is_blend_new or held == longest):
+            has_moved = 0 < frame <= last and frame % stride == 0 and shot.differs(shown, frame / last)
+            is_new = has_moved or (frame > 0 and frame in changes[index])
+            if is_new or held == longest:
                 yield image, held
                 held = 0
             if is_new:
-                own, shown = shot.at(frame / last), frame / last
-            if is_new or is_blend_new:
-                blend = cut.blend(frame)
-                image = _blended(own, overlay(index, blend.neighbour), blend.opacity) if blend else own
+                shown = frame / last if has_moved else shown
+                image = compose(index, frame, shown)
             held += 1
         yield image, held
 
@@ -121,18 +137,6 @@ def _blend_changes(cut: Cut, stride: int) -> set[int]:
     if cut.tail:
         frames |= {*range(cut.length - round(cut.tail.length), cut.length, stride), cut.length - 1}
     return frames
-
-
-def _blended(image: QImage, overlay: QImage | None, opacity: float) -> QImage:
-    """With no `overlay`, it is darkened."""
-    result = image.copy()
-    with QPainter(result) as painter:
-        painter.setOpacity(opacity)
-        if overlay is None:
-            painter.fillRect(result.rect(), "black")
-        else:
-            painter.drawImage(0, 0, overlay)
-    return result
 
 
 def _has_move(entry: Entry) -> bool:

@@ -31,6 +31,9 @@ _COLOURS = {  # Each has a value for the dark scheme and one for the light.
     "bright": ("#f7bc5e", "#c97012"),
     "on_accent": ("#141516", "#ffffff"),
     "alarm": ("#ef6a5e", "#c23327"),
+    "dialogue": ("#6fb1f0", "#2767ad"),  # These three are the timeline's tracks.
+    "effects": ("#c49bea", "#7b46ad"),
+    "music": ("#66c79a", "#1d7a50"),
     "scrim": ("#141516", "#141516"),  # These two lie under white words, over pictures.
     "news": ("#2a6fc9", "#2a6fc9"),
 }

@@ -38,6 +38,7 @@ from storyboarder.ui.panes.sketch import SketchPane
 from storyboarder.ui.panes.source import SourcePane
 from storyboarder.ui.panes.stage import StagePane
 from storyboarder.ui.panes.story import StoryEditor
+from storyboarder.ui.timeline.pane import TimelinePane
 from storyboarder.ui.viewer.toolbox import Toolbox
 from storyboarder.ui.viewer.viewer import Viewer
 from storyboarder.ui.views.grid import Grid
@@ -88,6 +89,7 @@ class Window(QMainWindow):
         self.viewer = Viewer(document, self.frame_cache, self.sketch_editor, self.stage_editor, self.player)
         self.strip = Strip(document, self.frame_cache, self.frame_placer)
         self.grid = Grid(document, self.frame_cache, self.frame_placer)
+        self.timeline = TimelinePane(document, self.frame_cache, self.player, actions["fit"])
         self.toolbar = Toolbar(document, self.player, self.menu_bar)
         self.toolbox = Toolbox(self.viewer, menus["tools"].actions())
         self.source_pane = SourcePane(document, self.scheduler, actions["new_takes"])
@@ -121,6 +123,7 @@ class Window(QMainWindow):
             shot=self.shot_pane,
             strip=self.strip,
             grid=self.grid,
+            timeline=self.timeline,
             status_banner=self.status.banner,
             export_banner=self.export_commands.banner,
         )
@@ -143,11 +146,11 @@ class Window(QMainWindow):
             export_commands=self.export_commands,
         )
         self.menu_bar.bind(context)
-        for view in (self.strip, self.grid):
+        for view in (self.strip, self.grid, self.timeline.view):
             view.menu_requested.connect(partial(show_context_menu, self.menu_bar, context))
 
     def _connect(self) -> None:
-        for view in (self.strip, self.grid):
+        for view in (self.strip, self.grid, self.timeline.view):
             view.panels_shown.connect(self.scheduler.prioritise)
         self.document.changed.connect(self._show_title)
         self.file_commands.changed.connect(self._show_title)
@@ -221,7 +224,7 @@ class Window(QMainWindow):
     def stop_work(self) -> None:
         self.player.stop()
         self.export_commands.close()
-        for drawer in (self.stage_editor, self.live_preview, self.thumbnails):
+        for drawer in (self.stage_editor, self.live_preview, self.thumbnails, self.timeline.view.waveforms):
             drawer.close()
         for part in (self.file_commands, self.library, self.scheduler, self.indexer, self.frame_cache, self.tasks):
             part.close()

@@ -22,6 +22,7 @@ from storyboarder.ui.panes.sketch import SketchPane
 from storyboarder.ui.panes.source import SourcePane
 from storyboarder.ui.panes.stage import StagePane
 from storyboarder.ui.panes.story import StoryEditor
+from storyboarder.ui.timeline.pane import TimelinePane
 from storyboarder.ui.viewer.toolbox import Toolbox
 from storyboarder.ui.viewer.viewer import Viewer
 from storyboarder.ui.views.grid import Grid
@@ -52,20 +53,22 @@ class Panes:
     shot: ShotPane
     strip: Strip
     grid: Grid
+    timeline: TimelinePane
     status_banner: Banner
     export_banner: Banner
 
 
 class Workspace(QWidget):
-    """Has the story and the sidebar on the left. On the right are the viewer over the strip, or else the grid."""
+    """Has the story and the sidebar on the left. On the right is the viewer over a strip or a timeline, or a grid."""
 
-    view_changed = Signal()  # From the strip to the grid or back, or the floor plan was asked for or dismissed.
+    view_changed = Signal()  # The strip, the grid, the timeline or the floor plan was asked for or dismissed.
 
     def __init__(self, panes: Panes, document: Document, sketch_editor: SketchEditor, stage_editor: StageEditor):
         super().__init__()
         self.panes, self._document, self._sketch_editor = panes, document, sketch_editor
         self._stage_editor = stage_editor
         self.wants_plan = preferences.recall("floor_plan") == "shown"
+        self.wants_timeline = preferences.recall("timeline") == "shown"
         self._picked: object = None  # What was last seen to be picked in a sketch.
         self.sidebar = tabbed(
             "Cast, library and parked panels", {"CAST": panes.cast, "LIBRARY": panes.library, "PARKED": panes.parked}
@@ -94,14 +97,26 @@ class Workspace(QWidget):
     def is_grid(self) -> bool:
         return not self.panes.grid.isHidden()
 
+    @property
+    def under_viewer(self) -> QWidget:
+        return self.panes.timeline if self.wants_timeline else self.panes.strip
+
     def show_grid(self, shown: bool) -> None:
         if shown != self.is_grid:
-            grid, strip = self.panes.grid, self.panes.strip
-            grid.setVisible(shown)
-            for part in (self._viewer_row, strip):
+            self.panes.grid.setVisible(shown)
+            for part in (self._viewer_row, self._lower):
                 part.setVisible(not shown)
-            (grid if shown else strip).setFocus()
+            (self.panes.grid if shown else self.under_viewer).setFocus()
             self.view_changed.emit()
+
+    def show_timeline(self, shown: bool) -> None:
+        """It takes the strip's place, since a small screen has no room for both."""
+        self.wants_timeline = shown
+        preferences.remember("timeline", "shown" if shown else "hidden")
+        self._show_under_viewer()
+        self.show_grid(False)
+        self.under_viewer.setFocus()
+        self.view_changed.emit()
 
     def toggle_plan(self) -> None:
         self.wants_plan = not self.wants_plan
@@ -117,7 +132,7 @@ class Workspace(QWidget):
     def focus_next_pane(self) -> None:
         panes = self.panes
         targets: dict[QWidget, QWidget] = {  # For each pane, the widget in it that takes the focus.
-            **{pane: pane for pane in (panes.editor, panes.strip, panes.grid, panes.viewer, panes.plan)},
+            **{pane: pane for pane in (panes.editor, self.under_viewer, panes.grid, panes.viewer, panes.plan)},
             self.inspector: self.inspector.tabBar(),
             panes.shot: panes.shot.duration,
             self.sidebar: self.sidebar.tabBar(),
@@ -140,11 +155,17 @@ class Workspace(QWidget):
         panes.grid.hide()
         above = split("shot", across, {beside(self._viewer_row, panes.grid): 830, panes.shot: 240}, stretching=0)
         with_banners = stacked(panes.status_banner, above, panes.export_banner)
-        right = split("strip", down, {with_banners: 326, panes.strip: 340}, stretching=None)
+        self._lower = beside(panes.strip, panes.timeline)
+        self._show_under_viewer()
+        right = split("strip", down, {with_banners: 326, self._lower: 340}, stretching=None)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(split("sides", across, {self._left: 296, right: 1070}, stretching=1))
         self.setTabOrder(panes.editor, panes.strip)
+
+    def _show_under_viewer(self) -> None:
+        for pane in (self.panes.strip, self.panes.timeline):
+            pane.setVisible(pane is self.under_viewer)
 
     def _make_room_for_library(self, tab: int) -> None:
         if self.sidebar.widget(tab) is self.panes.library and self.sidebar.height() < _LIBRARY_HEIGHT:

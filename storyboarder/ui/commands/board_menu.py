@@ -7,6 +7,7 @@ from storyboarder.board.model import Look
 from storyboarder.board.source_info import NO_SOURCE
 from storyboarder.ui.commands.context import Context, has_panels
 from storyboarder.ui.commands.model import Command, Menu, Separator
+from storyboarder.ui.commands.timing_commands import FIT
 
 ASPECTS = {
     "16:9": 16 / 9,
@@ -73,6 +74,7 @@ MENU = Menu(
             when=lambda c: request_edits.weak_panels(c.board),
         ),
         Separator(),
+        FIT,
         Menu("&Aspect Ratio", [_aspect(name, aspect) for name, aspect in ASPECTS.items()], id="aspects"),
         Menu("&Look", [_look("original"), _look("grey", "Ctrl+B"), _look("pencil", "Ctrl+Shift+B")], id="looks"),
         Separator(),

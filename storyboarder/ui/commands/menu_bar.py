@@ -137,6 +137,6 @@ def _widgets_in(scope: KeyScope, context: Context) -> Iterator[QWidget]:
     """Yields none for the whole window, which is Qt's default."""
     panes = context.panes
     if scope != "window":
-        yield from (panes.strip, panes.grid)
+        yield from (panes.strip, panes.grid, panes.timeline.view)
     if scope == "pictures":
         yield panes.viewer

@@ -10,7 +10,7 @@ from storyboarder.ui.commands.context import Context
 
 Condition = Callable[[Context], object]  # It holds if it returns anything true.
 # Where the focus must be for a command's keys to work. A plain letter must not work in the window, or nobody could
-# type it. "panels" is the strip and the grid, and "pictures" is those and the viewer.
+# type it. "panels" is the strip, the grid and the timeline, and "pictures" is those and the viewer.
 KeyScope = Literal["window", "panels", "pictures"]
 
 

@@ -3,6 +3,7 @@
 from storyboarder.board import story_edits
 from storyboarder.ui.commands.context import Context, has_panels
 from storyboarder.ui.commands.model import Command, Menu, Separator
+from storyboarder.ui.commands.timing_commands import TRANSITIONS
 
 
 def _insert_beat(context: Context, before: bool) -> None:
@@ -70,6 +71,7 @@ MENU = Menu(
         Command("Move &Earlier", lambda c: _move(c, -1), "Ctrl+[", when=lambda c: c.panel is not c.board.panels[0]),
         Command("Move &Later", lambda c: _move(c, 1), "Ctrl+]", when=lambda c: c.panel is not c.board.panels[-1]),
         Separator(),
+        TRANSITIONS,
         Command(
             "&Guess the Duration",
             lambda c: c.document.change("Duration", duration=None, fitted=None),

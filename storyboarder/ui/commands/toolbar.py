@@ -39,7 +39,7 @@ class Toolbar(QToolBar):
         actions, menus = menu_bar.actions, menu_bar.menus
         self.addActions([actions["open"], actions["save"], actions["undo"], actions["redo"]])
         self.addSeparator()
-        for action in (actions["strip"], actions["grid"], actions["plan"]):
+        for action in (actions["strip"], actions["grid"], actions["timeline"], actions["plan"]):
             self._add_button().setDefaultAction(action)
         self._add_gap()
         self.addAction(actions["play"])

@@ -1,4 +1,4 @@
-"""The View menu: the strip or the grid, playback, and the window's colours."""
+"""The View menu: the strip, the grid or the timeline, playback, and the window's colours."""
 
 from storyboarder.ui import preferences, theme
 from storyboarder.ui.commands.context import Context, has_panels
@@ -9,7 +9,7 @@ from storyboarder.ui.viewer.screening import Screening
 def _toggle_play(context: Context) -> None:
     context.workspace.show_grid(False)
     if context.window.focusWidget() is not context.panes.viewer:
-        context.panes.strip.setFocus()  # Space pauses only while a picture has the focus.
+        context.workspace.under_viewer.setFocus()  # Space pauses only while a picture has the focus.
     context.player.toggle()
 
 
@@ -31,9 +31,9 @@ MENU = Menu(
     [
         Command(
             "&Strip",
-            lambda c: c.workspace.show_grid(False),
+            lambda c: c.workspace.show_timeline(False),
             "Ctrl+1",
-            checked=lambda c: not c.workspace.is_grid,
+            checked=lambda c: not (c.workspace.is_grid or c.workspace.wants_timeline),
             id="strip",
             icon="filmstrip",
         ),
@@ -44,6 +44,14 @@ MENU = Menu(
             checked=lambda c: c.workspace.is_grid,
             id="grid",
             icon="view-grid-outline",
+        ),
+        Command(
+            "&Timeline",
+            lambda c: c.workspace.show_timeline(True),
+            "Ctrl+4",
+            checked=lambda c: c.workspace.wants_timeline and not c.workspace.is_grid,
+            id="timeline",
+            icon="chart-timeline",
         ),
         Command(
             "F&loor Plan",

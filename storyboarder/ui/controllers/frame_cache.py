@@ -100,6 +100,11 @@ class FrameCache(QObject):
         if plate:
             paint_panel(painter, QRectF(box), panel, plate, self._document.media, moment, view)
 
+    def paint_still(self, painter: QPainter, box: QRectF, panel: Panel, moment: float) -> None:
+        """One moment of a panel that is not playing. A move on the stage is made from its two stills."""
+        if plate := self.plate(panel, box.width() * painter.device().devicePixelRatio()):
+            paint_panel(painter, box, panel, plate, self._document.media, moment)
+
     def plate(self, panel: Panel, width: float) -> Plate | None:
         """The best at hand for showing the panel that many pixels wide; None until there is one.
 

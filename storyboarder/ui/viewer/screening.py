@@ -1,13 +1,12 @@
 """Playback: one moment of the board, and the full-screen window that shows only that."""
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QCloseEvent, QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from storyboarder.board.model import Entry
-from storyboarder.board.transition import blend_at
+from storyboarder.board.panel import Panel
+from storyboarder.board.transition import Blend, blend_at
 from storyboarder.render.captions import paint_caption
-from storyboarder.render.panels import paint_panel
 from storyboarder.ui.controllers.frame_cache import FrameCache
 from storyboarder.ui.controllers.player import Player
 from storyboarder.ui.document import Document
@@ -22,32 +21,25 @@ def paint_moment(painter: QPainter, box: QRect, document: Document, frame_cache:
         for panel in reversed(document.board.panels[document.index + 1 :][:_AHEAD]):
             frame_cache.plate(panel, box.width() * painter.device().devicePixelRatio())
         frame_cache.paint(painter, box, entry.panel, moment=player.moment or 0)
+        board, index = document.board, document.index
+        blend = blend_at(player.seconds, entry.duration, board.ramp(index), board.ramp(index + 1))
+        if blend and blend.neighbour:
+            _paint_neighbour(painter, box, board.panels[index + blend.neighbour], blend, frame_cache)
         if player.shows_captions:
             paint_caption(painter, QRectF(box), entry, player.moment or 0)
-        board, index = document.board, document.index
-        if blend := blend_at(player.seconds, entry.duration, board.ramp(index), board.ramp(index + 1)):
-            painter.setOpacity(blend.opacity)
-            if blend.neighbour:
-                neighbour, moment = board.entries[index + blend.neighbour], 1 if blend.neighbour < 0 else 0
-                size = box.size() * painter.device().devicePixelRatio()
-                painter.drawImage(box, _still(size, neighbour, moment, document, frame_cache, player))
-            else:
-                painter.fillRect(box, Qt.GlobalColor.black)
-            painter.setOpacity(1)
+        if blend and not blend.neighbour:
+            painter.fillRect(box, QColor.fromRgbF(0, 0, 0, blend.opacity))
 
 
-def _still(
-    size: QSize, entry: Entry, moment: float, document: Document, frame_cache: FrameCache, player: Player
-) -> QImage:
+def _paint_neighbour(painter: QPainter, box: QRect, panel: Panel, blend: Blend, frame_cache: FrameCache) -> None:
     """The other shot of a dissolve. It is painted apart, or its layers would show through one another."""
-    image = QImage(size, QImage.Format.Format_RGB32)
+    image = QImage(box.size() * painter.device().devicePixelRatio(), QImage.Format.Format_RGB32)
     image.fill(colour("blank"))
-    with QPainter(image) as painter:
-        if plate := frame_cache.plate(entry.panel, size.width()):
-            paint_panel(painter, QRectF(image.rect()), entry.panel, plate, document.media, moment)
-        if player.shows_captions:
-            paint_caption(painter, QRectF(image.rect()), entry, moment)
-    return image
+    with QPainter(image) as apart:
+        frame_cache.paint_still(apart, QRectF(image.rect()), panel, 1 if blend.neighbour < 0 else 0)
+    painter.setOpacity(blend.opacity)
+    painter.drawImage(box, image)
+    painter.setOpacity(1)
 
 
 class Screening(QWidget):

@@ -1,0 +1,1 @@
+"""The timeline under the viewer: the panels at their lengths, and the sound beneath them."""
