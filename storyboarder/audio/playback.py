@@ -12,7 +12,7 @@ from storyboarder.storage.media import MediaStore
 
 _AHEAD = 10  # How many blocks of the mix are kept ready: a second of it.
 _FRAME_BYTES = 8  # A stereo pair of floats.
-_STALLED = 3.0  # The seconds without a request after which a device is taken to have gone.
+_STALLED = 5.0  # The seconds without a request after which a device is taken to have gone.
 _RUN_ON = 1.0  # The seconds of silence after the board's end, which carry the clock past it.
 _GONE = "The sound device has stopped, so playback is silent. Pause and play to try it again."
 

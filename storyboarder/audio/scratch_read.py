@@ -1,9 +1,12 @@
-"""Casts and speaks a board's scratch read. The window runs `cast` and `speak_lines` in a process of their own."""
+"""Casts and speaks a board's scratch read. The window runs `cast` and `speak_lines` in a process of their own.
+
+The model libraries are imported only inside those two.
+"""
 
 import functools
 from collections.abc import Sequence
 
-from storyboarder.audio import stored
+from storyboarder.audio.packed import Packed
 from storyboarder.board import sound_scratch
 from storyboarder.board.model import Board
 from storyboarder.board.voice import Line, Voice
@@ -23,7 +26,7 @@ def read_aloud(board: Board, media: MediaStore, report: Report) -> tuple[Board, 
     for done, line in enumerate(unspoken):
         report(Progress("Speaking the lines", done, len(unspoken)))
         (packed,) = speak_lines(report, [line])
-        lengths[line.key] = stored.keep(media, line.key, packed)
+        lengths[line.key] = packed.keep(media, line.key)
     board = sound_scratch.place_lines(board, casting, lengths)
     return board, notices + cut_short_notices(board)
 
@@ -56,10 +59,11 @@ def cast(report: Report, board: Board) -> tuple[dict[str, Voice], list[str]]:
     return casting, notices + _language_notices(board)
 
 
-def speak_lines(report: Report, lines: Sequence[Line]) -> list[stored.Packed]:
+def speak_lines(report: Report, lines: Sequence[Line]) -> list[Packed]:
     from storyboarder.audio.speaking import speak
+    from storyboarder.audio.stored import pack
 
-    return [stored.pack(speak(line, report)) for line in lines]
+    return [pack(speak(line, report)) for line in lines]
 
 
 def cut_short_notices(board: Board) -> list[str]:

@@ -2,17 +2,16 @@
 
 import io
 from collections.abc import Generator, Iterable
-from typing import NamedTuple
 
 import av
 import numpy as np
 
 from storyboarder.audio.encoding import OPUS, encode
+from storyboarder.audio.packed import Packed
 from storyboarder.audio.samples import RATE, Samples
 from storyboarder.errors import StoryboarderError
 from storyboarder.storage.media import MediaStore
 
-_MEDIA_TYPE = "audio/ogg"
 _PRE_ROLL = RATE // 2  # Opus needs some samples before the first wanted one to settle.
 
 
@@ -23,27 +22,14 @@ class LostSound(StoryboarderError):
         super().__init__("The board has no good copy of a sound; remove its clip and import it again.")
 
 
-class Packed(NamedTuple):
-    """A sound as it is stored."""
-
-    data: bytes
-    length: float  # In seconds.
-
-
 def pack(blocks: Iterable[Samples]) -> Packed:
     count = encode(blocks, file := io.BytesIO(), OPUS)
     return Packed(file.getvalue(), count / RATE)
 
 
-def keep(media: MediaStore, key: str, packed: Packed) -> float:
-    """Returns the sound's length. One with no samples is not kept."""
-    if packed.length:
-        media.add(key, packed.data, _MEDIA_TYPE)
-    return packed.length
-
-
 def store(media: MediaStore, key: str, blocks: Iterable[Samples]) -> float:
-    return keep(media, key, pack(blocks))
+    """Returns the sound's length in seconds."""
+    return pack(blocks).keep(media, key)
 
 
 def read(media: MediaStore, key: str, first: int = 0) -> Generator[Samples, None, None]:

@@ -33,6 +33,15 @@ def add(board: Board, sound: Sound, track: Track, start: float = 0, holds_beat: 
     return with_clips(board, [*board.clips, replace(clip, holds_beat=holds_beat and clip.beat is not None)])
 
 
+def choose_take(board: Board, clip_id: str) -> Board:
+    """Mute the user's other takes of this clip's line. The scratch read gives way by itself."""
+    beat = clip_with(board, clip_id).beat
+    others = {c.id for c in board.clips if (c.beat, c.track) == (beat, "dialogue") and c.holds_beat and not c.line}
+    return replace(
+        board, clips=tuple(replace(c, is_muted=c.id != clip_id) if c.id in others else c for c in board.clips)
+    )
+
+
 def move(board: Board, clip_id: str, start: float) -> Board:
     """A clip joins the beat that it is moved to, unless it is music or its own beat's line."""
     return _update(board, clip_id, lambda clip: _anchored(board, clip, max(0, start)))

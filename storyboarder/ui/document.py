@@ -220,6 +220,10 @@ class Document(QObject):
     def _amend(self, board: Board) -> None:
         if self.path is None and not self.is_modified:
             self._saved = board  # A story that was only opened holds no work to lose.
+        self.amend(board)
+
+    def amend(self, board: Board) -> None:
+        """Takes work that was done in the background, as part of the latest edit."""
         self.history.amend(board)
         self._emit_changed()
 

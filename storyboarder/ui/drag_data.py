@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDropEvent
 
+from storyboarder.audio.suffixes import SUFFIXES as SOUNDS
 from storyboarder.board.frame import Background
 from storyboarder.importing.suffixes import SUFFIXES
 from storyboarder.schemas import adapter_for
@@ -54,5 +55,13 @@ def accept(event: QDropEvent) -> None:
 
 
 def picture_files(data: QMimeData) -> list[Path]:
-    """Whatever is not a story, a board or a folder is taken for a picture, and fails as one if it is not."""
-    return [path for path in files_in(data) if path.suffix.lower() not in OPENABLE and not path.is_dir()]
+    """Whatever is not a story, a board, a sound or a folder is taken for a picture, and fails as one if it is not."""
+    return [path for path in files_in(data) if path.suffix.lower() not in (*OPENABLE, *SOUNDS) and not path.is_dir()]
+
+
+def sound_files(data: QMimeData) -> list[Path]:
+    return [path for path in files_in(data) if path.suffix.lower() in SOUNDS and not path.is_dir()]
+
+
+def suits_a_panel(data: QMimeData) -> bool:
+    return has_pictures(data) or bool(sound_files(data))

@@ -22,7 +22,9 @@ from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.controllers.live_preview import LivePreview
 from storyboarder.ui.controllers.location_placer import LocationPlacer
 from storyboarder.ui.controllers.player import Player
+from storyboarder.ui.controllers.scratch_reader import ScratchReader
 from storyboarder.ui.controllers.sketch_editor import SketchEditor
+from storyboarder.ui.controllers.sound_placer import SoundPlacer
 from storyboarder.ui.controllers.stage_editor import StageEditor
 from storyboarder.ui.controllers.status import Status
 from storyboarder.ui.document import Document
@@ -35,6 +37,7 @@ from storyboarder.ui.panes.parked import ParkedPane
 from storyboarder.ui.panes.plan import PlanPane
 from storyboarder.ui.panes.shot import ShotPane
 from storyboarder.ui.panes.sketch import SketchPane
+from storyboarder.ui.panes.sound import SoundPane
 from storyboarder.ui.panes.source import SourcePane
 from storyboarder.ui.panes.stage import StagePane
 from storyboarder.ui.panes.story import StoryEditor
@@ -80,6 +83,8 @@ class Window(QMainWindow):
         self.location_placer = LocationPlacer(document, self.tasks, self)
         self.file_commands = FileCommands(document, self.indexer, self.frame_placer, self.tasks, self)
         self.export_commands = ExportCommands(document, self.file_commands.chooser, self.file_commands.operations, self)
+        self.sound_placer = SoundPlacer(document, self.file_commands.chooser, self.file_commands.operations, self)
+        self.scratch_reader = ScratchReader(document, self)
         self.status = Status(document, self.indexer, self.scheduler, self.file_commands, self.statusBar())
 
     def _make_panes(self) -> None:
@@ -98,6 +103,7 @@ class Window(QMainWindow):
             self.indexer, actions["add_folder"], actions["rescan"], document, self.frame_placer, self.scheduler
         )
         self.parked = ParkedPane(document, self.frame_cache)
+        self.sound_pane = SoundPane(document, self.scratch_reader)
         self.frame_pane = FramePane(document, self.viewer, actions, menus["moves"])
         self.overlay_pane = OverlayPane(document, self.viewer, actions)
         self.sketch_pane = SketchPane(document, self.sketch_editor)
@@ -113,6 +119,7 @@ class Window(QMainWindow):
             cast=self.cast,
             library=self.library,
             parked=self.parked,
+            sound=self.sound_pane,
             toolbox=self.toolbox,
             viewer=self.viewer,
             frame=self.frame_pane,
@@ -142,6 +149,8 @@ class Window(QMainWindow):
             sketch_editor=self.sketch_editor,
             stage_editor=self.stage_editor,
             player=self.player,
+            sound_placer=self.sound_placer,
+            scratch_reader=self.scratch_reader,
             file_commands=self.file_commands,
             export_commands=self.export_commands,
         )
@@ -168,6 +177,10 @@ class Window(QMainWindow):
         self.frame_placer.covered.connect(self.location_placer.offer)
         self.location_placer.told.connect(self.status.tell)
         self.file_commands.told.connect(self.status.tell)
+        self.player.clock.told.connect(self.status.tell)
+        self.scratch_reader.told.connect(self.status.tell)
+        self.frame_placer.sounds_dropped.connect(self.sound_placer.import_files)
+        self.sound_placer.placed.connect(self.sound_pane.reveal)
 
     def _lay_out(self) -> None:
         self.setCentralWidget(self.workspace)
@@ -184,11 +197,11 @@ class Window(QMainWindow):
             view.set_drafting(self.scheduler.is_drafting)
 
     def _receive(self, data: QMimeData) -> None:
-        """Pictures go on the selected panel, folders into the library, and any other file is opened."""
+        """Pictures and sounds go on the selected panel, folders into the library, and any other file is opened."""
         paths = drag_data.files_in(data)
         if self.viewer.tool_name == "overlay" and (graphics := drag_data.picture_files(data)):
             self.viewer.overlay_editor.add_graphic(graphics[0], self.file_commands.operations)
-        elif drag_data.has_pictures(data):
+        elif drag_data.suits_a_panel(data):
             self.frame_placer.drop(self.document.index, data)
         elif folders := [path for path in paths if path.is_dir()]:
             for folder in folders:
@@ -222,7 +235,8 @@ class Window(QMainWindow):
         self.close()
 
     def stop_work(self) -> None:
-        self.player.stop()
+        self.player.close()
+        self.scratch_reader.close()
         self.export_commands.close()
         for drawer in (self.stage_editor, self.live_preview, self.thumbnails, self.timeline.view.waveforms):
             drawer.close()

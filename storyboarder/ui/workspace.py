@@ -19,6 +19,7 @@ from storyboarder.ui.panes.parked import ParkedPane
 from storyboarder.ui.panes.plan import PlanPane
 from storyboarder.ui.panes.shot import ShotPane
 from storyboarder.ui.panes.sketch import SketchPane
+from storyboarder.ui.panes.sound import SoundPane
 from storyboarder.ui.panes.source import SourcePane
 from storyboarder.ui.panes.stage import StagePane
 from storyboarder.ui.panes.story import StoryEditor
@@ -43,6 +44,7 @@ class Panes:
     cast: CastPane
     library: LibraryPane
     parked: ParkedPane
+    sound: SoundPane
     toolbox: Toolbox
     viewer: Viewer
     frame: FramePane
@@ -71,7 +73,8 @@ class Workspace(QWidget):
         self.wants_timeline = preferences.recall("timeline") == "shown"
         self._picked: object = None  # What was last seen to be picked in a sketch.
         self.sidebar = tabbed(
-            "Cast, library and parked panels", {"CAST": panes.cast, "LIBRARY": panes.library, "PARKED": panes.parked}
+            "Cast, library, sound and parked panels",
+            {"CAST": panes.cast, "LIBRARY": panes.library, "SOUND": panes.sound, "PARKED": panes.parked},
         )
         uses_library = source_named(document.board.source).searches_library
         self.sidebar.setCurrentWidget(panes.library if uses_library else panes.cast)
@@ -87,10 +90,13 @@ class Workspace(QWidget):
         document.changed.connect(self._show_board_panes)
         sketch_editor.changed.connect(self._show_sketch_pane)
         self.sidebar.tabBarClicked.connect(self._make_room_for_library)
+        panes.sound.changed.connect(self._show_sound_tab)
+        panes.sound.revealed.connect(lambda: self.sidebar.setCurrentWidget(panes.sound))
         panes.grid.opened.connect(lambda: self.show_grid(False))
         panes.viewer.tool_changed.connect(self._show_overlay_pane)
         self._show_overlay_pane()
         self._show_board_panes()
+        self._show_sound_tab()
         self._show_sketch_pane()
 
     @property
@@ -186,6 +192,9 @@ class Workspace(QWidget):
             if self.inspector.currentWidget() is self.panes.overlays:
                 self.inspector.setCurrentWidget(self.panes.frame)
             show_tab(self.inspector, self.panes.overlays, False)
+
+    def _show_sound_tab(self) -> None:
+        show_tab(self.sidebar, self.panes.sound, self.panes.sound.is_needed)
 
     def _show_sketch_pane(self) -> None:
         is_staged = self._stage_editor.is_active

@@ -88,5 +88,7 @@ def test_a_line_holds_its_beat_unless_a_duration_is_set():
     assert sound_edits.speech_times(board) == pytest.approx({ann: 2.7, bo: 0.51}, abs=0.01)
     board = sound_edits.add(board, Sound("take", "Take", 7), "dialogue", 0.2, holds_beat=True)
     assert (board.entries[0].duration, sound_edits.speech_times(board)[ann]) == (7.5, 7.2)
+    retaken = sound_edits.add(board, Sound("retake", "Retake", 3), "dialogue", 0.2, holds_beat=True)
+    assert sound_edits.choose_take(retaken, retaken.clips[1].id).entries[0].duration == 3.5
     board = edits.change(story_edits.add_shot(board, board.panels[0].id), [board.panels[0].id], duration=2)
     assert [entry.duration for entry in board.entries[:2]] == [2, 5.5]

@@ -14,7 +14,9 @@ from storyboarder.ui.controllers.frame_placer import FramePlacer
 from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.controllers.location_placer import LocationPlacer
 from storyboarder.ui.controllers.player import Player
+from storyboarder.ui.controllers.scratch_reader import ScratchReader
 from storyboarder.ui.controllers.sketch_editor import SketchEditor
+from storyboarder.ui.controllers.sound_placer import SoundPlacer
 from storyboarder.ui.controllers.stage_editor import StageEditor
 from storyboarder.ui.document import Document
 from storyboarder.ui.workspace import Panes, Workspace
@@ -35,6 +37,8 @@ class Context:
     sketch_editor: SketchEditor
     stage_editor: StageEditor
     player: Player
+    sound_placer: SoundPlacer
+    scratch_reader: ScratchReader
     file_commands: FileCommands
     export_commands: ExportCommands
 

@@ -17,6 +17,7 @@ from storyboarder.ui.commands import (
     help_menu,
     library_menu,
     panel_menu,
+    sound_menu,
     view_menu,
 )
 from storyboarder.ui.commands.context import Context
@@ -28,6 +29,7 @@ MENUS = (
     board_menu.MENU,
     panel_menu.MENU,
     frame_menu.MENU,
+    sound_menu.MENU,
     view_menu.MENU,
     library_menu.MENU,
     help_menu.MENU,
@@ -74,6 +76,7 @@ class MenuBar(QObject):
         document = context.document
         for signal in (document.settled, document.selected, document.previewed, context.player.changed):
             signal.connect(self._refresh)
+        context.scratch_reader.changed.connect(self._refresh)
         context.workspace.view_changed.connect(self._refresh)
         context.panes.viewer.tool_changed.connect(self._refresh)
         self._refresh()

@@ -15,7 +15,7 @@ from storyboarder.painting.pixels import as_png
 from storyboarder.progress import counted
 from storyboarder.ui.background.tasks import Tasks
 from storyboarder.ui.document import Document
-from storyboarder.ui.drag_data import background_in, has_pictures, picture_files
+from storyboarder.ui.drag_data import background_in, has_pictures, picture_files, sound_files
 
 
 class FramePlacer(QObject):
@@ -23,6 +23,7 @@ class FramePlacer(QObject):
 
     told = Signal(str)
     covered = Signal(str, StageRecipe)  # A picture has replaced this sketch, on the panel with this id.
+    sounds_dropped = Signal(int, list)  # It carries a panel's index, and the files' paths.
 
     def __init__(self, document: Document, tasks: Tasks, parent: QObject):
         super().__init__(parent)
@@ -40,8 +41,11 @@ class FramePlacer(QObject):
             self._announce_covered(panel)
 
     def drop(self, index: int, data: QMimeData) -> None:
+        if sounds := sound_files(data):
+            self.sounds_dropped.emit(index, sounds)
         if not has_pictures(data):
-            self.told.emit("There is no picture to paste; copy one, or its file, first.")
+            if not sounds:
+                self.told.emit("There is no picture to paste; copy one, or its file, first.")
         elif index >= len(self._document.board.panels):
             self.told.emit("Write a sentence first, then drop the picture on its panel.")
         elif background := background_in(data):

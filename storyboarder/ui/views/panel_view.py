@@ -246,7 +246,7 @@ class PanelView(QAbstractScrollArea):
         return drag_data.panel_in(data) in {panel.id for panel in self._document.board.panels}
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if self._is_panel(event.mimeData()) or drag_data.has_pictures(event.mimeData()):
+        if self._is_panel(event.mimeData()) or drag_data.suits_a_panel(event.mimeData()):
             self._scroller.start()
             drag_data.accept(event)
 
