@@ -1,5 +1,6 @@
 """Opens the system's default speakers and microphone, through miniaudio."""
 
+import os
 from contextlib import closing
 from typing import Any
 
@@ -9,7 +10,9 @@ from storyboarder.audio.samples import RATE
 from storyboarder.errors import StoryboarderError
 
 # Left to itself, miniaudio falls back on a device that plays to nobody. PipeWire answers as PulseAudio.
-BACKENDS = [miniaudio.Backend[name] for name in ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO", "ALSA")]
+BACKENDS = [miniaudio.Backend[name] for name in ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO")]
+if os.path.isdir("/dev/snd"):  # With no card, ALSA prints a page of errors.
+    BACKENDS.append(miniaudio.Backend.ALSA)
 PERIOD, PERIODS = 0.03, 3  # A device asks for this many seconds at a time, and holds this many such periods.
 
 _FLOAT = miniaudio.SampleFormat.FLOAT32

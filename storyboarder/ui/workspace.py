@@ -31,7 +31,7 @@ from storyboarder.ui.views.strip import Strip
 from storyboarder.ui.widgets.banner import Banner
 from storyboarder.ui.widgets.layout import beside, show_tab, split, stacked, tabbed
 
-_LIBRARY_HEIGHT = 340  # In pixels: room for a search and a few rows of its results.
+_TALL_SIDEBAR = 340  # In pixels: room for a search and a few rows of its results, or for a clip's settings.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,9 +89,9 @@ class Workspace(QWidget):
 
         document.changed.connect(self._show_board_panes)
         sketch_editor.changed.connect(self._show_sketch_pane)
-        self.sidebar.tabBarClicked.connect(self._make_room_for_library)
+        self.sidebar.tabBarClicked.connect(self._make_room_for)
         panes.sound.changed.connect(self._show_sound_tab)
-        panes.sound.revealed.connect(lambda: self.sidebar.setCurrentWidget(panes.sound))
+        panes.sound.revealed.connect(lambda: self._show_in_sidebar(panes.sound))
         panes.grid.opened.connect(lambda: self.show_grid(False))
         panes.viewer.tool_changed.connect(self._show_overlay_pane)
         self._show_overlay_pane()
@@ -131,8 +131,7 @@ class Workspace(QWidget):
         self.view_changed.emit()
 
     def search_library(self) -> None:
-        self.sidebar.setCurrentWidget(self.panes.library)
-        self._make_room_for_library(self.sidebar.currentIndex())
+        self._show_in_sidebar(self.panes.library)
         self.panes.library.setFocus()
 
     def focus_next_pane(self) -> None:
@@ -173,9 +172,13 @@ class Workspace(QWidget):
         for pane in (self.panes.strip, self.panes.timeline):
             pane.setVisible(pane is self.under_viewer)
 
-    def _make_room_for_library(self, tab: int) -> None:
-        if self.sidebar.widget(tab) is self.panes.library and self.sidebar.height() < _LIBRARY_HEIGHT:
-            self._left.setSizes([self._left.height() - _LIBRARY_HEIGHT, _LIBRARY_HEIGHT])
+    def _show_in_sidebar(self, pane: QWidget) -> None:
+        self.sidebar.setCurrentWidget(pane)
+        self._make_room_for(self.sidebar.currentIndex())
+
+    def _make_room_for(self, tab: int) -> None:
+        if self.sidebar.widget(tab) in (self.panes.library, self.panes.sound) and self.sidebar.height() < _TALL_SIDEBAR:
+            self._left.setSizes([self._left.height() - _TALL_SIDEBAR, _TALL_SIDEBAR])
 
     def _show_board_panes(self) -> None:
         parked = self.panes.parked

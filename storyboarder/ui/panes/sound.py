@@ -36,6 +36,7 @@ _NUMBERS: dict[str, tuple[str, str, tuple[float, float], _Edit]] = {
     "fade_in": ("Fade in", "s", _TIMES, lambda b, c, v: sound_edits.fade(b, c.id, fade_in=v)),
     "fade_out": ("Fade out", "s", _TIMES, lambda b, c, v: sound_edits.fade(b, c.id, fade_out=v)),
 }
+_NO_CLIP = SoundClip("", "", "", "effects", 0)
 _VOICES = {voice: f"{kind} {number}" for kind, voices in KINDS.items() for number, voice in enumerate(voices, 1)}
 
 
@@ -51,7 +52,6 @@ class SoundPane(QWidget):
         self._document, self._reader = document, reader
         self.banner, self.list, self._settings = Banner(), QListWidget(), QWidget()
         self.list.setAccessibleName("Sound during this shot")
-        self.list.setMinimumHeight(50)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # Long names are elided.
         self.track = Choice("Track", TRACKS, self._set_track)
         self.voice = Choice("Voice", _VOICES, self._set_voice)
@@ -94,6 +94,8 @@ class SoundPane(QWidget):
 
     def _lay_out(self) -> None:
         self._hint.setWordWrap(True)
+        for part in (self.list, self._hint):
+            part.setMinimumHeight(50)
         grid = QGridLayout(self._settings)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(5)
@@ -109,12 +111,12 @@ class SoundPane(QWidget):
         column.setContentsMargins(12, 6, 12, 8)
         column.addWidget(self.banner)
         column.addWidget(self.list, 1)
+        column.addWidget(self._hint, 1)
         column.addWidget(self._settings)
-        column.addWidget(self._hint)
 
     def _refresh(self) -> None:
         progress = self._reader.progress
-        self.banner.show_notice(progress and Notice(as_sentence(progress), progress=progress))
+        self.banner.show_notice(Notice(as_sentence(progress), progress=progress) if progress else None)
         board, picked = self._document.board, self.clip
         clips = _clips_during(board, self._document.index) if board.clips else []
         titles = [clip.name if clip.beat in board.anchors else f"{clip.name} (its beat was cut)" for clip in clips]
@@ -128,16 +130,18 @@ class SoundPane(QWidget):
                 self.list.item(row).setCheckState(Qt.CheckState.Unchecked if clip.is_muted else Qt.CheckState.Checked)
             self.clips = clips
             self.list.setCurrentRow(0)
-            self.pick(picked and picked.id)
+            self.pick(picked.id if picked else None)
         self._show_clip()
         self.changed.emit()
 
     def _show_clip(self) -> None:
         clip = self.clip
-        self._settings.setVisible(clip is not None)
-        self._hint.setVisible(clip is None and not self._reader.progress)
-        if clip is None:
-            return
+        # The pane keeps its height from panel to panel, or the window would shift in playback.
+        self._settings.setVisible(bool(self._document.board.clips))
+        self._settings.setEnabled(clip is not None)
+        self.list.setVisible(clip is not None)
+        self._hint.setVisible(clip is None)
+        clip = clip or _NO_CLIP
         self.track.setVisible(not clip.line)
         self.voice.setVisible(bool(clip.line))
         self.track.show_value(clip.track)

@@ -12,7 +12,8 @@ class NumberField(QDoubleSpinBox):
     """`on_change` hears only the user, once they have finished typing."""
 
     def __init__(self, name: str, unit: str, limits: tuple[float, float], on_change: Callable[[float], None]):
-        super().__init__(suffix=f" {unit}", decimals=1, singleStep=0.1 if unit == "s" else 1, keyboardTracking=False)
+        super().__init__(suffix=f" {unit}", decimals=1, singleStep=0.1 if unit == "s" else 1)
+        self.setKeyboardTracking(False)
         self.setAccessibleName(name)
         self.setRange(*limits)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
