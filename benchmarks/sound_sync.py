@@ -104,7 +104,9 @@ def live_errors(folder: Path) -> list[float]:
     os.environ |= {"PULSE_SERVER": f"unix:{folder}/server", "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)}
     modules = ["-L", f"module-native-protocol-unix auth-anonymous=1 socket={folder}/server"]
     modules += ["-L", f"module-null-sink rate={RATE} norewinds=1"]
-    server = subprocess.Popen(["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *modules])
+    server = subprocess.Popen(
+        ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--log-level=0", *modules]
+    )
     while server.poll() is None and not (folder / "server").exists():
         time.sleep(0.1)
     listen = ["parec", "-d", "null.monitor", "--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=5"]
@@ -133,6 +135,9 @@ def live_errors(folder: Path) -> list[float]:
             process.terminate()
             process.wait()
     clock, playhead = np.array(seen[:-1]).T
+    print(
+        f"Playing took {clock[-1] - clock[0] - playhead[-1]:.2f} s longer than the film, in starting and in dropouts."
+    )
     return [at - start for at, start in zip(np.interp(heard, clock, playhead), starts[:-1], strict=True)]
 
 

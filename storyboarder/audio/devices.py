@@ -13,7 +13,9 @@ from storyboarder.errors import StoryboarderError
 BACKENDS = [miniaudio.Backend[name] for name in ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO")]
 if os.path.isdir("/dev/snd"):  # With no card, ALSA prints a page of errors.
     BACKENDS.append(miniaudio.Backend.ALSA)
-PERIOD, PERIODS = 0.03, 3  # A device asks for this many seconds at a time, and holds this many such periods.
+# A device asks for this many seconds at a time, while it still holds about as many. Its request waits for Python's
+# lock, so a shorter period would crackle whenever the window paints.
+PERIOD = 0.08
 
 _FLOAT = miniaudio.SampleFormat.FLOAT32
 
@@ -44,7 +46,7 @@ def _settings() -> dict[str, Any]:
     return {
         "sample_rate": RATE,
         "buffersize_msec": round(1000 * PERIOD),
-        "callback_periods": PERIODS,
+        "callback_periods": 2,
         "backends": BACKENDS,
         "app_name": "Storyboarder",
     }

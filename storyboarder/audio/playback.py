@@ -13,6 +13,7 @@ from storyboarder.storage.media import MediaStore
 _AHEAD = 10  # How many blocks of the mix are kept ready: a second of it.
 _FRAME_BYTES = 8  # A stereo pair of floats.
 _STALLED = 5.0  # The seconds without a request after which a device is taken to have gone.
+_POLL = 0.02  # In seconds: how soon the thread notices that playback has ended.
 _RUN_ON = 1.0  # The seconds of silence after the board's end, which carry the clock past it.
 _GONE = "The sound device has stopped, so playback is silent. Pause and play to try it again."
 
@@ -61,14 +62,14 @@ class Playback:
 
         from storyboarder.audio import devices, mixing, samples
 
-        self._rate, self._latency = samples.RATE, devices.PERIOD * (devices.PERIODS - 1)
+        self._rate, self._latency = samples.RATE, devices.PERIOD
         blocks = mixing.mix(board, media, self._start, board.duration + _RUN_ON, self.notices.put)
         with closing(devices.open_speakers()) as speakers, closing(blocks):
             self._sent = (0.0, 0.0, time.monotonic())
             for number, block in enumerate(blocks):
                 while not self._ended.is_set():
                     with suppress(queue.Full):
-                        self._ready.put(block.tobytes(), timeout=devices.PERIOD)
+                        self._ready.put(block.tobytes(), timeout=_POLL)
                         break
                 if self._ended.is_set():
                     return

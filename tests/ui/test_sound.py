@@ -88,7 +88,7 @@ def test_the_picture_keeps_the_devices_time(director, null_device, monkeypatch):
     director.wait(lambda: len(opened) == 2 and player.seconds > before + 0.1)
 
     opened[1].stop()  # As if it had been unplugged: the picture waits for it.
-    director.qtbot.wait(100)
+    director.qtbot.wait(300)
     stopped = player.seconds
     director.qtbot.wait(100)
     assert (player.seconds, player.is_playing, "sound" in director.banner_text) == (stopped, True, False)
