@@ -34,7 +34,7 @@ function follow() {
 
 function goTo(index) {
   if (index < 0 || index >= shots.length) return;
-  video.currentTime = starts[index] + INSIDE;
+  video.currentTime = Number(shots[index].dataset.clear) + INSIDE; // That is where any transition into it ends.
   showCurrent();
 }
 

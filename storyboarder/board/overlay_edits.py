@@ -67,8 +67,8 @@ def follow_supers(panel: Panel, before: Sequence[Super], after: Sequence[Super])
 
 def _with_text(panel: Panel, words: Super, is_automatic: bool) -> Panel:
     frame, (usual, size) = panel.frame, _STYLES[words.style]
-    heights = (round((usual + step * _STEP) % 1, 3) for step in (0, 1, -1, -2, -3, -4))
-    y = next((y for y in heights if all(abs(y - other.y) > _STEP / 2 for other in frame.overlays)), usual)
+    heights = (round(usual + step * _STEP, 3) for step in (0, 1, -1, -2, -3))
+    y = next((y for y in heights if y < 1 and all(abs(y - other.y) > _STEP / 2 for other in frame.overlays)), usual)
     added = TextOverlay(words.text[:MAX_TEXT], y=y, size=size, is_automatic=is_automatic)
     is_title_card = words.style == "title" and not (frame.overlays or frame.layers)
     card = frame.card or (_BLACK if is_title_card else None)

@@ -9,7 +9,7 @@ from storyboarder.board.overlay_edits import follow_supers
 from storyboarder.board.panel import Panel, Parked
 from storyboarder.board.sound_anchors import beats_with_sound, follow_panels
 from storyboarder.story.model import Beat, Story, new_id
-from storyboarder.story.supers import find_supers
+from storyboarder.story.supers import find_supers, labelled_actions
 
 
 def match_panels(board: Board, story: Story, earlier: Board | None = None, added: Iterable[Panel] = ()) -> Board:
@@ -19,7 +19,7 @@ def match_panels(board: Board, story: Story, earlier: Board | None = None, added
     now, then = by_beat([*board.panels, *added]), by_beat(earlier.panels)
     words_then = {beat.id: beat.caption for beat in earlier.story.beats}
     words_now = {beat.id: beat.caption for beat in board.story.beats}
-    actions = {beat.id: beat.action for beat in (*earlier.story.beats, *board.story.beats)}
+    actions_then, actions_now, actions = (labelled_actions(each.beats) for each in (earlier.story, board.story, story))
     parked_by_caption: dict[str, list[Panel]] = {}
     for item in board.parked:
         parked_by_caption.setdefault(item.caption, []).append(item.panel)
@@ -31,10 +31,11 @@ def match_panels(board: Board, story: Story, earlier: Board | None = None, added
             found = [panel for panel in parked_by_caption.get(beat.caption, []) if panel.id not in placed]
             own = [replace(panel, beat=beat.id) for panel in found if panel.beat == found[-1].beat]
         own = [panel for panel in own if panel.id not in placed]
-        was = "" if not own else beat.action if came_back else actions.get(beat.id, beat.action)
+        known = actions_now if beat.id in actions_now and not came_back else actions_then
+        was = known.get(beat.id, actions[beat.id]) if own else ""
         own = own or [Panel(new_id(), beat.id)]
-        if was != beat.action:  # A beat's supers go on its first shot.
-            own[0] = follow_supers(own[0], find_supers(was), find_supers(beat.action))
+        if was != actions[beat.id]:  # A beat's supers go on its first shot.
+            own[0] = follow_supers(own[0], find_supers(was), find_supers(actions[beat.id]))
         placed |= {panel.id: panel for panel in own}
 
     parked = [item for item in board.parked if item.panel.id not in placed]

@@ -12,7 +12,7 @@ from storyboarder.board.recipes import Recipe
 from storyboarder.board.transition import Blend
 from storyboarder.errors import StoryboarderError
 from storyboarder.export.job import Job
-from storyboarder.export.lettering import warn_of_missing_fonts
+from storyboarder.export.lettering import warn_of_missing_fonts, words_on_frames
 from storyboarder.export.plates import export_plate
 from storyboarder.export.timing import Cut, cuts
 from storyboarder.render.captions import caption_pages, paint_caption, spoken_only
@@ -89,7 +89,8 @@ def play(
     job: Job, size: tuple[int, int], rate: Fraction, longest: int, stride: int = 1
 ) -> Iterator[tuple[QImage, int]]:
     """Yields each picture and how many video frames it lasts: at most `longest`, and in motion about `stride`."""
-    warn_of_missing_fonts(job, (entry.beat.caption for entry in job.board.entries if _is_captioned(job, entry)))
+    captions = (entry.beat.caption for entry in job.board.entries if _is_captioned(job, entry))
+    warn_of_missing_fonts(job, [*captions, *words_on_frames(job)])
     edit = cuts(job.board, rate)
     # Progress is counted in pictures, since a held frame takes next to no time.
     held_step = min(longest, round(_HELD_SECONDS * rate))

@@ -15,7 +15,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from storyboarder.board.model import Entry
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.export.job import Job
-from storyboarder.export.lettering import warn_of_missing_fonts
+from storyboarder.export.lettering import warn_of_missing_fonts, words_on_frames
 from storyboarder.export.plates import export_plate
 from storyboarder.files import cannot_write
 from storyboarder.painting.fonts import family, font
@@ -32,8 +32,8 @@ _BAND = 0.14  # This is the caption band's height, as a share of the frame's lon
 
 
 def write(job: Job, folder: Path) -> None:
-    if job.options.captions:
-        warn_of_missing_fonts(job, (_label(entry) + entry.beat.caption for entry in job.board.entries))
+    captions = (_label(entry) + entry.beat.caption for entry in job.board.entries if job.options.captions)
+    warn_of_missing_fonts(job, [*captions, *words_on_frames(job)])
     size = job.frame_size(round(_WIDTH / min(1, job.board.aspect)))
     write_numbered(job, folder, partial(frame_of, job, size, captioned=bool(job.options.captions), is_watermarked=True))
 

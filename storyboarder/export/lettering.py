@@ -26,6 +26,10 @@ def warn_of_missing_fonts(job: Job, texts: Iterable[str]) -> None:
         )
 
 
+def words_on_frames(job: Job) -> list[str]:
+    return [job.board.paperwork.watermark, *(text for panel in job.board.panels for text in panel.frame.texts)]
+
+
 def look_alikes(texts: Iterable[str]) -> dict[str, str]:
     """Characters that share a glyph with a letter of these texts, with that letter: the radical ⾬ for 雨."""
     letters, found = _letters(texts), {}

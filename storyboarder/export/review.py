@@ -74,8 +74,9 @@ def _shot(job: Job, cut: Cut) -> str:
     as_picture(frame_of(job, (width, height), entry, is_watermarked=True)).save(
         jpeg := io.BytesIO(), "JPEG", quality=80
     )
+    start, clear = (float((cut.start + n) / job.options.rate) for n in (0, cut.head.length if cut.head else 0))
     return (
-        f'<li data-start="{float(cut.start / job.options.rate):.4f}"><button type="button">'
+        f'<li data-start="{start:.4f}" data-clear="{clear:.4f}"><button type="button">'
         f'<img alt="Shot {escape(entry.number)}" width="{width}" height="{height}" '
         f'src="data:image/jpeg;base64,{_base64(jpeg.getvalue())}"></button>'
         f'<div class="words"><h3>{label}<time>{entry.duration:.1f} s</time></h3>{"".join(words)}</div></li>'

@@ -17,6 +17,7 @@ from storyboarder.export.change_list import MARK_COLOURS, mark_width, paint_mark
 from storyboarder.export.grid import COLUMN_GAP, Grid
 from storyboarder.export.job import Job
 from storyboarder.export.letterhead import Letterhead
+from storyboarder.export.lettering import words_on_frames
 from storyboarder.export.page_style import INK, MARGIN, SOFT, advance
 from storyboarder.export.plates import export_plate
 from storyboarder.painting.fonts import font
@@ -92,10 +93,9 @@ class Sheet:
         """Yields all of the user's text that will be printed."""
         job = self._job
         yield from (job.title, *job.credits) if self._letterhead else ()
-        yield job.board.paperwork.watermark
+        yield from words_on_frames(job)
         yield from (change.words for change in job.changes.listed(job.board)) if job.changes else ()
         for entry in job.board.entries:
-            yield from entry.panel.frame.texts
             yield entry.number + self._details(entry)
             yield from (text for text, _, _ in self._paragraphs(entry, self._job.board.scene_title(entry.beat), 100))
 

@@ -187,7 +187,10 @@ def _to_eight_bit(picture: Image.Image) -> Image.Image:
     if picture.mode.startswith(("I", "F")):  # Pillow's own conversion clips these to white.
         white = 1 if picture.mode == "F" else 65535
         levels = np.nan_to_num(np.asarray(picture, np.float32)) * (255 / white)
-        return Image.fromarray(levels.clip(0, 255).round().astype(np.uint8))
+        grey = Image.fromarray(levels.clip(0, 255).round().astype(np.uint8))
+        if (clear := picture.info.get("transparency")) is not None:
+            grey.putalpha(Image.fromarray(np.asarray(picture) != clear).convert("L"))
+        return grey
     if picture.has_transparency_data:
         return picture.convert("LA" if picture.mode in {"L", "LA"} else "RGBA")
     return picture if picture.mode in {"L", "RGB", "CMYK"} else picture.convert("RGB")

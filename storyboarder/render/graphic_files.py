@@ -24,7 +24,7 @@ def import_graphic(path: Path, media: MediaStore) -> Graphic:
         png, aspect, is_light = isolated_decoder().call(_read, path)
     except UnreadablePicture as error:
         cause = reason(error).partition(";")[0]  # The remedy for a frame is not the one for a logo.
-        raise StoryboarderError(f"Cannot use {path.name} ({cause}); choose a PNG, SVG or JPEG.") from error
+        raise StoryboarderError(f"Cannot use {path.name} ({cause}); save it as a PNG, or choose another.") from error
     key = f"graphic-{hashlib.sha256(png).hexdigest()}"
     media.add(key, png, "image/png")
     return Graphic(key, path.name.encode(errors="replace").decode(), aspect, is_light)
@@ -32,8 +32,12 @@ def import_graphic(path: Path, media: MediaStore) -> Graphic:
 
 def _read(path: Path) -> tuple[bytes, float, bool]:
     """Returns it as a PNG without its transparent margins, its aspect ratio, and whether it is light."""
-    is_svg = path.suffix.lower() in (".svg", ".svgz")
-    picture = _draw_svg(path) if is_svg else decode_with_transparency(path, _LONGEST)
+    if path.suffix.lower() == ".svg":
+        from storyboarder.render.svg import draw_svg  # Other pictures do without Qt.
+
+        picture = draw_svg(path.read_bytes(), _LONGEST)
+    else:
+        picture = decode_with_transparency(path, _LONGEST)
     if (ink := picture.getchannel("A").getbbox()) is None:
         raise ValueError("it is wholly transparent")
     is_light = _has_light_outline(picture)
@@ -49,22 +53,3 @@ def _has_light_outline(picture: Image.Image) -> bool:
     around = np.pad(solid, 1, mode="edge")
     outline = solid & ~(around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:])
     return bool(outline.any() and (np.asarray(picture.convert("L"))[outline] > _LIGHT).mean() > _LOST_SHARE)
-
-
-def _draw_svg(path: Path) -> Image.Image:
-    from PySide6.QtCore import Qt
-    from PySide6.QtGui import QImage, QPainter
-    from PySide6.QtSvg import QSvgRenderer
-
-    from storyboarder.painting.fonts import family
-
-    family()  # Its text needs Qt's fonts.
-    renderer = QSvgRenderer(path.read_bytes())
-    if not renderer.isValid() or renderer.viewBoxF().isEmpty():
-        raise ValueError("it is empty, damaged or not an SVG")
-    size = renderer.viewBoxF().size().scaled(_LONGEST, _LONGEST, Qt.AspectRatioMode.KeepAspectRatio).toSize()
-    image = QImage(max(1, size.width()), max(1, size.height()), QImage.Format.Format_RGBA8888)
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        renderer.render(painter)
-    return Image.frombytes("RGBA", (image.width(), image.height()), image.constBits())

@@ -1,8 +1,11 @@
 """Finds the words that a script puts on the screen, as in `SUPER: "Paris, 1942"`."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from storyboarder.story.model import Beat
 from storyboarder.story.vocabulary import any_of, words_for
 
 Style = Literal["super", "title", "legal"]
@@ -33,6 +36,17 @@ def find_supers(text: str, is_list: bool = False) -> list[Super]:
             if words := _words_shown(line[label.end() : following.start() if following else None]):
                 found.append(Super(words, _STYLES.get(label["name"].lower(), "super")))
     return found
+
+
+def labelled_actions(beats: Sequence[Beat]) -> dict[str, str]:
+    """Each beat's action, by id. Words for the screen that are a beat of their own get the label that ends the last."""
+    actions = {beat.id: beat.action for beat in beats}
+    for above, beat in pairwise(beats):
+        if above.action.endswith(":") and (beat.action.isupper() or _QUOTED.match(beat.action)):
+            for label in _LABEL.finditer(above.action):
+                if label.end() == len(above.action) and _is_label(label, is_list=False):
+                    actions[beat.id] = f"{label[0]} {beat.action}"
+    return actions
 
 
 def _is_label(label: re.Match[str], is_list: bool) -> bool:

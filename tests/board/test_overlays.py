@@ -34,6 +34,14 @@ def test_a_moved_super_keeps_its_place_when_reworded_and_a_removed_one_stays_awa
     assert texts(story_edits.set_text(overlay_edits.set_overlay(board, panel.id, 0, None), reworded)) == [[], []]
 
 
+def test_a_label_that_ends_its_paragraph_takes_the_next_if_that_looks_like_a_title():
+    opening = "EXT. PARIS - DAY\n\n" + "".join(f"Bird {n} flies.\n\n" for n in range(6))
+    board = story_edits.set_text(Board(), opening + "TITLE OVER:\n\n> _PARIS_ <\n\nRain.\n\nSun.\n\nSnow.\n")
+    assert texts(board)[6:9] == [[], ["PARIS"], []]
+    for old, new, shown in (("_PARIS_", "ROME", ["ROME"]), ("_PARIS_", "Words rise.", []), ("TITLE OVER:", "Go.", [])):
+        assert texts(story_edits.set_text(board, board.story.text.replace(old, new)))[7] == shown
+
+
 def test_a_duplicate_has_the_super_once_and_another_shot_has_none():
     board = story_edits.set_text(Board(), SCRIPT)
     assert texts(story_edits.duplicate(board, [board.panels[0].id])) == [["Paris"], ["Paris"], []]

@@ -9,6 +9,7 @@ import av
 from storyboarder.board import edits, story_edits
 from storyboarder.board.paperwork import Paperwork
 from storyboarder.board.revisions import issue
+from storyboarder.board.transition import Transition
 
 HOSTILE = """</script><img src=x onerror="alert(1)"> & $title <!-- video -->"""
 
@@ -27,11 +28,15 @@ class Page(HTMLParser):
 
 
 def test_it_holds_the_animatic_and_starts_each_shot_on_its_cut(write):
-    path = write("a.html", change=lambda b: edits.change(b, [b.panels[0].id], duration=1.5), size=160)
+    fade = Transition("fade", 0.5)
+    path = write("a.html", change=lambda b: edits.change(b, [b.panels[1].id], duration=1.5, transition=fade), size=160)
     chunks = re.findall(r'class="video">([^<]*)', path.read_text("utf-8"))
     with av.open(io.BytesIO(b"".join(map(base64.b64decode, chunks)))) as video:
         assert (video.streams.video[0].frames, video.streams.video[0].width) == (5.5 * 24, 160)
-    assert [float(found["data-start"]) for tag, found in Page(path).elements if tag == "li"] == [0, 1.5, 3.5]
+    shots = [
+        (float(found["data-start"]), float(found["data-clear"])) for tag, found in Page(path).elements if tag == "li"
+    ]
+    assert shots == [(0, 0), (2, 2.25), (3.5, 3.5)]
 
 
 def test_text_stays_text_and_nothing_is_fetched(write):

@@ -39,7 +39,8 @@ def save_sixteen_bits(path):
 
 
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 60"><style>.a{fill:#f00}</style>
-<path class="a" fill-rule="evenodd" d="M10 10h80v40h-80zM30 20h40v20h-40z"/></svg>"""
+<defs><clipPath id="all"><rect width="100" height="60"/></clipPath></defs>
+<path clip-path="url(#all)" class="a" fill-rule="evenodd" d="M10 10h80v40h-80zM30 20h40v20h-40z"/></svg>"""
 WRITERS = {
     "plain.png": lambda path: ring().save(path),
     "palette.png": lambda path: ring().quantize(4).save(path),
@@ -79,6 +80,26 @@ def test_a_file_that_is_no_logo_is_refused_by_name(tmp_path):
     for name, cause in causes.items():
         with pytest.raises(StoryboarderError, match=f"{name}.*{cause}"):
             import_graphic(tmp_path / name, MediaStore())
+
+
+@pytest.mark.parametrize(
+    ("element", "cause"),
+    [
+        ('<clipPath id="c"><circle r="9"/></clipPath>', "clipping paths"),
+        ('<clipPath id="c"><rect width="100" height="60"/></clipPath>', "clipping paths"),
+        ('<svg><circle r="9"/></svg>', "inside another"),
+        ('<image href="photo.png"/>', "another file"),
+    ],
+)
+def test_an_svg_that_would_be_drawn_wrongly_is_refused(tmp_path, element, cause):
+    (tmp_path / "logo.svg").write_text(SVG.replace("</svg>", f"{element}</svg>"))
+    with pytest.raises(StoryboarderError, match=cause):
+        import_graphic(tmp_path / "logo.svg", MediaStore())
+
+
+def test_sixteen_bit_grey_keeps_its_transparent_level(tmp_path):
+    Image.fromarray(np.asarray(ring())[..., 3].astype(np.uint16) * 99).save(tmp_path / "grey.png", transparency=0)
+    assert import_graphic(tmp_path / "grey.png", MediaStore()).aspect == 2
 
 
 def test_a_crop_a_flip_and_a_move_leave_overlays_put():

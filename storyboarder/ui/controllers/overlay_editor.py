@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from storyboarder.board import overlay_edits
 from storyboarder.board.overlays import SMALLEST_OVERLAY, Graphic, Overlay
-from storyboarder.story.supers import Super, find_supers
+from storyboarder.story.supers import Super, find_supers, labelled_actions
 from storyboarder.ui.controllers.file_operations import FileOperations
 from storyboarder.ui.document import Document
 
@@ -51,7 +51,8 @@ class OverlayEditor(QObject):
     def add_text(self) -> None:
         """It starts with any super of the beat that the frame lacks."""
         if entry := self._document.entry:
-            lacking = (words for words in find_supers(entry.beat.action) if words.text not in entry.panel.frame.texts)
+            action = labelled_actions(self._document.board.story.beats)[entry.beat.id]
+            lacking = (words for words in find_supers(action) if words.text not in entry.panel.frame.texts)
             words = next(lacking, Super(NEW_TEXT, "title" if entry.panel.frame.is_empty else "super"))
             if self._document.attempt("Add Text", overlay_edits.add_text, entry.panel.id, words):
                 self.pick(-1)
