@@ -1,7 +1,5 @@
 """Paints a panel's caption over its picture, for playback and the animatic."""
 
-import functools
-import threading
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF
@@ -9,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from storyboarder.board.model import Entry
 from storyboarder.painting.fonts import font
-from storyboarder.render.text import Line, height_of, wrap
+from storyboarder.render.text import Line, cached_per_thread, height_of, wrap
 from storyboarder.story.model import Beat, Speech
 
 _SIZE = 40  # Text is set at this size and scaled, so that it breaks at the same words in any box.
@@ -62,9 +60,9 @@ def _scale(box: QRectF) -> float:
 
 
 def _lines(beat: Beat, width: int) -> list[Line]:
-    return _cached_lines(beat, round(0.88 * width), threading.get_ident())  # A layout's fonts belong to one thread.
+    return _cached_lines(beat, round(0.88 * width))
 
 
-@functools.lru_cache(maxsize=8)
-def _cached_lines(beat: Beat, width: int, thread: int) -> list[Line]:
+@cached_per_thread
+def _cached_lines(beat: Beat, width: int) -> list[Line]:
     return caption_lines(beat, _SIZE, width)

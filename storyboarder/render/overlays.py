@@ -2,7 +2,6 @@
 
 import functools
 import math
-import threading
 import weakref
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from storyboarder.board.frame import Frame
 from storyboarder.board.overlays import Graphic, GraphicOverlay, Overlay, TextOverlay
 from storyboarder.painting.fonts import font
-from storyboarder.render.text import Line, height_of, wrap
+from storyboarder.render.text import Line, cached_per_thread, height_of, wrap
 from storyboarder.storage.media import MediaStore
 
 PAPER = "#ffffff"
@@ -104,12 +103,11 @@ def _paint_centred(painter: QPainter, block: _Block, colour: QColor, shift: QPoi
 
 
 def _block(overlay: TextOverlay, box: QRectF) -> _Block:
-    # A layout's fonts belong to one thread.
-    return _set_block(overlay.text, overlay.size, round(box.width() / box.height(), 2), threading.get_ident())
+    return _set_block(overlay.text, overlay.size, round(box.width() / box.height(), 2))
 
 
-@functools.lru_cache(maxsize=64)
-def _set_block(text: str, size: float, aspect: float, thread: int) -> _Block:
+@cached_per_thread
+def _set_block(text: str, size: float, aspect: float) -> _Block:
     """The type shrinks until all of it is inside the frame."""
     unit = size * min(1, aspect) / _TYPE
     while True:

@@ -1,12 +1,16 @@
 """Users' text broken into lines: always plain, shaped, and in its own direction."""
 
+import functools
+import threading
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
 
+Result = TypeVar("Result")
 _LEADING = 1.3
 _PIECE = 2_000  # How many characters of a paragraph are laid out at a time.
 
@@ -30,6 +34,20 @@ class Line:
         line = self.layout.lineAt(self.number)
         # Lines are placed by their baselines, since a fallback font makes its line taller.
         line.draw(painter, QPointF(x, y + self.layout.font().pixelSize() - line.ascent()))
+
+
+def cached_per_thread(function: Callable[..., Result]) -> Callable[..., Result]:
+    """An LRU cache for lines. Their fonts belong to the thread that set them, and are destroyed when it ends."""
+    local = threading.local()
+
+    @functools.wraps(function)
+    def cached(*arguments: object) -> Result:
+        if not hasattr(local, "call"):
+            local.call = functools.lru_cache(maxsize=32)(function)
+        result: Result = local.call(*arguments)
+        return result
+
+    return cached
 
 
 def wrap(text: str, font: QFont, colour: QColor, width: float) -> list[Line]:

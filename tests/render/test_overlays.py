@@ -1,5 +1,7 @@
 import struct
+import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -124,3 +126,14 @@ def test_text_on_a_bare_frame_contrasts_with_its_card():
     for card, ground, ink in ((None, "white", "black"), ("#000000", "black", "white")):
         image = painted(MediaStore(), Frame(overlays=(TextOverlay("I", size=0.6),), card=card))
         assert (hue(image, 0.1, 0.1), hue(image, 0.5, 0.5)) == (ground, ink)
+
+
+def test_a_thread_never_paints_text_that_a_finished_one_laid_out():
+    """A later thread often gets the same identifier, but the first one's fonts are gone."""
+    frame = Frame(overlays=(TextOverlay("Paris"),))
+    images = [painted(MediaStore(), frame)]
+    for _ in range(4):
+        with ThreadPoolExecutor(1) as thread:
+            images.append(thread.submit(painted, MediaStore(), frame).result())
+        time.sleep(0.02)  # The system's thread outlives Python's by a moment.
+    assert all(image == images[0] for image in images)
