@@ -142,7 +142,7 @@ class Sheet:
     def _paragraphs(self, entry: Entry, heading: str, size: int) -> list[tuple[str, QFont, QColor]]:
         parts = [("scene", heading, font(round(0.92 * size), bold=True), INK)]
         if transition := entry.panel.transition:
-            parts.append(("details", f"{transition.style.upper()} IN", _small(size), SOFT))
+            parts.append(("details", transition.style.upper(), _small(size), SOFT))
         parts.append(("action", entry.beat.action, font(size), INK))
         for speech in entry.beat.dialogue:
             parts += [("dialogue", speech.speaker, _small(size), SOFT), ("dialogue", speech.text, font(size), INK)]

@@ -38,7 +38,8 @@ def _check_elements(data: bytes) -> list[QSizeF]:
         if reader.isEndElement():
             parents.pop()
         elif reader.isStartElement():
-            name, values = reader.name(), {each.name(): each.value() for each in reader.attributes()}
+            name, attributes = reader.name(), reader.attributes()
+            values = {each.name(): each.value() for each in map(attributes.at, range(attributes.size()))}
             if name == "svg" and parents:
                 raise ValueError("it has one drawing inside another")
             if name in ("image", "feImage") and not values.get("href", "").lstrip().startswith("data:"):
