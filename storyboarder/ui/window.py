@@ -18,6 +18,7 @@ from storyboarder.ui.controllers.export_commands import ExportCommands
 from storyboarder.ui.controllers.file_commands import FileCommands
 from storyboarder.ui.controllers.frame_cache import FrameCache
 from storyboarder.ui.controllers.frame_placer import FramePlacer
+from storyboarder.ui.controllers.lock_reporter import LockReporter
 from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.controllers.live_preview import LivePreview
 from storyboarder.ui.controllers.location_placer import LocationPlacer
@@ -176,6 +177,7 @@ class Window(QMainWindow):
         self.frame_placer.told.connect(self.status.tell)
         self.frame_placer.covered.connect(self.location_placer.offer)
         self.location_placer.told.connect(self.status.tell)
+        self.frame_placer.chosen.connect(LockReporter(self.document, self.status, self).follow)
         self.file_commands.told.connect(self.status.tell)
         self.player.clock.told.connect(self.status.tell)
         self.scratch_reader.told.connect(self.status.tell)

@@ -53,6 +53,21 @@ def test_only_the_edited_frame_follows_the_typing_and_never_a_chosen_one(library
     assert library_user.board.panels[1].frame.background == chosen
 
 
+def test_the_banner_names_the_panels_that_a_choice_changed_and_can_change_them_back(library_user):
+    def give_the_first_panel_the_fourth_s_picture():
+        library_user.window.frame_placer.choose(0, library_user.board.panels[3].frame.background)
+        library_user.wait(lambda: library_user.banner_text == "To go with panel 1, panel 4 changed.")
+        assert library_user.frames[3] != STORY_FRAMES[3]
+
+    give_the_first_panel_the_fourth_s_picture()
+    library_user.press("Ctrl+Z")
+    assert (library_user.frames, library_user.banner_text) == (STORY_FRAMES, "")
+    give_the_first_panel_the_fourth_s_picture()
+    library_user.click_banner("Change Back")
+    assert library_user.frames == [STORY_FRAMES[3], *STORY_FRAMES[1:]]
+    assert not any(entry.is_stale for entry in library_user.board.entries)
+
+
 def test_alternatives_are_chosen_by_drag_click_and_keyboard(library_user):
     library_user.window.source_pane.continuity.setValue(0)  # so that a choice leaves its neighbours alone
     library_user.wait_for_frames()

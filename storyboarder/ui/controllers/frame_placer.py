@@ -24,6 +24,7 @@ class FramePlacer(QObject):
     told = Signal(str)
     covered = Signal(str, StageRecipe)  # A picture has replaced this sketch, on the panel with this id.
     sounds_dropped = Signal(int, list)  # It carries a panel's index, and the files' paths.
+    chosen = Signal(list)  # The ids of the panels that have just been given a frame.
 
     def __init__(self, document: Document, tasks: Tasks, parent: QObject):
         super().__init__(parent)
@@ -39,6 +40,7 @@ class FramePlacer(QObject):
         self._document.edit("Choose Frame", board)
         if isinstance(background, Picture):
             self._announce_covered(panel)
+        self.chosen.emit([panel.id])
 
     def drop(self, index: int, data: QMimeData) -> None:
         if sounds := sound_files(data):
@@ -72,6 +74,7 @@ class FramePlacer(QObject):
             document.edit("Place Picture", request_edits.pull_neighbours(board, [panel.id for panel in panels]))
             if len(pictures) == 1:
                 self._announce_covered(panels[0])
+            self.chosen.emit([panel.id for panel in panels])
             if spare := len(pictures) - len(panels):
                 self.told.emit(f"{counted(spare, 'picture')} had no panel to go on; write more sentences for them.")
 

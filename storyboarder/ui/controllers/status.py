@@ -67,6 +67,11 @@ class Status(QObject):
         self._message = Notice(text, {**buttons, "Dismiss": self._dismiss_message}, is_error=is_error) if text else None
         self._refresh()
 
+    def withdraw(self, text: str) -> None:
+        """Clears this message, if it is the one that is showing."""
+        if self._message and self._message.text == text:
+            self._dismiss_message()
+
     def fail(self, error: StoryboarderError) -> None:
         self.tell(str(error), is_error=True)
 
