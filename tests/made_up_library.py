@@ -51,8 +51,10 @@ def locked(text, frame):
     return request(text, wanted=False, held=frame, is_locked=True)
 
 
-def propose(requests, continuity=0.5, pictures=PICTURES, words=None, background_queries=UNRELATED, **options):
-    index = PictureIndex([picture(name) for name in pictures], np.array(list(pictures.values()), np.float32))
+def propose(
+    requests, continuity=0.5, pictures=PICTURES, words=None, background_queries=UNRELATED, groups=None, **options
+):
+    index = PictureIndex([picture(name) for name in pictures], np.array(list(pictures.values()), np.float32), groups)
     parts = (
         words or Words(),
         Unchanged(),

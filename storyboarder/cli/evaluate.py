@@ -25,6 +25,7 @@ def run(arguments: Namespace) -> None:
     )
     _show_retrieval(result)
     _show_consistency(result)
+    _show_situations(result)
     if result.weak:
         present, removed = map(_percent, result.weak)
         show(f"\nMarked weak, %: {present} with their own pictures present, and {removed} with their album's removed")
@@ -49,6 +50,11 @@ def _show_consistency(result: Evaluation) -> None:
     _show_table("Neighbouring frames, %", ["Likeness", "Same album", "Repeats"], consistency)
     captioned = counted(sum(map(bool, result.pool.captions)), "picture")
     show(f"\nSaliency and likeness are judged by {result.judge}; saliency also by the captions of {captioned}.")
+
+
+def _show_situations(result: Evaluation) -> None:
+    rows = {name: [*map(_percent, r.recalls[:3]), _percent(r.gains[0])] for name, r in result.situations.items()}
+    _show_table("Folders and locks, recall in %", [*(f"@{depth}" for depth in DEPTHS[:3]), "Points gained @1"], rows)
 
 
 def _show_table(title: str, headings: list[str], rows: dict[str, list[str]]) -> None:

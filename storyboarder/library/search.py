@@ -13,7 +13,8 @@ from storyboarder.board.frame import Background
 from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.inference.vectors import Vectors
 from storyboarder.library.catalogue import Catalogue, open_catalogue
-from storyboarder.library.database import retry_if_rebuilt
+from storyboarder.library.database import catalogue_errors, retry_if_rebuilt
+from storyboarder.library.groups import Groups
 from storyboarder.library.listing import Listing, RowsByDigest
 from storyboarder.library.packing import Codebook, PackedVectors, pack_ahead
 from storyboarder.library.scanning import is_online
@@ -31,13 +32,14 @@ _CACHED_INDEXES = 8  # The indexes of this many folder limits are kept.
 class PictureIndex:
     """Finds the pictures whose vectors are nearest to a query, exactly. A picture is known by its row."""
 
-    def __init__(self, pictures: Sequence[Background], vectors: Vectors):
+    def __init__(self, pictures: Sequence[Background], vectors: Vectors, groups: Groups | None = None):
+        """A listing's groups are read from the catalogue, unless others are given."""
         self._index: faiss.Index = faiss.IndexFlatIP(WIDTH)
         self._index.add(vectors)
-        self._list(pictures)
+        self._list(pictures, groups)
 
-    def _list(self, pictures: Sequence[Background]) -> None:
-        self.pictures = pictures
+    def _list(self, pictures: Sequence[Background], groups: Groups | None = None) -> None:
+        self.pictures, self._groups = pictures, groups
         self.row_of: Mapping[str, int] = (
             RowsByDigest(pictures)
             if isinstance(pictures, Listing)
@@ -48,6 +50,13 @@ class PictureIndex:
 
     def __len__(self) -> int:
         return len(self.pictures)
+
+    @property
+    def groups(self) -> Groups:
+        if self._groups is None:
+            with catalogue_errors():
+                self._groups = Groups.of(self.pictures) if isinstance(self.pictures, Listing) else Groups()
+        return self._groups
 
     def nearest(self, queries: Vectors, count: int) -> Rows:
         """The (queries, count) rows with the highest cosines, best first."""

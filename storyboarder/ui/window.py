@@ -18,10 +18,10 @@ from storyboarder.ui.controllers.export_commands import ExportCommands
 from storyboarder.ui.controllers.file_commands import FileCommands
 from storyboarder.ui.controllers.frame_cache import FrameCache
 from storyboarder.ui.controllers.frame_placer import FramePlacer
-from storyboarder.ui.controllers.lock_reporter import LockReporter
 from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.controllers.live_preview import LivePreview
 from storyboarder.ui.controllers.location_placer import LocationPlacer
+from storyboarder.ui.controllers.lock_reporter import LockReporter
 from storyboarder.ui.controllers.player import Player
 from storyboarder.ui.controllers.scratch_reader import ScratchReader
 from storyboarder.ui.controllers.sketch_editor import SketchEditor

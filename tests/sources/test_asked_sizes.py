@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from made_up_library import MEANINGS, PICTURES, picture, propose, request
+from made_up_library import MEANINGS, PICTURES, UNRELATED, picture, propose, request
 from storyboarder.board.edits import describe_shots
 from storyboarder.board.model import Board
 from storyboarder.board.request import FrameRequest
 from storyboarder.board.shot import Shot
 from storyboarder.board.story_edits import set_text
 from storyboarder.inference.vectors import unit
+from storyboarder.library.groups import Groups
+from storyboarder.library.names import Names
 from storyboarder.library.search import PictureIndex
 from storyboarder.library.size_probe import bundled_probe
 from storyboarder.library.sizes import PICTURE_SIZES
@@ -48,6 +50,22 @@ def test_the_words_come_before_the_size():
     assert frames(request("farm", shot=size("ECU"))) == ["farm establishing"]
 
 
+def test_a_picture_of_the_right_size_must_show_the_words_and_not_merely_resemble_them():
+    rival = 1.5 * MEANINGS["ship"] + 0.1 * UNRELATED[:20]
+    lookalike = unit(0.85 * MEANINGS["farm"] + MEANINGS["ship"] + DIRECTIONS["extreme close-up"])
+    pictures = OTHERS | SIZED | {"lookalike": lookalike}
+    asked = [request("ECU: farm")]
+    assert propose(asked, pictures=pictures)[0][0] == "lookalike"
+    assert propose(asked, pictures=pictures, background_queries=rival)[0][0] == "farm establishing"
+
+
+def test_a_size_does_not_lead_out_of_the_folder_that_the_heading_names():
+    pictures, heading = OTHERS | SIZED, "EXT. MILL - DAWN"
+    groups = Groups(names=Names({"Mill": [list(pictures).index("farm close-up")]}))
+    asked = replace(request("farm", shot=size("MS")), scene=SceneContext(heading, heading))
+    assert propose([asked], pictures=pictures, groups=groups)[0][0] == "farm close-up"
+
+
 def test_a_speaker_has_a_set_up_for_each_size():
     def line(text):
         beat = Beat("", 0, 0, "", (Speech("ANN", "Hello.", is_unseen=True),), 0)
@@ -74,10 +92,10 @@ def test_a_cue_is_told_from_ordinary_words(action, asked):
     assert asked_size(request(action)) == asked
 
 
-def test_a_close_shot_is_not_searched_for_by_its_place():
+def test_a_shot_is_not_searched_for_by_its_cue_nor_a_close_one_by_its_place():
     station = SceneContext("INT. STATION")
-    assert search_words(replace(request("Close on her face."), scene=station)) == "Close on her face."
-    assert search_words(replace(request("Wide on the crowd."), scene=station)) == "Wide on the crowd. station"
+    assert search_words(replace(request("Close on her face."), scene=station)) == "her face."
+    assert search_words(replace(request("Wide on the crowd."), scene=station)) == "the crowd. station"
 
 
 def test_only_the_size_of_a_shot_asks_the_library_again():

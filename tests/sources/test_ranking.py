@@ -9,6 +9,7 @@ from made_up_library import MEANINGS, PICTURES, PLACES, SHOTS, UNRELATED, Words,
 from storyboarder.board.frame import Picture
 from storyboarder.board.request import FrameRequest
 from storyboarder.inference.vectors import unit
+from storyboarder.sources.cnsi.joint_choice import anchor_weights
 from storyboarder.sources.cnsi.picking import assign, duplicate_groups, rankings
 from storyboarder.sources.cnsi.search_words import search_words
 from storyboarder.sources.cnsi.segments import segments
@@ -26,15 +27,17 @@ def test_continuity_runs_from_each_sentence_alone_to_one_place():
     assert [top[0] for top in propose(story)] == [f"farm {shot}" for shot in SHOTS]
 
 
-def test_a_sentence_that_names_another_place_goes_there_unless_continuity_is_full():
+def test_a_sentence_that_names_another_place_goes_there_whatever_the_continuity():
     story = [*(locked(shot, picture(f"farm {shot}")) for shot in SHOTS[:4]), request("ship door")]
     story = [replace(one, is_locked=False) for one in story]
-    assert (places(propose(story)), places(propose(story, continuity=1))) == (["ship"], ["farm"])
+    assert places(propose(story)) == places(propose(story, continuity=1)) == ["ship"]
 
 
 @pytest.mark.parametrize("place", PLACES)
 def test_a_locked_frame_draws_the_others_to_its_place(place):
-    assert places(propose([locked("wide", picture(f"{place} wide")), *map(request, SHOTS[1:])])) == [place] * 4
+    story = [locked("wide", picture(f"{place} wide")), *map(request, SHOTS[1:])]
+    commonplaces = np.array([MEANINGS[shot] for shot in SHOTS] * 10)  # They make the sentences vague.
+    assert places(propose(story, background_queries=commonplaces)) == [place] * 4
 
 
 def test_so_does_one_from_outside_the_library():
@@ -153,6 +156,13 @@ def test_an_unrelated_lock_does_not_take_over_plain_sentences():
     story = [locked("wide", picture("film 0")), *map(request, plain)]
     offers = propose(story, continuity=1, pictures=others | film | plain, background_queries=UNRELATED[10:])
     assert [top[0] for top in offers] == list(plain)
+
+
+def test_a_lock_counts_only_as_far_as_its_scene_could_serve_its_neighbours():
+    own = np.tile([8.0, 0, 0, 0], (4, 1))
+    bonds = np.array([[1.0, 1, 0, 0], [0, 0, 1, 1], [0, 0, 1, 1]])
+    related, unrelated, unlocked = anchor_weights(own, bonds, np.array([True, True, False]), 100)
+    assert (related, unrelated, unlocked) == pytest.approx((2, 0, 1), abs=0.01)
 
 
 @pytest.mark.parametrize("place", PLACES)

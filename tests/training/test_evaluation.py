@@ -6,12 +6,17 @@ import pytest
 
 import pictures
 from corpora import STORY, figures, write_rows
+from storyboarder.analysis.entities import Role
+from storyboarder.board.frame import Picture
 from storyboarder.cli import main
+from storyboarder.library.search import PictureIndex
 from storyboarder.progress import silent
 from storyboarder.training.evaluation.judge import Judge
 from storyboarder.training.evaluation.metrics import mean, median, rank_of, salient_rank
-from storyboarder.training.evaluation.pool import Dataset, Story, load
+from storyboarder.training.evaluation.pool import Dataset, PicturePool, Story, load
 from storyboarder.training.evaluation.report import consistency, retrieval
+from storyboarder.training.evaluation.resolved_people import resolved_coherence_of
+from storyboarder.training.evaluation.situations import album_folders, situations
 from storyboarder.training.features import Features
 
 
@@ -54,6 +59,30 @@ def test_consistency_worked_by_hand():
     assert consistency([Story("a", [""], np.array([0]))], [[np.array([0])]], judge).likeness is None
 
 
+def test_albums_become_folders_and_the_other_pictures_fill_folders_of_their_size():
+    stories = [Story("a", [], np.array([0, 1])), Story("a", [], np.array([1, 2])), Story("b", [], np.array([3, 4, 5]))]
+    folders = album_folders(stories, 30, np.random.default_rng(0))
+    assert (folders[:6].tolist(), np.bincount(folders).tolist()) == ([0, 0, 0, 1, 1, 1], [3] * 10)
+
+
+def test_a_lock_is_measured_against_the_same_sentences_without_it():
+    index = PictureIndex([Picture("library", str(row)) for row in range(12)], np.eye(12, 768, dtype=np.float32))
+    pool = PicturePool(index, {}, [[f"caption {row}"] for row in range(12)])
+    stories = [Story(str(album), ["One.", "Two."], np.array([2 * album, 2 * album + 1])) for album in range(6)]
+    *_, unlocked, locked = situations(stories, pool)
+    assert (locked.stories, locked.compared_with) == (unlocked.stories, unlocked.name)
+    story = locked.stories[0]
+    assert len({truth // 2 for truth in story.truths}) == 5
+    assert locked.scored(story) == unlocked.scored(story) == [0, 1, 3, 4]
+    assert [request.held.key for request in locked.requests(story) if request.is_locked] == [str(story.truths[2])]
+    assert not any(request.held for request in unlocked.requests(story))
+
+
+def test_resolved_people_make_a_name_and_its_pronouns_one_entity(pipeline):
+    always_the_subject = 16 * Role.SUBJECT + 4 * Role.SUBJECT + Role.SUBJECT
+    assert resolved_coherence_of(["Mara runs.", "She jumps.", "She sits."])[0][always_the_subject] == 1
+
+
 def test_the_pool_knows_nothing_of_names_and_counts_copies_once(siglip, tmp_path):
     named = pictures.draw_all(tmp_path / "named", pictures.STORY_FRAMES[:3])
     (renamed := tmp_path / "renamed").mkdir()
@@ -80,6 +109,7 @@ def test_the_command_tells_right_answers_from_wrong_ones(siglip, pipeline, tmp_p
     assert figures(output, "Saliency", "The true pictures") == ["100.0"] * 3
     assert figures(output, "Neighbouring", "Each sentence alone")[1:] == ["100.0", "0.0"]
     assert "judged by SigLIP 2" in output
+    assert figures(output, "Folders and locks", "A folder an album")[0] == "50.0"
     present, removed = (float(part.split()[0]) for part in output.split("Marked weak, %:")[1].split(", and "))
     assert present < 50 < removed
 

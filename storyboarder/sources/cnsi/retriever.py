@@ -1,8 +1,8 @@
 """Ranks a library's pictures for each sentence of a story."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,26 +11,32 @@ from storyboarder.board.frame import Alternative, Background
 from storyboarder.board.request import DraftResult, FrameRequest
 from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.inference.vectors import TextEncoder, Vectors, unit
-from storyboarder.library.search import PictureIndex
+from storyboarder.library.search import PictureIndex, Rows
 from storyboarder.sources.cnsi.asked_sizes import size_costs
 from storyboarder.sources.cnsi.background_queries import BackgroundQueries
+from storyboarder.sources.cnsi.belonging import OUTSIDE, belonging_for
 from storyboarder.sources.cnsi.encoder import Encoder, passage_texts
-from storyboarder.sources.cnsi.joint_choice import WhitenedPictures, joint_log_odds, to_log_odds
-from storyboarder.sources.cnsi.picking import REPEAT_COST, duplicate_groups, offer_early, rankings
+from storyboarder.sources.cnsi.joint_choice import (
+    WhitenedPictures,
+    anchor_weights,
+    joint_log_odds,
+    own_log_odds,
+    to_log_odds,
+)
+from storyboarder.sources.cnsi.named_pictures import NamedPictures
+from storyboarder.sources.cnsi.picking import duplicate_groups, offer_early, rankings
 from storyboarder.sources.cnsi.scores import Score
-from storyboarder.sources.cnsi.segments import Segment, Slot, segments
-from storyboarder.sources.cnsi.sentence_fit import sentence_fit
-from storyboarder.sources.cnsi.weak_matches import best_margins, find_weak_matches, plainness, scene_consistency
+from storyboarder.sources.cnsi.segments import Anchor, Segment, Slot, segments
+from storyboarder.sources.cnsi.sentence_fit import SentenceFit
+from storyboarder.sources.cnsi.shortlist import shortlist
+from storyboarder.sources.cnsi.shown import Shown
+from storyboarder.sources.cnsi.weak_matches import find_weak_matches, scene_consistency
 from storyboarder.sources.cnsi.whitening import whitening_for
 
-_SHORTLIST = 480  # This many candidates are shared among a segment's queries.
-_MAX_EXTRA_DEPTH = 200  # Each query looks further down as its scene uses pictures up, but no further than this.
 _ANCHOR_SHORTLIST = 30  # This many more candidates are added for each frame that is staying.
+_EXAMPLE_SHORTLIST = 100  # And this many for each slot that asks for pictures like an example.
+_SIZE_SHORTLIST = 150  # And this many for each slot that asks for a shot size.
 _FIRST_ALTERNATIVES = 4  # One of this many is always the best match for the sentence alone.
-_SIZE_SHORTLIST = 150  # This many more are added for each slot that asks for a shot size.
-# A cost in log-odds. A film returns to its places, and may have more shots than there are pictures.
-_REPEAT_ELSEWHERE = 6.0
-_LOCKED_WEIGHT = 3  # This weight is shared among the locked frames, beyond the 1 that every anchor has.
 
 
 @dataclass(frozen=True)
@@ -41,20 +47,36 @@ class Ranking:
     whitened: bool = True
     joint: bool = True
     penalises_hubs: bool = True
+    coherence_of: Callable[[Sequence[str]], tuple[Vectors, str | None]] = coherence_of
 
     @property
     def context(self) -> float:
         """How far a sentence is read with its neighbours: wholly, from the default continuity up."""
         return min(1, 2 * self.continuity)
 
+    @property
+    def strength(self) -> float:
+        """Of the joint choice. It is 1 at the default continuity."""
+        return 2 * self.continuity if self.joint else 0.0
+
+
+class _Known(NamedTuple):
+    """Those of some frames whose vectors are known."""
+
+    positions: list[int]  # Among the frames.
+    rows: Rows  # In the library, or OUTSIDE.
+    whitened: WhitenedPictures
+
 
 @dataclass(frozen=True)
 class _Candidates:
-    """The pictures that were shortlisted for a segment, with their log-odds."""
+    """The pictures that were shortlisted for a segment."""
 
-    frames: list[Background]
+    rows: Rows
+    frames: Sequence[Background]
     pictures: Vectors  # (candidates, 768)
     whitened: WhitenedPictures
+    fit: SentenceFit
     log_odds: Vectors  # (slots, candidates)
 
 
@@ -78,37 +100,32 @@ class Retriever:
         index = self._index()
         if not len(index):
             return DraftResult()
-        shown = [(request.beat.scene, request.held.key) for request in requests if request.held]
+        shown = Shown(requests)
         alternatives: dict[int, tuple[Alternative, ...]] = {}
         weak: set[int] = set()
         notices: set[str] = set()
         for segment in segments(requests):
             slots, (sentences, passages, queries) = segment.slots, self._encode(segment, notices)
-            in_scene = Counter(key for scene, key in shown if scene == segment.scene)
-            queries = np.vstack([queries, passages])
-            candidates = self._score_candidates(segment, sentences, queries, index, k, len(in_scene))
-            on_board = Counter(key for _, key in shown)
-            costs = np.array(
-                [REPEAT_COST * in_scene[f.key] + _REPEAT_ELSEWHERE * on_board[f.key] for f in candidates.frames]
-            )
+            candidates = self._score_candidates(segment, sentences, np.vstack([queries, passages]), index, shown, k)
             choosing = [n for n, slot in enumerate(slots) if slot.wanted and not slot.held]
             groups = duplicate_groups(candidates.pictures)
-            orders = rankings(candidates.log_odds, costs, groups, choosing)
-            for n, literal in enumerate(np.argmax(sentences @ candidates.pictures.T, axis=1)):
+            orders = rankings(candidates.log_odds, shown.repeat_costs(segment, candidates.frames), groups, choosing)
+            for n, literal in enumerate(np.argmax(candidates.fit.cosines, axis=1)):
                 if not slots[n].like:
                     orders[n] = offer_early(orders[n], literal, groups, min(k, _FIRST_ALTERNATIVES))
-            shown += [(segment.scene, candidates.frames[orders[n][0]].key) for n in choosing]
+            for n in choosing:
+                shown.add(segment, candidates.frames[orders[n][0]])
             consistency = scene_consistency(candidates.whitened.of([order[0] for order in orders]))
             # Without continuity the frames are not meant to belong together.
             are_weak = find_weak_matches(
                 sentences, candidates.pictures, self._background_queries, consistency * self._ranking.context
             )
             for slot, order, log_odds, is_weak in zip(slots, orders, candidates.log_odds, are_weak, strict=True):
-                found = _alternatives(
-                    slot, [candidates.frames[column] for column in order[: k + 1]], log_odds[order[: k + 1]]
-                )
-                alternatives |= dict.fromkeys(slot.wanted, found[:k])
-                weak.update(slot.wanted if is_weak and not slot.like else ())
+                if slot.wanted:
+                    best = order[: k + 1]
+                    found = _alternatives(slot, [candidates.frames[column] for column in best], log_odds[best])
+                    alternatives |= dict.fromkeys(slot.wanted, found[:k])
+                    weak.update(slot.wanted if is_weak and not slot.like else ())
         results = (requests[at].result(found, at in weak) for at, found in sorted(alternatives.items()))
         return DraftResult(tuple(results), notices=tuple(sorted(notices)))
 
@@ -117,7 +134,7 @@ class Retriever:
         parts = []
         for passage in segment.passages:
             words = [slot.words for slot in passage]
-            coherence, notice = coherence_of(words)
+            coherence, notice = self._ranking.coherence_of(words)
             notices.update(filter(None, [notice]))
             vectors = self._texts.encode(passage_texts(words))
             queries = self._encoder.queries(vectors, coherence)
@@ -127,72 +144,80 @@ class Retriever:
         return own, whole, unit(own + shares * (queries - own))
 
     def _score_candidates(
-        self, segment: Segment, sentences: Vectors, queries: Vectors, index: PictureIndex, k: int, used: int
+        self, segment: Segment, sentences: Vectors, queries: Vectors, index: PictureIndex, shown: Shown, k: int
     ) -> _Candidates:
         """`queries` has a row for each slot, then a row for each slot's passage."""
-        whitening, slots = whitening_for(index), segment.slots
-        anchors, anchored = self._vectors([slot.held for slot in segment.anchors], index)
-        examples, with_example = self._vectors([slot.like for slot in slots], index)
-        whitened_anchors, whitened_examples = whitening.whiten(anchors), whitening.whiten(examples)
-        if self._ranking.whitened and self._score.is_linear:
+        whitening, slots, ranking = whitening_for(index), segment.slots, self._ranking
+        if ranking.whitened and self._score.is_linear:
             queries = whitening.query(queries)
-        distinct = np.unique(queries, axis=0)
-        depth = _SHORTLIST // len(distinct) + min(used, _MAX_EXTRA_DEPTH)
-        rows = np.unique(self._score.best(distinct, index, depth))
-        if len(rows) < min(k, len(index)):
-            rows = np.unique(self._score.best(distinct, index, k))
-        if anchored or with_example:
-            example_queries = np.vstack(
-                [whitening.likeness_query(whitened_anchors), whitening.likeness_query(whitened_examples)]
-            )
-            rows = np.union1d(
-                rows, index.nearest(example_queries, max(k, depth) if with_example else _ANCHOR_SHORTLIST)
-            )
-        rows = np.union1d(rows, index.nearest(sentences, 1))
-        if sized := [n for n, slot in enumerate(slots) if slot.size and slot.wanted]:
-            rows = np.union1d(rows, index.nearest(sentences[sized], _SIZE_SHORTLIST))
-        pictures = index.vectors(rows)
-        fits = sentence_fit(sentences, pictures, index.sample)
+        anchors, named = shown.anchors(segment), NamedPictures(segment, index)
+        anchored = self._known([anchor.background for anchor in anchors], index)
+        examples = self._known([slot.like for slot in slots], index)
+        sized = [n for n, slot in enumerate(slots) if slot.size and slot.wanted]
+        shortlists = [
+            shortlist(queries, self._score, index, anchored.rows, named.rows, shown.count_in(segment), k),
+            index.nearest(sentences, 1),
+            index.nearest(sentences[sized], _SIZE_SHORTLIST),
+            index.nearest(whitening.likeness_query(anchored.whitened), _ANCHOR_SHORTLIST),
+            index.nearest(whitening.likeness_query(examples.whitened), max(k, _EXAMPLE_SHORTLIST)),
+        ]
+        rows = np.unique(np.concatenate([found.ravel() for found in shortlists]))
+        pictures, frames = index.vectors(rows), [index.pictures[row] for row in rows]
         whitened = whitening.whiten(pictures)
+        fit = SentenceFit(sentences, pictures, index.sample, self._background_queries)
+        bonuses, naming = named.bonuses(rows, fit.degrees)
+        fits = np.maximum(fit.degrees, naming)
 
         typical = self._score(queries, index.sample)
         spread = typical.std(axis=1, keepdims=True) + 1e-6
-        standardised = (self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread
-        scores, passages = np.split(standardised, 2)
-        locked = np.array([segment.anchors[n].is_locked for n in anchored], np.float32)
-        anchor_weights = (1 + _LOCKED_WEIGHT * locked / max(locked.sum(), 1))[:, None]
-        if locked.any():  # A lock may choose among the pictures that fit a plain sentence, but may not replace them.
-            resistance = plainness(best_margins(sentences, pictures, self._background_queries))[:, None] * (1 - fits)
-            anchor_weights = anchor_weights * (1 - locked[:, None] * resistance[:, None])
-        anchor_weights = np.broadcast_to(anchor_weights, (len(slots), len(anchored), len(pictures)))
-        is_open = np.array([not (slot.held or slot.like) for slot in slots])
-        strength = 2 * self._ranking.continuity if self._ranking.joint else 0.0
+        scores, passages = np.split((self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread, 2)
         hubness = np.zeros(len(pictures), np.float32)
-        if self._ranking.penalises_hubs:
+        if ranking.penalises_hubs:
             hubness = self._background_queries.hubness(pictures, index)
-        log_odds = joint_log_odds(
-            scores, passages, hubness, whitened, is_open, whitened_anchors, anchor_weights, strength
-        )
+        own = own_log_odds(scores, passages, hubness, whitened.density, ranking.strength) + bonuses
+        # Continuity may choose among the pictures that fit a plain sentence, but may not replace them.
+        freedom = 1 - fit.plainness()[:, None] * (1 - fits)
+        log_odds = self._choose_jointly(slots, own, freedom, index, _Known([], rows, whitened), anchors, anchored)
 
         # What the user asks for outright is taken at their word.
-        searching = np.array([slot.is_search for slot in slots])
-        log_odds[searching] = to_log_odds(scores[searching])
-        log_odds[with_example] = (
-            30 * whitened_examples.vectors @ whitened.vectors.T + log_odds[with_example] * searching[with_example, None]
-        )
-        log_odds -= size_costs([slot.size for slot in slots], pictures, fits)
-        return _Candidates([index.pictures[row] for row in rows], pictures, whitened, log_odds)
+        searching, like = np.array([slot.is_search for slot in slots]), examples.positions
+        log_odds[searching] = (to_log_odds(scores) + bonuses)[searching]
+        log_odds[like] = 30 * examples.whitened.vectors @ whitened.vectors.T + log_odds[like] * searching[like, None]
+        log_odds -= size_costs([slot.size for slot in slots], pictures, fit, naming)
+        return _Candidates(rows, frames, pictures, whitened, fit, log_odds)
 
-    def _vectors(self, frames: Sequence[Background | None], index: PictureIndex) -> tuple[Vectors, list[int]]:
-        """The (found, 768) vectors of those frames that have one, and those frames' indices."""
-        found: dict[int, Vectors] = {}
+    def _choose_jointly(
+        self,
+        slots: Sequence[Slot],
+        own: Vectors,
+        freedom: Vectors,
+        index: PictureIndex,
+        candidates: _Known,
+        anchors: Sequence[Anchor],
+        anchored: _Known,
+    ) -> Vectors:
+        def bonds(frames: _Known) -> Vectors:
+            by_likeness = frames.whitened.same_scene_probability(candidates.whitened)
+            return belonging_for(index).bonds(frames.rows, candidates.rows, by_likeness)
+
+        is_open = np.array([not (slot.held or slot.like) for slot in slots])
+        is_locked = np.array([anchors[n].is_locked for n in anchored.positions], bool)
+        anchor_bonds = bonds(anchored)
+        weights = anchor_weights(own[is_open], anchor_bonds, is_locked, len(index))
+        return joint_log_odds(own, bonds(candidates), is_open, anchor_bonds, weights, freedom, self._ranking.strength)
+
+    def _known(self, frames: Sequence[Background | None], index: PictureIndex) -> _Known:
+        positions, rows, vectors = [], [], []
         for position, frame in enumerate(frames):
             if frame is not None:
-                row = index.row_of.get(frame.key)
-                vector = self._vector_of(frame) if row is None else index.vectors(np.array([row]))[0]
+                row = index.row_of.get(frame.key, OUTSIDE)
+                vector = self._vector_of(frame) if row == OUTSIDE else index.vectors(np.array([row]))[0]
                 if vector is not None:
-                    found[position] = vector
-        return np.array([*found.values()], np.float32).reshape(-1, WIDTH), [*found]
+                    positions.append(position)
+                    rows.append(row)
+                    vectors.append(vector)
+        whitened = whitening_for(index).whiten(np.array(vectors, np.float32).reshape(-1, WIDTH))
+        return _Known(positions, np.array(rows, np.int64), whitened)
 
 
 def _alternatives(slot: Slot, frames: list[Background], log_odds: Vectors) -> tuple[Alternative, ...]:

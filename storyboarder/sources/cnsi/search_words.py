@@ -1,5 +1,6 @@
 """The words by which a panel's frame is searched for."""
 
+import functools
 import re
 
 from storyboarder.analysis.cues import directions_in
@@ -16,7 +17,8 @@ _OPENING = re.compile(rf"(?:[○◯〇] ?|(?:{SETTING}|EST|I|E)\b[./:, ]*)+", re
 _TIME = any_of(words_for("dawn", "day", "dusk", "night"))
 _CLOSING = re.compile(rf"\b{SETTING}\b[./ ]*(?=(?:[-–—] )?{_TIME}\W*$|$)")
 _NO_TIME = re.compile(rf"\b({any_of(words_for('other_times'))}|same|cont'd)\b|#\S+#", re.IGNORECASE)
-_CLOSE_SIZES = {"close-up", "extreme close-up", "insert"}
+_ENDS_IN_TIME = re.compile(rf"\W*\b{_TIME}\W*$")
+CLOSE_SIZES = {"close-up", "extreme close-up", "insert"}
 
 
 def asked_size(request: FrameRequest) -> Size | None:
@@ -27,12 +29,33 @@ def asked_size(request: FrameRequest) -> Size | None:
 def search_words(request: FrameRequest) -> str:
     """The user's own words, or else the action or the speaker with the scene's place and time. Never the speech."""
     if request.search.strip():
-        return request.search
+        return _without_size(request.search)
     seen = [speech.speaker for speech in request.beat.dialogue if not speech.is_unseen]
-    action = request.beat.action or (f"Close on a {_describe_speaker(seen[0])} talking." if seen else "")
-    if action and asked_size(request) in _CLOSE_SIZES:
+    action = _without_size(request.beat.action) or (f"Close on a {_describe_speaker(seen[0])} talking." if seen else "")
+    if action and asked_size(request) in CLOSE_SIZES:
         return action  # A close shot shows little of its place, whose name would find views of it instead.
     return " ".join(filter(None, [action, _location(request.scene)])) or request.beat.caption
+
+
+def naming_words(request: FrameRequest) -> str:
+    """The words in which a folder's name or a keyword may be mentioned."""
+    seen = (speech.speaker for speech in request.beat.dialogue if not speech.is_unseen)
+    return request.search.strip() or " ".join([request.beat.action, *seen])
+
+
+@functools.lru_cache(maxsize=4096)
+def place_in(heading: str) -> str:
+    """Its place alone, in lower case, such as "lighthouse, lamp room"."""
+    parts = _parts(heading)
+    while len(parts) > 1 and _ENDS_IN_TIME.search(parts[-1]):
+        parts.pop()
+    return _ENDS_IN_TIME.sub("", ", ".join(parts))
+
+
+def _without_size(text: str) -> str:
+    """With its cue left in, "Close on a giraffe" would fit any close-up. The size is obeyed apart from the words."""
+    directions = directions_in(text)
+    return directions.action if directions.cue.size and any(map(str.isalpha, directions.action)) else text
 
 
 def _describe_speaker(name: str) -> str:
@@ -40,9 +63,12 @@ def _describe_speaker(name: str) -> str:
 
 
 def _location(scene: SceneContext) -> str:
-    opening = _OPENING.match(scene.heading)
-    place = scene.heading[opening.end() :] if opening else _CLOSING.sub("", scene.heading)
+    carried_on = [scene.time] if scene.time and not time_in(scene.heading) else []
+    return ", ".join([*_parts(scene.heading), *carried_on])
+
+
+def _parts(heading: str) -> list[str]:
+    opening = _OPENING.match(heading)
+    place = heading[opening.end() :] if opening else _CLOSING.sub("", heading)
     parts = re.split(r"\s[-–—]+\s", _NO_TIME.sub("", place) + " ")
-    if scene.time and not time_in(scene.heading):
-        parts.append(scene.time)
-    return ", ".join(filter(None, (part.strip(" -").lower() for part in parts)))
+    return list(filter(None, (part.strip(" -").lower() for part in parts)))

@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from storyboarder.board.frame import Background
 from storyboarder.board.request import FrameRequest
 from storyboarder.board.shot import Size
-from storyboarder.sources.cnsi.search_words import asked_size, search_words
+from storyboarder.sources.cnsi.search_words import asked_size, naming_words, place_in, search_words
+from storyboarder.story.headings import SceneContext, is_inside
 
 _PASSAGE_LENGTH = 5  # The encoder reads this many sentences together, as in training.
 _SEGMENT_LENGTH = 3  # A segment has about this many passages.
@@ -16,11 +17,26 @@ _ANCHOR_REACH = 5  # The frames of this many slots on either side of a segment s
 Item = TypeVar("Item")
 
 
+class Location(NamedTuple):
+    """Where a scene is, at whatever time."""
+
+    place: str
+    is_inside: bool | None
+
+
+class Anchor(NamedTuple):
+    """A frame that is staying, and pulls the open ones towards its scene."""
+
+    background: Background
+    is_locked: bool
+
+
 @dataclass(frozen=True)
 class Slot:
     """One frame to find. A speaker's lines in a scene share one slot a size, as they would share a set-up."""
 
     words: str
+    naming_words: str
     wanted: tuple[int, ...]  # The indices of the requests that are waiting for it.
     held: Background | None
     is_locked: bool
@@ -35,8 +51,10 @@ class Segment:
     """A few passages of one scene, whose frames are chosen together."""
 
     scene: int | None
+    location: Location | None
+    start: int  # The index of the first request that is waiting for it.
     passages: Sequence[Sequence[Slot]]
-    anchors: Sequence[Slot]  # The slots in it or near it whose frames are staying.
+    anchors: Sequence[Anchor]  # Those in it or near it.
 
     @property
     def slots(self) -> list[Slot]:
@@ -52,9 +70,15 @@ def segments(requests: Sequence[FrameRequest]) -> Iterator[Segment]:
         slots, end = _slots(requests, indices), 0
         for passages in _cut(_cut(slots, _PASSAGE_LENGTH), _SEGMENT_LENGTH):
             start, end = end, end + sum(map(len, passages))
-            if any(slot.wanted for slot in slots[start:end]):
+            if wanted := [index for slot in slots[start:end] for index in slot.wanted]:
                 near = slots[max(0, start - _ANCHOR_REACH) : end + _ANCHOR_REACH]
-                yield Segment(scene, passages, [slot for slot in near if slot.held])
+                anchors = [Anchor(slot.held, slot.is_locked) for slot in near if slot.held]
+                yield Segment(scene, location_of(requests[wanted[0]].scene), wanted[0], passages, anchors)
+
+
+def location_of(scene: SceneContext) -> Location | None:
+    place = place_in(scene.slugline)
+    return Location(place, is_inside(scene.slugline)) if place else None
 
 
 def _slots(requests: Sequence[FrameRequest], indices: Sequence[int]) -> list[Slot]:
@@ -76,7 +100,17 @@ def _slot(requests: Sequence[FrameRequest], indices: Sequence[int]) -> Slot:
     first = requests[0]
     is_search, is_shared = bool(first.search.strip()), len(requests) > 1
     size = None if first.like else asked_size(first)
-    return Slot(search_words(first), wanted, holder.held, holder.is_locked, is_search, first.like, is_shared, size)
+    return Slot(
+        search_words(first),
+        naming_words(first),
+        wanted,
+        holder.held,
+        holder.is_locked,
+        is_search,
+        first.like,
+        is_shared,
+        size,
+    )
 
 
 def _cut(items: Sequence[Item], size: int) -> list[Sequence[Item]]:

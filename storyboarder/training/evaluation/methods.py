@@ -18,6 +18,7 @@ from storyboarder.sources.cnsi.scores import Cosine, Order, Score, order_violati
 from storyboarder.story.model import Beat
 from storyboarder.training.cnsi.manifest import STORY_MODELS
 from storyboarder.training.cnsi.paper_models import PaperModels
+from storyboarder.training.evaluation.resolved_people import resolved_coherence_of
 
 # A method returns, for each sentence, rows of the pool with the best first.
 Method = Callable[[Sequence[str]], Sequence[Rows]]
@@ -53,6 +54,9 @@ def methods(
         "+ rival sentences": source(_NoEncoder(), Cosine()),
         "+ the story encoder, without the coherence vector": source(_EncoderWithoutCoherence(models), Cosine()),
         "+ the coherence vector (the default)": drafting(default_source(lambda: index, texts, models)),
+        "The default, with its people resolved": source(
+            StoryEncoder(models), Cosine(), coherence_of=resolved_coherence_of
+        ),
         "The default, by order violation": source(StoryEncoder(models), Order(models)),
     }
 

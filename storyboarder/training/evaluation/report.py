@@ -1,7 +1,8 @@
 """Runs every method over the stories, and gathers the figures."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,9 +15,18 @@ from storyboarder.progress import Progress, Report
 from storyboarder.sources.cnsi.encoder import BACKGROUND_QUERIES, ORDER_MODEL, STORY_MODEL
 from storyboarder.training.cnsi.paper_models import PaperModels
 from storyboarder.training.evaluation.judge import Judge, caption_nouns, siglip_judge
-from storyboarder.training.evaluation.methods import BASELINE, Method, default_source, methods, paper_methods, propose
+from storyboarder.training.evaluation.methods import (
+    BASELINE,
+    SOURCE_DEPTH,
+    Method,
+    default_source,
+    methods,
+    paper_methods,
+    propose,
+)
 from storyboarder.training.evaluation.metrics import Estimate, mean, median, rank_of, salient_rank
 from storyboarder.training.evaluation.pool import Dataset, PicturePool, Story, load
+from storyboarder.training.evaluation.situations import Situation, situations
 from storyboarder.training.features import Features
 
 DEPTHS = (1, 5, 10, 100)
@@ -51,6 +61,7 @@ class Evaluation:
     judge: str
     retrieval: dict[str, Retrieval]
     consistency: dict[str, Consistency]
+    situations: dict[str, Retrieval]  # Each one's gains are over the same sentences on pixels alone, or with no lock.
     # The share marked weak in the whole pool, and without their own album's pictures.
     weak: tuple[Estimate, Estimate] | None
 
@@ -91,6 +102,7 @@ def evaluate(
         judge.name,
         {name: retrieval(found, ranks[BASELINE], albums) for name, found in ranks.items()},
         {name: consistency(stories, found, judge) for name, found in tops.items()},
+        in_situations(situations(stories, pool), texts, models, report),
         _weak_shares(stories, pool, texts, models, report) if pool.files else None,
     )
 
@@ -100,6 +112,26 @@ def retrieval(ranks: Sequence[float], baseline: Sequence[float], albums: Sequenc
     return Retrieval(
         [mean(row, albums) for row in hits], median(ranks, albums), [mean(row, albums) for row in hits - baseline_hits]
     )
+
+
+def in_situations(found: Iterable[Situation], texts: TextEncoder, models: Path, report: Report) -> dict[str, Retrieval]:
+    ranks: dict[str, list[float]] = {}
+    results = {}
+    for situation in found:
+        ranks[situation.name] = list(_ranks_in(situation, texts, models, report))
+        albums = [story.album for story in situation.stories for _ in situation.scored(story)]
+        baseline = ranks[situation.compared_with or situation.name]
+        results[situation.name] = retrieval(ranks[situation.name], baseline, albums)
+    return results
+
+
+def _ranks_in(situation: Situation, texts: TextEncoder, models: Path, report: Report) -> Iterator[float]:
+    source = default_source(lambda: situation.index, texts, models)
+    for story in _with_progress(situation.stories, situation.name, report):
+        results = source.retrieve(situation.requests(story), SOURCE_DEPTH).results
+        offers = {int(result.panel): result.alternatives for result in results}
+        for n in situation.scored(story):
+            yield rank_of(story.truths[n], np.array([situation.index.row_of[one.background.key] for one in offers[n]]))
 
 
 def consistency(stories: Sequence[Story], tops: Sequence[Sequence[Rows]], judge: Judge) -> Consistency:
@@ -149,15 +181,15 @@ def _weak_shares(
         return [result.is_weak for result in propose(source, story.sentences, 1).results]
 
     present = [flag for story in _with_progress(stories, "Weak matches", report) for flag in weak_flags(story)]
-    removed = []
+    removed, without = [], functools.lru_cache(maxsize=1)(lambda album: pool.without(own[album]))
     for story in _with_progress(stories, "Weak matches, album removed", report):
-        index = pool.without(own[story.album])
+        index = without(story.album)
         removed += weak_flags(story)
     albums = [story.album for story in stories for _ in story.sentences]
     return mean(present, albums), mean(removed, albums)
 
 
-def _with_progress(stories: list[Story], task: str, report: Report) -> Iterator[Story]:
+def _with_progress(stories: Sequence[Story], task: str, report: Report) -> Iterator[Story]:
     for done, story in enumerate(stories):
         report(Progress(f"{task}:", done, len(stories)))
         yield story
