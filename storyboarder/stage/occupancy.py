@@ -68,7 +68,7 @@ def occupancy(set_name: str, props: tuple[Prop, ...] = ()) -> Occupancy:
     return Occupancy(set_name, cells)
 
 
-@functools.lru_cache(maxsize=40)
+@functools.lru_cache(maxsize=16)  # Each takes 2 MB.
 def _set_cells(name: str, taken: Taken) -> Cells:
     built, cells = set_without(name, taken), np.zeros(_SHAPE, np.uint8)
     for scenery, bit in [(built.fixed, _FIXED), *((built.walls[wall], _WALL_BITS[wall]) for wall in built.walls)]:

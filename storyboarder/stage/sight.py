@@ -22,7 +22,6 @@ class Sight:
     def __init__(self, blocking: Blocking):
         self.blocking = blocking
         self.people = pose_actors(blocking)
-        self._occupancy = occupancy(blocking.set, blocking.props)
         self._spheres = [_spheres(person) for person in self.people]
 
     def body(self, actor: int) -> Array:
@@ -48,7 +47,7 @@ class Sight:
         self, cameras: Array, targets: Array, ignoring: Collection[int] = (), margin: float = 0.22
     ) -> NDArray[np.bool_]:
         """As `Occupancy.blocks`, but people hide things too, apart from the actors in `ignoring`."""
-        is_hidden = self._occupancy.blocks(cameras, targets, margin)
+        is_hidden = occupancy(self.blocking.set, self.blocking.props).blocks(cameras, targets, margin)
         if others := [spheres for actor, spheres in enumerate(self._spheres) if actor not in ignoring]:
             spheres = np.concatenate(others)
             rays, to_centres = targets - cameras[:, None], spheres[:, :3] - cameras[:, None]

@@ -1,6 +1,5 @@
 """The open board, its history and its selection. Every view shows this, and every edit goes through it."""
 
-import gc
 from collections.abc import Callable, Collection, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,9 +21,10 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import has_folders
 from storyboarder.storage.media import MediaStore
 from storyboarder.story.typing_runs import continues_edit
+from storyboarder.ui.background import garbage
 
 UNTITLED = "Untitled"
-_LONG_BOARD = 100  # With more panels than this, `settled` is throttled.
+LONG_BOARD = 100  # With more panels than this, `settled` is throttled.
 _SETTLE_MS = 400
 
 
@@ -75,8 +75,7 @@ class Document(QObject):
         self._saved = board
         self._typing: _Typing | None = None
         self.replaced.emit()
-        self.changed.emit()
-        self._settle()
+        self._emit_changed()
         self.selected.emit()
 
     @property
@@ -261,15 +260,12 @@ class Document(QObject):
 
     def _emit_changed(self) -> None:
         self.changed.emit()
-        if len(self.board.panels) <= _LONG_BOARD:
+        if len(self.board.panels) <= LONG_BOARD:
             self.settled.emit()
         elif not self._settle_timer.isActive():
             self._settle_timer.start()
 
     def _settle(self) -> None:
-        if len(self.board.panels) > _LONG_BOARD:
-            # A full collection would walk every recipe of a feature, and stall the window for a good part of a second.
-            # Boards hold no cycles, so they are freed all the same.
-            gc.collect(1)
-            gc.freeze()
+        if len(self.board.panels) > LONG_BOARD:
+            garbage.freeze()
         self.settled.emit()

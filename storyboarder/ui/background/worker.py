@@ -4,7 +4,9 @@ Not a thread: loading a tokenizer or an ONNX session holds Python's lock for sec
 window, and a thread cannot be stopped in the middle of a download.
 """
 
+import io
 import multiprocessing
+import pickle
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -16,6 +18,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from storyboarder.errors import StoryboarderError
 from storyboarder.progress import Progress
 from storyboarder.worker import serve
+
+
+class _YieldingBuffer(io.BytesIO):
+    """Pickling a feature holds Python's lock for long enough to stall the window. A call to Python lets go of it."""
+
+    def write(self, data: Any) -> int:
+        return super().write(data)
 
 
 class Worker(QObject):
@@ -64,7 +73,8 @@ class Worker(QObject):
 
     def _exchange(self, connection: Connection, request: object) -> None:
         try:
-            connection.send(request)
+            pickle.dump(request, pickled := _YieldingBuffer())
+            connection.send_bytes(pickled.getbuffer())
             while isinstance(message := connection.recv(), Progress):
                 self._received.emit(connection, message)
         except (EOFError, OSError):

@@ -23,6 +23,7 @@ from storyboarder.storage.opening import Opened
 from storyboarder.storage.saver import BoardSaver
 from storyboarder.storage.watch import FileChange
 from storyboarder.story.summary import summarise
+from storyboarder.ui.background import garbage
 from storyboarder.ui.background.tasks import Tasks
 from storyboarder.ui.controllers.autosave import Autosave
 from storyboarder.ui.controllers.draft_commands import DraftCommands
@@ -33,7 +34,7 @@ from storyboarder.ui.controllers.recovery import Recovery
 from storyboarder.ui.controllers.save_trouble import SaveTrouble
 from storyboarder.ui.dialogs.file_chooser import FileChooser
 from storyboarder.ui.dialogs.question import ask
-from storyboarder.ui.document import Document, blank_board
+from storyboarder.ui.document import LONG_BOARD, Document, blank_board
 from storyboarder.ui.widgets.banner import Notice
 from storyboarder.ui.widgets.recent_menu import RecentMenu, remember
 
@@ -180,7 +181,7 @@ class FileCommands(QObject):
             else:  # The user made an edit while the file was being read.
                 self.when_safe(partial(show, opened))
 
-        self.operations.run("Opening…", lambda: _prepared(_with_lost_pictures_replaced(read())), was_read)
+        self.operations.run("Opening…", partial(_read_and_prepare, read), was_read)
 
     def _repair(self, path: Path) -> None:
         if self._save_trouble.confirm_overwrite(path):
@@ -234,9 +235,13 @@ def _with_lost_pictures_replaced(opened: Opened) -> Opened:
     return replace(opened, notice=f"{opened.notice} {outcome}".strip())
 
 
-def _prepared(opened: Opened) -> Opened:
-    """Fills the caches that the window reads of every panel, which for a feature would stall it."""
-    _ = opened.board.starts, [entry.digest for entry in opened.board.entries]
+def _read_and_prepare(read: Callable[[], Opened]) -> Opened:
+    """It fills the caches that the window reads of every panel, which for a feature would stall it."""
+    with garbage.no_full_collections():
+        opened = _with_lost_pictures_replaced(read())
+        _ = opened.board.starts, [entry.digest for entry in opened.board.entries]
+        if len(opened.board.panels) > LONG_BOARD:
+            garbage.freeze()
     return opened
 
 
