@@ -28,6 +28,8 @@ def things_in_use(clause: Clause, meaning: Meaning, scene: SceneState) -> dict[N
 
 
 def _is_handled(noun: NounPhrase, clause: Clause, meaning: Meaning) -> bool:
+    if meaning.act_phrase == "take" and noun.article == "a" and not clause.complements:  # As in "takes a bow".
+        return False
     if noun in clause.objects[-1:]:  # In "gives the baby a bottle", the baby stays where it is.
         return not (meaning.acts.isdisjoint(_HANDLING_ACTS) and _HANDLING_VERBS.isdisjoint(clause.verb_forms))
     holds = {"arm", *vocabulary().hands}
