@@ -73,8 +73,8 @@ def measure(window: Window, panels: int) -> dict[str, float]:
     while window.frame_cache.is_loading or view.waveforms.is_loading:
         time.sleep(0.05)
         QApplication.processEvents()
-    costs = {"The playhead moves": cost(lambda step: editor.seek(0.6 + step / 60)), "An edge is dragged": cost(drag)}
-    costs["It is dropped"] = cost(drop)
+    costs = {"The playhead moves": cost(lambda step: editor.seek(0.6 + step / 60)), "A step of a drag": cost(drag)}
+    costs["Its last step and the drop"] = cost(drop)
     costs["A zoom"] = cost(lambda step: view.zoom(1.1 if step % 2 else 1 / 1.1))
     costs["The whole board is painted"] = cost(lambda _: view.zoom_to_board())
     return costs

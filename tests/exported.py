@@ -8,6 +8,8 @@ from PIL import Image, ImageSequence
 from boards import coloured
 from pictures import is_near
 from storyboarder.board import edits
+from storyboarder.board.timing_edits import set_transition
+from storyboarder.board.transition import Transition
 from storyboarder.export.exporter import export
 from storyboarder.export.options import RATES, Options
 from storyboarder.progress import silent
@@ -46,6 +48,14 @@ def timed(*seconds):
         return board
 
     return change
+
+
+def with_every_transition(board):
+    """Two seconds each: up from black, a dissolve, a fade through black, and down to black."""
+    board = timed(2, 2, 2)(board)
+    for edge, style, length in [(0, "fade", 0.5), (1, "dissolve", 1), (2, "fade", 1), (3, "fade", 0.5)]:
+        board = set_transition(board, edge, Transition(style, length))
+    return board
 
 
 def read_timeline(path, fps="24"):

@@ -1,11 +1,10 @@
-"""Writes a stored sound, or a board's whole mix, to a file. The name's ending gives the format."""
+"""Writes samples, or a board's whole mix, to a file. The name's ending gives the format."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import av
 
-from storyboarder.audio import stored
 from storyboarder.audio.encoding import AAC, MP3, WAV, encode
 from storyboarder.audio.mixing import mix
 from storyboarder.audio.samples import Samples
@@ -15,11 +14,6 @@ from storyboarder.files import cannot_write, replacing
 from storyboarder.storage.media import MediaStore
 
 _ENCODINGS = {".wav": WAV, ".m4a": AAC, ".mp3": MP3}
-
-
-def write_sound(media: MediaStore, key: str, path: Path) -> None:
-    """The whole of it at 48 kHz, untrimmed and in its own channels. Raises `stored.LostSound`."""
-    write_samples(stored.read(media, key), path)
 
 
 def write_mix(board: Board, media: MediaStore, path: Path) -> list[str]:

@@ -1,5 +1,7 @@
 """Changes to panels, each as a function from the board to the next one."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
@@ -52,6 +54,18 @@ def set_number(board: Board, panel_id: str, number: str) -> Board:
             f"Another shot is already {number}; give this one another number, or renumber that one."
         )
     return change(board, [panel_id], number=number)
+
+
+def with_repeatable_ids(board: Board) -> Board:
+    """For a new board: a shot gets the same id whenever its script is read, by its fixed number or else its words."""
+    seen: Counter[str] = Counter()
+    panels = []
+    for entry in board.entries:
+        name = entry.panel.number or f"{entry.scene.heading}\n{entry.beat.caption}"
+        seen[name] += 1
+        digest = hashlib.sha256(f"{seen[name]} {name}".encode(errors="replace")).hexdigest()
+        panels.append(replace(entry.panel, id=digest[:12]))
+    return replace(board, panels=tuple(panels))
 
 
 def freeze_numbers(board: Board) -> Board:

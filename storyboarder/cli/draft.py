@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from storyboarder.board.edits import with_repeatable_ids
 from storyboarder.board.model import Board
 from storyboarder.board.request_edits import sketch_weak, weak_panels
 from storyboarder.board.results import take_results
@@ -63,6 +64,8 @@ def _import(story: str, empty: Board, frames: list[tuple[str, Path]]) -> Importe
         say(f"{name}: {notice}")
     if not imported.board.panels:
         raise StoryboarderError(f"{name} has no story in it; write at least one sentence.")
+    # A timeline's stills are named by these, so an editor's links outlast drafting the script again.
+    imported = imported._replace(board=with_repeatable_ids(imported.board))
     if frames:
         from storyboarder.cli.locked_frames import lock_frames  # It loads the picture decoders.
 

@@ -1,11 +1,5 @@
 """The board as a folder of numbered PNGs."""
 
-import os
-import secrets
-import shutil
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,21 +7,17 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from storyboarder.board.model import Entry
-from storyboarder.errors import StoryboarderError, reason
 from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts, words_on_frames
 from storyboarder.export.plates import export_plate
-from storyboarder.files import cannot_write
-from storyboarder.painting.fonts import family, font
-from storyboarder.painting.pixels import as_png
+from storyboarder.export.still_folder import Still, write_stills
+from storyboarder.painting.fonts import font
 from storyboarder.render.captions import caption_lines
 from storyboarder.render.panels import paint_panel
 from storyboarder.render.text import height_of, paint_lines, wrap
 from storyboarder.render.watermark import paint_watermark
 
 _WIDTH = 1920
-_SIGNATURE_KEY = "Storyboarder"
-_STAGING_PREFIX = ".storyboarder-"
 _BAND = 0.14  # This is the caption band's height, as a share of the frame's longer side.
 
 
@@ -35,7 +25,10 @@ def write(job: Job, folder: Path) -> None:
     captions = (_label(entry) + entry.beat.caption for entry in job.board.entries if job.options.captions)
     warn_of_missing_fonts(job, [*captions, *words_on_frames(job)])
     size = job.frame_size(round(_WIDTH / min(1, job.board.aspect)))
-    write_numbered(job, folder, partial(frame_of, job, size, captioned=bool(job.options.captions), is_watermarked=True))
+    draw, entries = partial(frame_of, job, size, captioned=bool(job.options.captions)), job.board.entries
+    names = file_names(len(entries))
+    stills = [Still((name,), partial(draw, entry)) for name, entry in zip(names, entries, strict=True)]
+    write_stills(job, folder, stills)
 
 
 def file_names(count: int) -> list[str]:
@@ -43,9 +36,7 @@ def file_names(count: int) -> list[str]:
     return [f"{number:0{digits}}.png" for number in range(1, count + 1)]
 
 
-def frame_of(
-    job: Job, size: tuple[int, int], entry: Entry, captioned: bool = False, is_watermarked: bool = False
-) -> QImage:
+def frame_of(job: Job, size: tuple[int, int], entry: Entry, captioned: bool = False) -> QImage:
     """A caption goes on a band under the picture, of one height for the whole board."""
     width, height = size
     band = 2 * round(max(size) * _BAND / 2) if captioned else 0
@@ -54,56 +45,10 @@ def frame_of(
     with QPainter(image) as painter:
         plate = export_plate(job, entry.panel, width)
         paint_panel(painter, QRectF(0, 0, width, height), entry.panel, plate, job.media)
-        if is_watermarked:
-            paint_watermark(painter, QRectF(0, 0, width, height), job.board.paperwork.watermark)
+        paint_watermark(painter, QRectF(0, 0, width, height), job.board.paperwork.watermark)
         if captioned:
             _paint_band(painter, QRectF(0, height, width, band), entry)
     return image
-
-
-def write_numbered(job: Job, folder: Path, draw: Callable[[Entry], QImage]) -> None:
-    """Replaces an earlier export's frames, stale ones too, and touches no other file."""
-    names = file_names(len(job.board.entries))
-    created = not folder.exists()
-    family()  # This may start Qt, which must not happen on a thread that only draws.
-    try:
-        folder.mkdir(exist_ok=True)
-        earlier = job.tracked("Checking the earlier frames", list(folder.glob("[0-9]*.png")))
-        ours = {path.name for path in earlier if _is_untouched_frame(path)}
-        if taken := next((name for name in names if name not in ours and os.path.lexists(folder / name)), None):
-            raise StoryboarderError(
-                f"{folder / taken} is in the way and is not a frame as exported; move it or choose another folder."
-            )
-        with _staging_folder(folder) as staging:
-            for name, image in zip(names, job.drawn("Drawing frames", job.board.entries, draw), strict=True):
-                image.setText(_SIGNATURE_KEY, _signature(name, image))
-                (staging / name).write_bytes(as_png(image))
-            for name in names:
-                (staging / name).replace(folder / name)
-        for name in ours.difference(names):
-            (folder / name).unlink()
-    except OSError as error:
-        raise cannot_write(folder, reason(error)) from error
-    finally:
-        if created:
-            with suppress(OSError):
-                folder.rmdir()  # This succeeds only if the export failed and left it empty.
-
-
-@contextmanager
-def _staging_folder(folder: Path) -> Iterator[Path]:
-    """A hidden folder to draw into. Any that a killed export left behind is removed first."""
-    for leftover in folder.glob(f"{_STAGING_PREFIX}????????"):
-        with suppress(OSError):
-            if all(path.match("[0-9]*.png") for path in leftover.iterdir()):
-                shutil.rmtree(leftover)
-    # tempfile's folders are private, and on Windows a file keeps those permissions when it is moved out.
-    staging = folder / f"{_STAGING_PREFIX}{secrets.token_hex(4)}"
-    staging.mkdir()
-    try:
-        yield staging
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _label(entry: Entry) -> str:
@@ -125,13 +70,3 @@ def _paint_band(painter: QPainter, band: QRectF, entry: Entry) -> None:
     painter.translate(band.left() + band.height() / 8, band.top() + 0.09 * band.height())
     painter.scale(scale, scale)
     paint_lines(painter, lines, 0, 0)
-
-
-def _signature(name: str, image: QImage) -> str:
-    return f"{name} {zlib.crc32(image.constBits()):08x}"
-
-
-def _is_untouched_frame(path: Path) -> bool:
-    """Whether an export wrote this file as it stands. One that was renamed or painted on belongs to the user."""
-    image = QImage(str(path))
-    return not image.isNull() and image.text(_SIGNATURE_KEY) == _signature(path.name, image)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QImage, QPainter
 
 from storyboarder.export.animatic import ShotPainter
+from storyboarder.export.editing.stills import first_frame
 from storyboarder.export.frames import file_names, frame_of
 from storyboarder.export.job import Job
 from storyboarder.export.pages import Pages
@@ -45,7 +46,7 @@ def of_sheet(job: Job, side: int) -> Proof:
 
 def of_frame(job: Job, index: int, side: int) -> Proof:
     entries = job.board.entries
-    image = frame_of(job, _proof_size(job, side), entries[index], bool(job.options.captions), is_watermarked=True)
+    image = frame_of(job, _proof_size(job, side), entries[index], bool(job.options.captions))
     return Proof(image, f"{file_names(len(entries))[index]} of {len(entries):,}", index, len(entries))
 
 
@@ -53,7 +54,7 @@ def of_cut(job: Job, index: int, side: int, moving: bool) -> Proof:
     """A shot of the animatic if `moving`, and otherwise of a timeline."""
     edit, rate, size = cuts(job.board, job.options.rate), job.options.rate, _proof_size(job, side)
     entry, start = edit[index].entry, edit[index].start
-    image = ShotPainter(job, entry, size).at(0) if moving else frame_of(job, size, entry)
+    image = ShotPainter(job, entry, size).at(0) if moving else first_frame(job, size, entry)
     caption = f"Shot {entry.number} at {timecode(start, rate)} of {timecode(edit[-1].end, rate)}"
     return Proof(image, caption, index, len(edit))
 

@@ -71,9 +71,7 @@ def _shot(job: Job, cut: Cut) -> str:
         _text("p", panel.client_notes.strip(), "notes"),
     ]
     width, height = replace(job, options=replace(job.options, size=None)).frame_size(_STILL_SIDE)
-    as_picture(frame_of(job, (width, height), entry, is_watermarked=True)).save(
-        jpeg := io.BytesIO(), "JPEG", quality=80
-    )
+    as_picture(frame_of(job, (width, height), entry)).save(jpeg := io.BytesIO(), "JPEG", quality=80)
     start, clear = (float((cut.start + n) / job.options.rate) for n in (0, cut.head.length if cut.head else 0))
     return (
         f'<li data-start="{start:.4f}" data-clear="{clear:.4f}"><button type="button">'

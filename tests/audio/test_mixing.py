@@ -5,7 +5,8 @@ from sounds import beeps, heard_in, level, onsets, stored_sound, tone
 from storyboarder.audio.mixing import mix
 from storyboarder.audio.peaks import known_peaks, peaks
 from storyboarder.audio.samples import RATE
-from storyboarder.audio.writing import write_mix, write_sound
+from storyboarder.audio.stored import read
+from storyboarder.audio.writing import write_mix, write_samples
 from storyboarder.board import edits, sound_edits, story_edits
 from storyboarder.board.model import Board
 from storyboarder.board.sound import Sound
@@ -93,7 +94,7 @@ def test_peaks_outline_the_sound_and_are_kept(media):
 @pytest.mark.parametrize("ending", [".wav", ".m4a"])
 def test_a_sound_and_the_mix_are_written(board, media, tmp_path, ending):
     sound = stored_sound(media, "beep", beeps(2, [1]))
-    write_sound(media, sound.key, tmp_path / f"one{ending}")
+    write_samples(read(media, sound.key), tmp_path / f"one{ending}")
     assert write_mix(sound_edits.add(board, sound, "effects", 4), media, tmp_path / f"all{ending}") == []
     one, whole = heard_in(tmp_path / f"one{ending}"), heard_in(tmp_path / f"all{ending}")
     assert onsets(one) + onsets(whole) == pytest.approx([1, 5], abs=0.002)

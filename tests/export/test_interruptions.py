@@ -86,8 +86,9 @@ def test_a_write_that_fails_is_reported_and_harms_nothing(write, tmp_path):
                 print(error)
     """
     run = subprocess.run([sys.executable, "-B", "-c", code, *TARGETS], cwd=tmp_path, capture_output=True, text=True)
+    failed = [tmp_path / "a-frames" if t in ("a.otio", "a.xml", "a.edl") else t.strip("/") for t in TARGETS]
     assert [line.partition(" (")[0] for line in run.stdout.splitlines()] == [
-        f"Cannot write {target.strip('/')}" for target in TARGETS
+        f"Cannot write {name}" for name in failed
     ], run.stderr
     assert contents(tmp_path) == before
 

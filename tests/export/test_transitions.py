@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from PIL import Image, ImageSequence
 
-from exported import COLOURS, timed, watched
+from exported import COLOURS, timed, watched, with_every_transition
 from storyboarder.board.timing_edits import set_transition
 from storyboarder.board.transition import Transition
 from storyboarder.export.options import RATES
@@ -16,14 +16,6 @@ RED, GREEN, BLUE = COLOURS
 
 def mixed(first, second, share):
     return pytest.approx([a + (b - a) * share for a, b in zip(first, second, strict=True)], abs=6)
-
-
-def with_every_transition(board):
-    """Two seconds each: up from black, a dissolve, a fade through black, and down to black."""
-    board = timed(2, 2, 2)(board)
-    for edge, style, length in [(0, "fade", 0.5), (1, "dissolve", 1), (2, "fade", 1), (3, "fade", 0.5)]:
-        board = set_transition(board, edge, Transition(style, length))
-    return board
 
 
 def test_the_video_dissolves_and_fades_and_is_no_longer_for_it(write):

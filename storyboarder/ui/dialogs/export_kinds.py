@@ -61,7 +61,7 @@ class Kind:
         return "export/fps" if choice == "fps" else f"export/{name}-{choice}"
 
 
-_BESIDE = "The numbered frames go in a folder beside it."
+_BESIDE = "Its stills and sound go in a folder beside it."
 _REVIEW = "One HTML file that plays the board in any browser, with its sound. It never has the crew's notes."
 _PAGES = ("paper", "orientation", "per_page", "cover", "marks", "fields")
 KINDS = (
