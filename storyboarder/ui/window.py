@@ -201,7 +201,7 @@ class Window(QMainWindow):
     def _receive(self, data: QMimeData) -> None:
         """Pictures and sounds go on the selected panel, folders into the library, and any other file is opened."""
         paths = drag_data.files_in(data)
-        if self.viewer.tool_name == "overlay" and (graphics := drag_data.picture_files(data)):
+        if self.document.panel and self.viewer.tool_name == "overlay" and (graphics := drag_data.picture_files(data)):
             self.viewer.overlay_editor.add_graphic(graphics[0], self.file_commands.operations)
         elif drag_data.suits_a_panel(data):
             self.frame_placer.drop(self.document.index, data)

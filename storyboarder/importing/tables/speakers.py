@@ -33,7 +33,7 @@ class AudioReader:
             else:
                 shot.notes.append(part.text)
                 shot.supers += find_supers(part.text, is_list=True)
-                if is_sound_cue(part.text):  # It is part of the script, which the client reads too.
+                if is_sound_cue(part.text.upper()):  # It is part of the script, which the client reads too.
                     shot.client_notes.append(part.text)
 
     def _attribute(self, column: Column, text: str, speaker: str) -> Part:
