@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from storyboarder.errors import StoryboarderError
@@ -15,6 +16,7 @@ from storyboarder.export.sheet import WORDS, Sheet, picture_for
 from storyboarder.files import replacing
 from storyboarder.painting.pixels import SMOOTH, as_png
 from storyboarder.progress import Progress
+from storyboarder.render.watermark import paint_watermark
 
 _COLUMN = 2600
 _TEXT = 105
@@ -70,6 +72,9 @@ class ContactSheet:
                 if top < down_to:
                     slots += self.sheet.paint_row(painter, row, top)
                 top += row.height + ROW_GAP
+            if not slots:  # Otherwise each picture has the watermark.
+                whole = QRectF(0, 0, self.width, self.height)
+                paint_watermark(painter, whole, self._job.board.paperwork.watermark, is_on_paper=True)
             if self._changes and top < down_to:
                 self._changes.paint(painter, top)
             pictures = self._job.drawn("Drawing the sheet", slots, lambda slot: picture_for(self._job, slot, scale))

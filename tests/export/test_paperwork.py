@@ -8,6 +8,7 @@ from PIL import Image
 
 from exported import pages
 from storyboarder.board import edits, story_edits
+from storyboarder.board.model import Board
 from storyboarder.board.paperwork import MAX_CREDIT, Paperwork
 from storyboarder.board.revisions import issue
 from storyboarder.export.exporter import SUFFIXES
@@ -89,6 +90,14 @@ def test_the_watermark_is_on_pictures_that_are_passed_on(write, tmp_path, name, 
         return np.asarray(Image.open(tmp_path / file).convert("L"), int)
 
     assert (abs(pixels("") - pixels("Not final")) > 20).sum() > 100
+
+
+def test_a_sheet_with_no_pictures_has_the_watermark_too(write):
+    def sheet(watermark):
+        bare = story_edits.set_text(Board(paperwork=Paperwork(watermark=watermark)), "One.")
+        return write("a.png", change=lambda _: bare, size=640).read_bytes()
+
+    assert sheet("") == sheet("") != sheet("Not final")
 
 
 def test_the_crew_reads_both_notes_once(write):
