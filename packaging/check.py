@@ -24,7 +24,7 @@ from PIL import Image
 from storyboarder import paths
 from storyboarder.board.model import Board
 from storyboarder.board.story_edits import set_text
-from storyboarder.inference import checkpoint, english
+from storyboarder.inference import checkpoint, english, voice_files
 from storyboarder.storage.board_file import save_as
 from storyboarder.storage.media import MediaStore
 
@@ -116,6 +116,14 @@ def check_library(app: App) -> None:
     expect("pictures and a clip are decoded, by a child process, and searched", found == {".png", ".mp4"})
 
 
+def check_voices(app: App) -> None:
+    app.run("export", "board.sbrd", "--voices", "--size", "160", "-o", "spoken.mp4")
+    app.run("export", "board.sbrd", "--audio", "spoken.mp4", "--size", "160", "-o", "scored.mp4")
+    with av.open(str(app.folder / "scored.mp4")) as video:
+        loudest = max(np.abs(frame.to_ndarray()).max() for frame in video.decode(audio=0))
+    expect("a line is spoken, read back as an audio file, and heard in the video", loudest > 0.1)
+
+
 def check_window(app: App) -> None:
     """The window's worker has to find the frames, and autosave has to store them."""
     save_as(set_text(Board(source="sketch"), SCRIPT), MediaStore(), app.folder / "waiting.sbrd")
@@ -171,6 +179,10 @@ def main() -> None:
             shutil.rmtree(app.folder / "home/models", ignore_errors=True)
             (app.folder / "home/models").symlink_to(paths.home("models"))
             check_library(app)
+            if "ljspeech" in voice_files.downloaded():
+                check_voices(app)
+            else:
+                print("NOT CHECKED: the scratch read, which needs a voice; `storyboarder setup --voices` fetches them.")
         else:
             print("NOT CHECKED: the library, which needs the picture model; `storyboarder setup` fetches it.")
         check_window(app)

@@ -34,7 +34,7 @@ for package in ("storyboarder", "font_source_sans_pro", "py3langid", "qtawesome"
 analysis = Analysis(
     ["launch.py"],
     datas=data,
-    hiddenimports=[*collect_submodules("storyboarder"), "qtawesome"],
+    hiddenimports=[*collect_submodules("storyboarder"), "qtawesome", "_cffi_backend"],  # miniaudio's C imports it.
     hookspath=[str(Path(SPECPATH, "hooks"))],
     excludes=UNUSED,
     # These are never imported, but looked for as files.
@@ -71,6 +71,7 @@ if sys.platform == "darwin":
         version=version("storyboarder"),
         info_plist={
             "NSHighResolutionCapable": True,
+            "NSMicrophoneUsageDescription": "Storyboarder records the lines and sounds that you perform.",
             "CFBundleDocumentTypes": [
                 {"CFBundleTypeName": "Storyboard", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [board]}
             ],

@@ -57,8 +57,8 @@ def read_sound(path: Path, media: MediaStore, report: Report = silent) -> Sound:
 
 def _open(file: IO[bytes]) -> InputContainer:
     header, size = file.read(8), file.seek(0, 2)
-    # FFmpeg plays what there is of a WAV that was cut short, and says nothing. Some writers count these 8 bytes in.
-    if header.startswith(b"RIFF") and size < struct.unpack("<I", header[4:].ljust(4, b"\1"))[0] < _UNKNOWN_SIZE:
+    # FFmpeg plays what there is of a WAV that was cut short, and says nothing. Some writers count the header twice.
+    if header.startswith(b"RIFF") and size + 100 < struct.unpack("<I", header[4:].ljust(4, b"\1"))[0] < _UNKNOWN_SIZE:
         raise _Refused(_DAMAGED)
     file.seek(0)
     try:

@@ -6,6 +6,7 @@ Speakers are told apart by `speaker_key`. The clips hold the voices, so there is
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from storyboarder.board.character import character_named, name_key
 from storyboarder.board.model import Board
@@ -117,6 +118,7 @@ def remove_all(board: Board) -> Board:
     return replace(board, clips=tuple(clip for clip in board.clips if not clip.line))
 
 
+@lru_cache(maxsize=20_000)
 def _is_readable(speech: Speech) -> bool:
     return len(_LATIN.findall(speech.spoken)) > len(_OTHER_LETTERS.findall(speech.spoken))
 

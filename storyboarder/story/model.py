@@ -3,6 +3,7 @@
 import re
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 Split = Literal["auto", "sentences", "lines"]
@@ -21,7 +22,7 @@ class Speech:
     text: str
     is_unseen: bool = False  # It is a voice-over, or comes from off screen.
 
-    @property
+    @cached_property
     def spoken(self) -> str:
         """The words that are heard, on one line: no parentheticals, and no directions in square brackets."""
         return " ".join(_DIRECTION.sub(" ", self.text).split())

@@ -43,6 +43,7 @@ from storyboarder.ui.panes.source import SourcePane
 from storyboarder.ui.panes.stage import StagePane
 from storyboarder.ui.panes.story import StoryEditor
 from storyboarder.ui.timeline.pane import TimelinePane
+from storyboarder.ui.timeline.sound_drops import SoundDrops
 from storyboarder.ui.viewer.toolbox import Toolbox
 from storyboarder.ui.viewer.viewer import Viewer
 from storyboarder.ui.views.grid import Grid
@@ -183,6 +184,8 @@ class Window(QMainWindow):
         self.scratch_reader.told.connect(self.status.tell)
         self.frame_placer.sounds_dropped.connect(self.sound_placer.import_files)
         self.sound_placer.placed.connect(self.sound_pane.reveal)
+        self.timeline.editor.clip_picked.connect(self.sound_pane.pick)
+        SoundDrops(self.timeline.view, self.sound_placer)
 
     def _lay_out(self) -> None:
         self.setCentralWidget(self.workspace)

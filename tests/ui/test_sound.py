@@ -2,7 +2,7 @@
 
 import miniaudio
 import pytest
-from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 
 from sounds import stored_sound, tone, write_audio
 from storyboarder.audio import devices
@@ -65,6 +65,15 @@ def test_a_dropped_sound_is_placed_edited_saved_and_undone(director, tmp_path):
     for _ in range(6):
         director.press("Ctrl+Z")
     assert (director.board, is_tab_shown(director)) == (before, False)
+
+
+def test_a_sound_dropped_on_the_timeline_lands_under_the_pointer(director, tmp_path):
+    director.choose("View", "Timeline")
+    view = director.window.timeline.view
+    (data := QMimeData()).setUrls([QUrl.fromLocalFile(write_audio(tmp_path / "Sting.flac", tone(1), "flac"))])
+    director.drop(data, QPointF(view.shown.x_of(3), view.shown.lanes["music"].center().y()), view.viewport())
+    ((clip, start),) = director.board.placed_clips
+    assert (clip.track, start) == ("music", pytest.approx(3, abs=0.05))
 
 
 def test_a_damaged_sound_is_refused_by_name(director, tmp_path):

@@ -25,7 +25,7 @@ _LINE_MARGIN = 3  # A sound is taken for a beat's line if it is within this fact
 
 
 class SoundPlacer(QObject):
-    """Each sound starts with a panel, which is the current one unless it was dropped on another."""
+    """Reads or records a sound off the GUI thread, and adds its clip as one undo step."""
 
     placed = Signal(str)  # It carries the new clip's id.
 
@@ -37,8 +37,13 @@ class SoundPlacer(QObject):
         if path := self._chooser.file(f"Import {track.capitalize()}", "Sound", list(SUFFIXES)):
             self.import_files(self._document.index, [path], track)
 
-    def import_files(self, index: int, paths: Sequence[Path], track: Track | None = None) -> None:
-        """Several go on this panel and those after it. With no `track`, it is guessed."""
+    def import_files(
+        self, index: int, paths: Sequence[Path], track: Track | None = None, start: float | None = None
+    ) -> None:
+        """Several go on this panel and those after it. With no `track`, it is guessed.
+
+        The first starts at `start`, if that is given, and not with its panel.
+        """
         panels, media = self._document.board.panels, self._document.media
         if not panels:
             self._operations.tell("Write a sentence first, then drop the sound on its panel.")
@@ -49,13 +54,14 @@ class SoundPlacer(QObject):
 
             return read_sound(path, media)
 
-        def put(panel_id: str, sound: Sound) -> None:
+        def put(panel_id: str, start: float | None, sound: Sound) -> None:
             if self._document.media is media:  # Otherwise another board has been opened.
-                self._place(panel_id, sound, track)
+                self._place(panel_id, sound, track, start)
 
         for number, path in enumerate(paths, index):
             panel = panels[min(number, len(panels) - 1)]
-            self._operations.run(f"Reading {path.name}…", partial(read, path), partial(put, panel.id))
+            self._operations.run(f"Reading {path.name}…", partial(read, path), partial(put, panel.id, start))
+            start = None
 
     def record(self) -> None:
         from storyboarder.audio.recording import Recorder
@@ -76,12 +82,14 @@ class SoundPlacer(QObject):
 
         def put(take: "Take") -> None:
             if self._document.media is media:
-                self._place(entry.panel.id, take.sound, track, take)
+                self._place(entry.panel.id, take.sound, track, take=take)
 
         if is_kept:
             self._operations.run("Keeping the take…", partial(recorder.keep, media, f"Take, shot {entry.number}"), put)
 
-    def _place(self, panel_id: str, sound: Sound, track: Track | None, take: "Take | None" = None) -> None:
+    def _place(
+        self, panel_id: str, sound: Sound, track: Track | None, start: float | None = None, take: "Take | None" = None
+    ) -> None:
         board = self._document.board
         if not board.panels:
             return
@@ -91,7 +99,8 @@ class SoundPlacer(QObject):
         holds_beat = chosen == "dialogue" and (is_line or take is not None)
 
         def edit(board: Board) -> Board:
-            board = sound_edits.add(board, sound, chosen, board.starts[index] + LEAD_IN * holds_beat, holds_beat)
+            with_panel = board.starts[index] + (LEAD_IN if holds_beat else 0)
+            board = sound_edits.add(board, sound, chosen, with_panel if start is None else start, holds_beat)
             if take and holds_beat:
                 board = sound_edits.set_trims(board, board.clips[-1].id, take.head, take.tail)
                 board = sound_edits.level(board, board.clips[-1].id, take.gain)

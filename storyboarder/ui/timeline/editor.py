@@ -16,6 +16,7 @@ class TimelineEditor(QObject):
     """Keeps which clip is picked and the drag that is under way. A drag reaches the board only when it ends."""
 
     changed = Signal()
+    clip_picked = Signal(object)  # It carries the clip's id, or None.
 
     def __init__(self, document: Document, player: Player, parent: QObject):
         super().__init__(parent)
@@ -47,6 +48,7 @@ class TimelineEditor(QObject):
 
     def pick(self, clip_id: str | None) -> None:
         self._clip_id = clip_id
+        self.clip_picked.emit(clip_id)
         self.changed.emit()
 
     def seek(self, seconds: float) -> None:

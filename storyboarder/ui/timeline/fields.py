@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from storyboarder.board import sound_edits
 from storyboarder.board.model import Board
@@ -16,28 +15,9 @@ from storyboarder.board.transition import LONGEST_TRANSITION, Style, Transition
 from storyboarder.ui.theme import label
 from storyboarder.ui.timeline.editor import TimelineEditor
 from storyboarder.ui.widgets.choice import Choice
-from storyboarder.ui.widgets.fields import BoardUndoKeys
+from storyboarder.ui.widgets.number import NumberField
 
 _STYLES: dict[Style | None, str] = {None: "Cut", "dissolve": "Dissolve", "fade": "Fade"}
-
-
-class _Number(QDoubleSpinBox):
-    """`on_change` hears only the user, once they have finished typing."""
-
-    def __init__(self, name: str, unit: str, limits: tuple[float, float], on_change: Callable[[float], None]):
-        super().__init__(suffix=f" {unit}", decimals=1, singleStep=0.1 if unit == "s" else 1)
-        self.setKeyboardTracking(False)
-        self.setAccessibleName(name)
-        self.setRange(*limits)
-        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.setFixedWidth(62)
-        self.installEventFilter(BoardUndoKeys(self))
-        self.valueChanged.connect(on_change)
-
-    def show_value(self, value: float) -> None:
-        if round(value, 1) != self.value():  # Otherwise the user may be typing in it.
-            with QSignalBlocker(self):
-                self.setValue(value)
 
 
 class TransitionFields(QWidget):
@@ -48,7 +28,7 @@ class TransitionFields(QWidget):
         super().__init__()
         self._editor, self._side = editor, side
         self.style_choice = Choice(f"Transition {name.lower()}", _STYLES, self._set_style)
-        self.length = _Number(
+        self.length = NumberField(
             f"Length of the transition {name.lower()}", "s", (SHORTEST, LONGEST_TRANSITION), self._set_length
         )
         _fill(self, label(name, "soft"), self.style_choice, self.length)
@@ -81,9 +61,11 @@ class ClipFields(QWidget):
     def __init__(self, editor: TimelineEditor):
         super().__init__()
         self._editor = editor
-        self.level = _Number("Level", "dB", (QUIETEST, LOUDEST), partial(self._set, "Level", sound_edits.level, "gain"))
+        self.level = NumberField(
+            "Level", "dB", (QUIETEST, LOUDEST), partial(self._set, "Level", sound_edits.level, "gain")
+        )
         self.fade_in, self.fade_out = (
-            _Number(name, "s", (0, FURTHEST), partial(self._set, "Fade Sound", sound_edits.fade, argument))
+            NumberField(name, "s", (0, FURTHEST), partial(self._set, "Fade Sound", sound_edits.fade, argument))
             for name, argument in (("Fade in", "fade_in"), ("Fade out", "fade_out"))
         )
         fields = (self.level, self.fade_in, self.fade_out)
