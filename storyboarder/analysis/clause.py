@@ -31,6 +31,7 @@ class Clause:
     auxiliaries: list[str] = field(default_factory=list)
     is_denied: bool = False
     is_unreal: bool = False  # It is thought, reported, wished for or long past.
+    is_perfect: bool = False  # As in "has come" and "had sat".
     is_reason: bool = False  # It follows "to", "as" or the like, so it is not the sentence's main event.
 
     @property
@@ -40,6 +41,11 @@ class Clause:
     @property
     def is_copula(self) -> bool:
         return self.verb is None
+
+    @property
+    def is_participle(self) -> bool:
+        """It only adds to another clause, as "leaning on a stick" does."""
+        return self.verb is not None and self.verb.lower.endswith("ing") and not self.auxiliaries
 
     @property
     def is_passive(self) -> bool:

@@ -1,7 +1,7 @@
 """Finds who does what in a sentence: one clause for each verb, with its subjects, objects and prepositions."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 
 from storyboarder.analysis.clause import Clause, Complement
 from storyboarder.analysis.lexicon import (
@@ -12,6 +12,7 @@ from storyboarder.analysis.lexicon import (
     pose_phrases,
     verb_words,
 )
+from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.phrases import Chunk, chunks_of, names_an_animal
 from storyboarder.analysis.words import MODALS, PARTICLES, Word, phrase_ending
@@ -22,6 +23,7 @@ _CARRYING_OUT = frozenset(
     "start begin try continue manage struggle stop keep go come turn run rush hurry kneel bend crouch sit stand "
     "lean reach stoop pause move step rise help".split()
 )
+_LONG_PAST = frozenset("once always ever ago before earlier yesterday often twice year month week since".split())
 _THINKING = frozenset(
     "think dream imagine remember recall wish hope want wonder believe know suppose suspect expect fear forget plan "
     "intend hear realise realize pretend refuse consider learn picture need mean".split()
@@ -41,6 +43,16 @@ def _turn_round(clause: Clause, before: Clause) -> None:
         if people and (not clause.subjects[0].owner or clause.subjects[0].is_body_part):
             clause.subjects[0].article = "the"
             clause.subjects, clause.objects = people[:1], clause.subjects[:1]
+
+
+def _has_lasting_result(clause: Clause) -> bool:
+    """Someone who "has sat down" is sitting, and someone who "had gone" is gone. The rest is over and done with."""
+    meaning = meaning_of(clause)
+    said = {*clause.particles, *(form for noun in clause.nouns() for form in noun.head.noun_forms)}
+    is_a_move = meaning.pose in ("stand", "sit", "lie", "kneel", "crouch", "sleep", "sprawl", "fall")
+    is_a_move |= bool(meaning.acts & {"enter", "exit"}) or (meaning.pose == "walk" and not clause.complements)
+    is_ongoing = clause.verb is not None and clause.verb.lower.endswith("ing") and not clause.after("for")
+    return (is_a_move or is_ongoing) and not clause.is_copula and said.isdisjoint(_LONG_PAST)
 
 
 class _ClauseFinder:
@@ -67,12 +79,15 @@ class _ClauseFinder:
                 self._noun(at, chunk.noun)
             elif chunk.kind in ("verb", "auxiliary"):
                 self._verb(at, chunk)
-            elif chunk.kind == "denial" and self._kind(at + 1) != "verb":
-                self._clause.is_denied |= chunk.word.lower not in ("almost", "nearly")
+            elif chunk.kind == "denial" and self._kind(self._after(at)) != "verb":
+                is_afterthought = self._has_predicate and self._kind(at - 1) == "comma"
+                self._clause.is_denied |= chunk.word.lower not in ("almost", "nearly") and not is_afterthought
             elif chunk.kind == "adverb" or (chunk.kind == "preposition" and self._is_particle(at)):
                 self._clause.particles.append(chunk.word.lower)
             elif chunk.kind == "subordinator":
                 self._subordinate(at, chunk.word.lower)
+        for clause in self._clauses:
+            clause.is_unreal |= clause.is_perfect and not _has_lasting_result(clause)
         for before, clause in pairwise(self._clauses):
             _turn_round(clause, before)
         for clause, following in zip(self._clauses[-2::-1], self._clauses[:0:-1], strict=True):
@@ -95,14 +110,21 @@ class _ClauseFinder:
             if preposition in ("after", "before") and self._kind(at + 1) == "verb" and noun.is_person:
                 self._start([noun])
             else:
-                host = self._last_noun if self._kind(before - 1) == "noun" or not self._has_predicate else None
+                is_hosted = self._kind(before - 1) == "noun" or not self._has_predicate
+                is_hosted |= self._kind(self._before(before)) == "noun" and self._last_noun in clause.remarks
+                host = self._last_noun if is_hosted else None
                 clause.complements.append(Complement(preposition, noun, host))
                 self._last = preposition
         elif not self._has_predicate:
             self._noun_before_verb(at, noun, kind)
+        elif kind == "noun" and self._opens_an_aside(at, noun):
+            self._clauses.append(Clause([noun], is_unreal=True))
+            self._last = []
         elif self._is_new_subject(at, noun, kind):
             self._start([noun], is_unreal=kind not in ("comma", "and") and self._opens_a_thought())
         elif kind == "comma" and not (self._is_in_list(at) and self._kind(before - 1) == "noun"):
+            clause.remarks.append(noun)
+        elif kind == "noun" and self._last_noun in clause.remarks:  # As in "Ann waits, her gun ready".
             clause.remarks.append(noun)
         elif kind in ("and", "comma") and isinstance(self._last, str):
             clause.complements.append(Complement(self._last, noun, None))
@@ -118,11 +140,28 @@ class _ClauseFinder:
             clause.complements.append(Complement(self._last, noun, clause.complements[-1].host))
         elif clause.subjects and is_adjective:
             clause.remarks.append(noun)
+        elif clause.subjects and link == "comma" and clause.subjects[-1].is_person and not noun.is_person:
+            clause.remarks.append(noun)  # As in "Ann, a gun in her hand, waits".
+        elif noun.is_person and link == "comma" and clause.complements and self._is_only_an_opening():
+            clause.subjects, clause.remarks = [noun], [*clause.subjects, *clause.remarks]
         elif clause.subjects and link != "and" and noun.is_person and not self._is_in_list(at):
             self._start([noun])  # What came before was a fragment, as in "That night, she runs".
         else:
             clause.subjects.append(noun)
             self._last = clause.subjects
+
+    def _is_only_an_opening(self) -> bool:
+        """Whether the clause so far is like "Torch in hand", which describes the subject that follows it."""
+        clause = self._clause
+        is_of_a_thing = bool(clause.subjects) and not any(noun.is_person for noun in clause.subjects)
+        return is_of_a_thing and clause.complements[-1].noun.is_body_part
+
+    def _opens_an_aside(self, at: int, noun: NounPhrase) -> bool:
+        """As in "sits at the wheel his father built"."""
+        host = self._last_noun
+        is_past = self._kind(at + 1) in ("verb", "auxiliary") and self._chunks[at + 1].word.tag in ("VBD", "VBN")
+        is_of_a_thing = host is not None and bool(host.article) and not host.is_person
+        return noun.is_person and is_past and is_of_a_thing and not self._clause.is_reason
 
     def _verb(self, at: int, chunk: Chunk) -> None:
         before = self._before(at)
@@ -137,10 +176,10 @@ class _ClauseFinder:
         clause.is_denied |= any(other.kind == "denial" for other in between)
         if chunk.kind == "auxiliary":
             clause.auxiliaries.append(word.lower)
-            clause.is_unreal |= word.lower in MODALS - {"can", "ca", "could"} or word.lower == "had"
+            clause.is_unreal |= word.lower in MODALS - {"can", "ca", "could"}
+            clause.is_perfect |= word.lower in ("had", "has", "have", "'ve")
         else:
             clause.verb = word
-            clause.is_unreal |= not word.lower.endswith("ing") and bool({"has", "'ve"} & set(clause.auxiliaries))
         self._last = []
 
     def _first_verb(self, before: int, word: Word) -> None:
@@ -185,6 +224,10 @@ class _ClauseFinder:
             subjects = [other for other in previous.objects if other.is_person] or subjects  # "It is Ann, waving."
         elif kind == "comma" and not is_participle:
             subjects = self._main or subjects
+        elif (
+            kind == "and" and len(word.forms) > 1 and not is_participle and previous.verb and previous.verb.tag == "VB"
+        ):
+            subjects = self._main or subjects  # As in "watches him go and sighs".
         is_unreal = previous.is_unreal and kind != "comma" and (kind != "and" or not previous.auxiliaries)
         if kind in ("preposition", "verb", "noun"):
             is_unreal |= not _THINKING.isdisjoint(previous.verb_forms) or (previous.is_denied and not is_perceived)
@@ -194,7 +237,8 @@ class _ClauseFinder:
             is_unreal |= kind == "preposition" and self._chunks[before].word.lower in ("without", "of", "about", "like")
         if is_infinitive and "going" in previous.verb_forms:
             previous.is_unreal = is_unreal = True
-        self._clauses.append(Clause(subjects, is_unreal=is_unreal, is_reason=kind == "who"))
+        is_perfect = previous.is_perfect and kind != "comma" and (kind != "and" or word.tag != "VBZ")
+        self._clauses.append(Clause(subjects, is_unreal=is_unreal, is_perfect=is_perfect, is_reason=kind == "who"))
         if kind == "and" and previous.is_passive and is_participle and not word.lower.endswith("ing"):
             self._clause.auxiliaries = list(previous.auxiliaries)
 
@@ -264,7 +308,9 @@ class _ClauseFinder:
         is_participle = self._kind(at + 1) == "verb" and self._chunks[at + 1].word.lower.endswith(("ing", "ed"))
         if noun.role:
             return not noun.head.is_plural and (is_closed or is_participle or bool(noun.owner))
-        return is_closed and not self._has_predicate and noun.article in ("a", "an")
+        is_a_thing = phrase_ending(noun.words, piece_phrases()) is not None and not names_an_animal(noun.words)
+        is_set_off = self._kind(at + 1) == "comma" and noun.article == "the"
+        return (is_closed and noun.article in ("a", "an") or is_set_off) and not (self._has_predicate or is_a_thing)
 
     def _is_in_list(self, at: int) -> bool:
         following = at + 1
@@ -282,14 +328,20 @@ class _ClauseFinder:
         phrases = [f"{form} {word}" for form in verb.forms]
         acts = {act for phrase in phrases for act in act_phrases().get(phrase, ())}
         is_listed = any(phrase in contact_phrases() or phrase in verb_words().idioms for phrase in phrases)
+        is_fetching = word == "in" and not {"bring", "carry", "wheel", "drag"}.isdisjoint(verb.forms)
+        is_fetching |= word == "on" and not {"switch", "turn", "flick", "click"}.isdisjoint(verb.forms)
         if word in ("on", "in", "around", "over", "through") and not acts & {"wear", "give"}:
-            return False
+            return is_fetching
         is_moving = any(pose_phrases().get(form) in ("walk", "run", "climb") for form in verb.forms)
         return is_listed or bool(acts - {"enter", "exit", "look"}) or (word in ("away", "back") and not is_moving)
 
     def _before(self, at: int) -> int:
         """The index of the chunk before, passing over adverbs and denials."""
         return next((n for n in range(at - 1, -1, -1) if self._kind(n) not in ("adverb", "denial")), -1)
+
+    def _after(self, at: int) -> int:
+        """The index of the next chunk that is not an adverb."""
+        return next(n for n in count(at + 1) if self._kind(n) != "adverb")
 
     def _kind(self, at: int) -> str:
         return self._chunks[at].kind if 0 <= at < len(self._chunks) else ""

@@ -83,7 +83,8 @@ class PeopleWords:
     looks: dict[str, dict[str, Phrases]]
     features: dict[str, Phrases]
     hair_colours: dict[str, str]
-    names: dict[Literal["woman", "man"], str]
+    owners: dict[str, Phrases]
+    synonyms: dict[str, Phrases]
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,8 @@ class VerbWords:
     idioms: Phrases
     vague: Phrases
     impersonal: Phrases
+    adverbials: Phrases
+    attitudes: dict[str, Phrases]
     poses: dict[str, Phrases]
     contacts: dict[str, Phrases]
     acts: dict[Act, Phrases]
@@ -160,7 +163,8 @@ def roles() -> dict[str, Role]:
 
 @functools.cache
 def first_names() -> dict[str, Literal["woman", "man"]]:
-    return {name: build for build, names in people_words().names.items() for name in names.split()}
+    lists = read_design(_FOLDER / "names.toml", TypeAdapter(dict[Literal["woman", "man"], str]))
+    return {name: build for build, names in lists.items() for name in names.split()}
 
 
 @functools.cache
@@ -203,6 +207,11 @@ def pose_phrases() -> dict[str, str]:
     taken = ours.vague.union(*ours.acts.values(), *ours.contacts.values())
     table = {phrase: name for phrase, name in table.items() if phrase not in taken}
     return table | by_phrase({name: phrases for name, phrases in ours.poses.items() if name in poses()})
+
+
+@functools.cache
+def attitude_phrases() -> dict[str, str]:
+    return by_phrase(verb_words().attitudes)
 
 
 @functools.cache

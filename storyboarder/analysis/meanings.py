@@ -8,6 +8,7 @@ from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import (
     Act,
     act_phrases,
+    attitude_phrases,
     by_phrase,
     contact_phrases,
     pose_phrases,
@@ -21,6 +22,9 @@ from storyboarder.stage.staging import Expression
 Value = TypeVar("Value")
 _FEELINGS_AS_VERBS_ONLY = frozenset("wave miss love beam bark swallow gulp freeze narrow faint cheer hiss nap".split())
 
+_PATHS = ("across", "along", "through", "toward", "towards", "past", "up", "down", "into", "out of", "away from")
+_WAYS = frozenset("along past uphill downhill upstairs downstairs indoors onward onwards ashore".split())
+
 
 class Meaning(NamedTuple):
     """What the lexicon says of a clause. Whether it applies depends on who and what the clause's nouns are."""
@@ -33,6 +37,7 @@ class Meaning(NamedTuple):
     act_phrase: str = ""
     expression: Expression | None = None
     is_idiom: bool = False
+    attitude: str | None = None  # The pose that an expression such as "on her knees" gives, whatever the verb.
 
 
 def meaning_of(clause: Clause) -> Meaning:
@@ -47,8 +52,19 @@ def meaning_of(clause: Clause) -> Meaning:
     described = [word for noun in nouns if _may_show_feeling(noun, clause) for word in noun.words]
     adverbs = [Word(particle, (particle,)) for particle in clause.particles]
     expression = feeling or expression_in([*described, *adverbs], with_verbs=False)
+    attitude = _first(clause.particles, attitude_phrases())[1]
+    if idiom is None and not (pose or contact or acts or feeling) and _follows_a_path(clause, phrases):
+        pose = "walk"
     return Meaning(
-        pose, pose_phrase, contact, contact_phrase, acts or frozenset(), act_phrase, expression, idiom is not None
+        pose,
+        pose_phrase,
+        contact,
+        contact_phrase,
+        acts or frozenset(),
+        act_phrase,
+        expression,
+        idiom is not None,
+        attitude,
     )
 
 
@@ -64,6 +80,14 @@ def _expression_phrases() -> dict[str, Expression]:
     return cast(
         dict[str, Expression], by_phrase({str(name): words for name, words in vocabulary().expressions.items()})
     )
+
+
+def _follows_a_path(clause: Clause, phrases: Sequence[str]) -> bool:
+    """English makes a verb of motion out of almost any verb, as in "she squelches across the field"."""
+    is_known = clause.is_copula or clause.is_passive or not verb_words().vague.isdisjoint(phrases)
+    has_object = any(noun.article or noun.owner or noun.is_person for noun in clause.objects)
+    paths = [noun for noun in clause.after(*_PATHS) if not noun.is_body_part and not noun.pronoun]
+    return not (is_known or has_object) and bool(paths or not _WAYS.isdisjoint(clause.particles))
 
 
 def _may_show_feeling(noun: NounPhrase, clause: Clause) -> bool:

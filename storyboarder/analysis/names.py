@@ -21,7 +21,7 @@ from storyboarder.analysis.words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, M
 
 _BEFORE_A_PLACE = frozenset("in into at to from of on across through near outside inside around over toward".split())
 _BEFORE_A_PERSON = frozenset("with beside behind opposite named called".split())
-_WOMENS_ENDINGS = ("a", "ie", "ine", "elle", "ette", "iel", "een", "lyn", "beth")
+_WOMENS_ENDINGS = ("a", "ie", "ine", "nne", "elle", "ette", "ise", "iel", "een", "lyn", "beth", "ude", "rid")
 _AGE = re.compile(r"\W*(?:age[ds]? |early |mid[ -]?|late |about )?\d\d?(?:'?s)?\b", re.IGNORECASE)
 _NO_WORD = Word(".", (".",))
 
@@ -121,10 +121,12 @@ def _is_name(words: Sequence[Word], start: int, end: int, known: Collection[str]
         return has_age and len(run) == 1
     if first.lower in first_names():
         is_month = first.lower in ("june", "april") and before.lower in ("in", "of", "since", "until", "last", "next")
-        return not is_month and (start > 0 or has_age or not _is_known_noun(first.lower) or _acts(after))
+        return not is_month and (start > 0 or has_age or not _is_known_noun(first.lower) or _is_verb(after[0]))
     if len(run) > 1 and run[1].lower in {*known, *first_names(), *people_words().titles} and not has_age:
         return False  # The name starts later, as in "Poor Tom".
-    return has_age or _is_new_name(run, before, after)
+    is_in_apposition = before.text == "," and start > 1 and words[start - 2].lower in roles()
+    is_in_apposition &= after[0].is_punctuation and not _is_known_noun(run[-1].lower)
+    return has_age or is_in_apposition or _is_new_name(run, before, after)
 
 
 def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bool:
@@ -133,7 +135,7 @@ def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bo
     if first.tag[:2] in ("RB", "VB", "JJ") and first.is_in_dictionary and not (_acts(after) or last.aside):
         return False
     if before.lower in roles() or before.lower in ("named", "called"):
-        return not (first.text.isupper() and first.is_in_dictionary)
+        return not (first.text.isupper() and first.is_in_dictionary) or before.lower in ("named", "called")
     is_described = after[0].text == "," and after[1].lower in ("a", "an", "his", "her", "the")
     if (is_described and any(word.lower in roles() for word in after[2:])) or any(
         word in roles() for word in re.findall(r"\w+", last.aside.lower())
@@ -156,8 +158,14 @@ def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bo
     if _acts(after) and before.lower not in _BEFORE_A_PLACE:
         return is_unusual or first.tag[:2] in ("", "NN") or first.text.isupper()
     if before.lower in _BEFORE_A_PLACE:
+        if before.lower in ("to", "at", "toward", "over", "on") and last.is_in_dictionary is False and len(run) == 1:
+            return first.text.isupper() or after[0].lower == "'s"
         return after[0].lower == "'s" and after[1].lower in vocabulary().body
     if _is_verb(after[0]) and after[0].lower not in AUXILIARIES and first.tag in ("", "NNP") and first.text.istitle():
+        return True
+    # Only a name or a mass noun can be a subject with no article, and the common mass nouns are listed.
+    is_subject = after[0].tag in ("VBZ", "VBD") or after[0].may_be_present_tense or is_described
+    if is_subject and first.tag == "NNP" and not last.lower.endswith(("ing", "ness", "tion")):
         return True
     is_set_off = before.text == "," and after[0].is_punctuation and first.is_in_dictionary is False
     is_dealt_with = is_set_off or before.lower in _BEFORE_A_PERSON or _takes_a_person(before) or before.is_name

@@ -59,7 +59,8 @@ class NounPhrase:
 
     @property
     def is_person(self) -> bool:
-        return bool(self.name or self.role or self.pronoun not in ("", "it", "its", "itself"))
+        is_named = self.name or any(other.name for other in self.descriptions)
+        return bool(is_named or self.role or self.pronoun not in ("", "it", "its", "itself"))
 
     @property
     def is_body_part(self) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from storyboarder.analysis import words as kinds
+from storyboarder.analysis.fixed_expressions import fixed_expression
 from storyboarder.analysis.lexicon import (
     known_verbs,
     piece_phrases,
@@ -20,16 +21,8 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.words import Word, phrase_ending
 
 Kind = Literal["noun", "verb", "auxiliary", "denial", "preposition", "adverb", "comma", "and", "subordinator", "who"]
-_LONG_PREPOSITIONS = {
-    ("in", "front", "of"): "opposite",
-    ("on", "top", "of"): "on",
-    ("across", "from"): "opposite",
-    ("next", "to"): "beside",
-    ("close", "to"): "beside",
-    ("out", "of"): "out of",
-    ("away", "from"): "away from",
-    ("instead", "of"): "without",
-}
+_LETTING = frozenset("fall drop go slip slide".split())  # As in "lets the gun fall".
+_DEGREES = frozenset("right straight directly close far high deep well flat hard halfway".split())  # As in "far below".
 _SUBJECT_PRONOUNS = frozenset("i we you he she they it who someone somebody everyone everybody nobody".split())
 _ALSO_NOUNS = frozenset("wave step light hand eye face head shot drink smoke fire rise fall cheer scream".split())
 
@@ -58,12 +51,11 @@ class _Chunker:
     def chunks(self) -> list[Chunk]:
         at = 0
         while at < len(self._words) - 2:
-            coming = tuple(word.lower for word in self._words[at : at + 3])
-            if long := next((key for key in (coming, coming[:2]) if key in _LONG_PREPOSITIONS), None):
-                self._add("preposition", Word(_LONG_PREPOSITIONS[long], (_LONG_PREPOSITIONS[long],)))
+            if fixed := fixed_expression(self._words, at):
+                self._add(fixed.kind, fixed.word)
             else:
                 self._take(at)
-            at += len(long) if long else 1
+            at += fixed.length if fixed else 1
         self._close()
         return _with_portions_joined(self._chunks)
 
@@ -93,6 +85,10 @@ class _Chunker:
             self._open = NounPhrase(article=lower)
         elif lower in ("back", "home", "can", "will", "past") and (is_awaiting_noun or self._ends_compound(word)):
             self._extend(word)
+        elif lower == "back" and self._last_word() == "to" and following.lower in kinds.PARTICLES:
+            self._add("verb", word)
+        elif (lower in _LETTING and self._is_letting()) or (self._is_degree(word, following) and not is_awaiting_noun):
+            self._add("adverb", word)
         elif kind := self._function_kind(word, following):
             if not (kind == "adverb" and is_awaiting_noun):
                 self._add(kind, word)
@@ -123,8 +119,19 @@ class _Chunker:
         is_adverb = lower.endswith("ly") and word.tag in ("", "RB") and not _is_listed_noun([word]) and len(lower) > 5
         return next((kind for words, kind in listed if lower in words), "adverb" if is_adverb else None)
 
+    def _is_letting(self) -> bool:
+        verb = next((chunk.word for chunk in reversed(self._chunks) if chunk.kind in ("verb", "and", "comma")), None)
+        return verb is not None and "let" in verb.forms
+
+    def _is_degree(self, word: Word, following: Word) -> bool:
+        is_adjective = self._open is not None and bool(self._open.words) and self._open.head.tag == "JJ"
+        is_before_place = following.lower in kinds.PREPOSITIONS - {"of"}
+        return word.lower in _DEGREES and is_before_place and word.tag[:2] != "VB" and not is_adjective
+
     def _is_verb(self, word: Word, following: Word) -> bool:
         is_known, is_tagged = not known_verbs().isdisjoint(word.forms), word.tag.startswith("VB")
+        is_thing = _is_listed_noun([word]) or not vocabulary().body.isdisjoint(word.noun_forms)
+        is_known |= word.may_be_present_tense and not is_thing and bool(self._chunks)
         is_inflected, is_participle = (
             len(word.forms) > 1,
             word.lower.endswith(("ing", "ed", "wn")) and len(word.forms) > 1,
@@ -159,6 +166,10 @@ class _Chunker:
         is_tagged, is_inflected = word.tag.startswith("VB"), len(word.forms) > 1
         if _is_listed_compound([head, word]) and not head.is_name:
             return False
+        if word.may_be_present_tense and self._awaits_verb(phrase, word, following):
+            return True
+        if head.tag in ("VBN", "VBD") and not (phrase.name or phrase.role or _is_listed_noun([head])):
+            return False  # As in "his cracked hands".
         if phrase.name or phrase.role:
             if phrase.role and not (phrase.name or is_inflected or head.is_plural or self._last_kind() == "and"):
                 return is_tagged and self._last_kind() != "preposition"  # As in "the passenger seat".
@@ -174,6 +185,19 @@ class _Chunker:
         is_modifier = head.lower in vocabulary().colours or head.lower in vocabulary().numbers
         is_in_subject = not self._has_verb and self._last_kind() != "preposition"
         return is_known and agrees and is_in_subject and not (is_before_verb or is_modifier)
+
+    def _awaits_verb(self, phrase: NounPhrase, word: Word, following: Word) -> bool:
+        """Whether the phrase is a whole subject in the singular, so that a word in -s is its verb."""
+        head = phrase.head
+        is_noun = head.is_name or _is_listed_noun(phrase.words) or phrase.is_body_part or head.tag in ("NN", "NNP")
+        if self._has_verb or head.is_plural or not is_noun or following.lower in kinds.AUXILIARIES | {"of"}:
+            return False
+        if head.is_name or phrase.article in ("a", "an"):  # Neither goes with a plural.
+            return following.tag != "VBZ"
+        is_ended = following.is_punctuation or following.is_name or following.lower in kinds.FUNCTION_WORDS
+        has_object = following.lower in kinds.ARTICLES | kinds.POSSESSIVES
+        is_subject = self._last_kind() != "preposition" and bool(phrase.article or phrase.owner)
+        return is_subject and (has_object or ((is_ended or following.tag == "RB") and not _is_listed_noun([word])))
 
     def _apostrophe(self, word: Word, following: Word) -> None:
         """It is "is" in "Tom's running", and marks an owner in "Tom's dog"."""
@@ -208,7 +232,7 @@ class _Chunker:
         if self._open.name:
             return not self._open.article
         is_trailing = word.tag in ("JJ", "RB") and following.tag[:2] not in ("NN", "JJ") and not _is_listed_noun([word])
-        return is_trailing and self._open.head.tag[:2] == "NN"
+        return is_trailing and (self._open.head.tag[:2] == "NN" or _is_listed_noun(self._open.words))
 
     def _ends_compound(self, word: Word) -> bool:
         return bool(self._open and self._open.words and _is_listed_compound([self._open.head, word]))
@@ -218,7 +242,8 @@ class _Chunker:
         phrase = self._open
         if not (phrase and phrase.words and (phrase.article or phrase.owner)) or _is_listed_noun(phrase.words):
             return False
-        return phrase.head.tag in ("JJ", "VBN") and following.lower not in kinds.FUNCTION_WORDS
+        is_verb = following.tag in ("VBG", "VBZ")
+        return phrase.head.tag in ("JJ", "VBN") and following.lower not in kinds.FUNCTION_WORDS and not is_verb
 
     def _extend(self, word: Word) -> None:
         self._open = self._open or NounPhrase()
@@ -237,6 +262,9 @@ class _Chunker:
         self._chunks.append(Chunk(kind, word, noun))
         if kind in ("verb", "auxiliary", "comma", "and", "subordinator"):
             self._has_verb = kind in ("verb", "auxiliary")
+
+    def _last_word(self) -> str:
+        return self._chunks[-1].word.lower if self._chunks and not self._open else ""
 
     def _last_kind(self) -> Kind | None:
         return self._chunks[-1].kind if self._chunks else None

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from storyboarder.analysis.lexicon import first_names, people_words, vocabulary
 from storyboarder.inference.english import LONGEST
@@ -35,7 +35,8 @@ DENIALS = frozenset("not n't never cannot almost nearly".split())
 ADVERBS = frozenset(
     "just still now again also too very already even only here there soon later once twice always finally together "
     "alone home forward forwards ahead aside apart upright meanwhile today tonight yesterday quite rather ever "
-    "yet nearby overboard".split()
+    "yet nearby overboard backward backwards sideways uphill downhill upstairs downstairs indoors outdoors onward "
+    "onwards upward upwards downward downwards aloft ashore astride headlong perhaps somehow anyway".split()
 )
 FUNCTION_WORDS = frozenset().union(
     POSSESSIVES, ARTICLES, PRONOUNS, REFLEXIVES, PARTICLES, PREPOSITIONS, CONJUNCTIONS, SUBORDINATORS, RELATIVES
@@ -62,6 +63,7 @@ class Word:
     forms: tuple[str, ...]  # Itself in lower case, then what it may be an inflection of. Hyphens become spaces.
     tag: str = ""  # spaCy's Penn Treebank tag, such as "VBZ". It is often wrong about a script's short sentences.
     is_in_dictionary: bool | None = None  # None without spaCy, whose dictionary it is.
+    may_be_verb: bool = False  # By that dictionary.
     aside: str = ""  # What follows it in brackets.
     is_name: bool = False
 
@@ -75,6 +77,11 @@ class Word:
         return self.lower == "people" or (is_inflected and not self.lower.endswith(("ss", "us")))
 
     @property
+    def may_be_present_tense(self) -> bool:
+        """Whether it could be a verb like "runs", which spaCy often takes for a plural."""
+        return self.may_be_verb and self.is_plural and self.lower.endswith("s")
+
+    @property
     def noun_forms(self) -> tuple[str, ...]:
         """A "painting" is not paint, and "parked" is no park."""
         return self.forms if self.is_plural else self.forms[:1]
@@ -85,6 +92,13 @@ class Word:
 
 
 Sentence = tuple[Word, ...]
+
+
+class _Dictionary(NamedTuple):
+    """The English words that spaCy's lemmatiser knows."""
+
+    words: frozenset[str]
+    verbs: frozenset[str]
 
 
 def sentences_of(text: str, pipeline: "Language | None") -> tuple[Sentence, ...]:
@@ -140,11 +154,10 @@ def _parsed(pipeline: "Language | None") -> dict[str, tuple[Sentence, ...]]:
 
 
 @functools.cache
-def _dictionary(pipeline: "Language") -> frozenset[str]:
-    """The English words that spaCy's lemmatiser knows."""
+def _dictionary(pipeline: "Language") -> _Dictionary:
     lookups = getattr(dict(pipeline.pipeline).get("lemmatizer"), "lookups", None)
     index = lookups.get_table("lemma_index", {}) if lookups else {}
-    return frozenset(word for words in index.values() for word in words)
+    return _Dictionary(frozenset(word for words in index.values() for word in words), frozenset(index.get("verb", ())))
 
 
 def _split(text: str) -> list[Word]:
@@ -169,7 +182,7 @@ def _for_spacy(word: Word) -> str:
     return word.text.title() if is_name else word.text.lower()
 
 
-def _tagged(words: Sequence[Word], tokens: Iterable["Token"], dictionary: frozenset[str]) -> list[Word]:
+def _tagged(words: Sequence[Word], tokens: Iterable["Token"], dictionary: _Dictionary) -> list[Word]:
     by_end = {token.idx + len(token): token for token in tokens}
     tagged, end = [], -1
     for word in words:
@@ -177,8 +190,16 @@ def _tagged(words: Sequence[Word], tokens: Iterable["Token"], dictionary: frozen
         token = by_end.get(end)
         lemma = [token.lemma_.lower()] if token and len(token) == len(word.text) and token.tag_[:1] in "NV" else []
         forms = tuple(dict.fromkeys([word.lower, *filter(None, lemma), *word.forms]))
-        is_listed = any(form.split()[-1] in dictionary for form in forms if form.strip()) if dictionary else None
-        tagged.append(replace(word, forms=forms, tag=token.tag_ if token else "", is_in_dictionary=is_listed))
+        is_listed = any(form.split()[-1] in dictionary.words for form in forms if form.strip())
+        tagged.append(
+            replace(
+                word,
+                forms=forms,
+                tag=token.tag_ if token else "",
+                is_in_dictionary=is_listed if dictionary.words else None,
+                may_be_verb=not dictionary.verbs.isdisjoint(forms),
+            )
+        )
     return tagged
 
 
