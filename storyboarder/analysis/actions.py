@@ -1,13 +1,13 @@
 """Plays one clause on the set, and notes what people attend to and feel."""
 
 from storyboarder.analysis.beats import Target
-from storyboarder.analysis.contacts import make_contact
+from storyboarder.analysis.contacts import make_contact, touch_in_passing
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.handling import handle_things
 from storyboarder.analysis.lexicon import vocabulary
 from storyboarder.analysis.meanings import expression_in
 from storyboarder.analysis.movement import move_people, place_others
-from storyboarder.analysis.postures import make_gesture, take_pose
+from storyboarder.analysis.postures import make_gesture, take_attitude, take_pose
 from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.things import OPENINGS, TABLES
 
@@ -19,6 +19,7 @@ def play_event(event: Event) -> None:
     scene.featured += [target for noun in nouns for target in event.referents[noun].targets]
     scene.featured += [Target("person", name) for name in (*event.doers, *event.objects)]
     scene.featured += [target for c in clause.complements for target in event.referents[c.noun].targets]
+    scene.featured += [target for noun in clause.remarks for target in event.referents[noun].targets]
     if clause.is_unreal:
         return
     if clause.is_denied:
@@ -31,11 +32,14 @@ def play_event(event: Event) -> None:
     has_contact = not is_done_to_them and make_contact(event)
     if not has_contact and not event.is_body_part:
         take_pose(event, is_done_to_them)
-    handle_things(clause, event.meaning, event.referents, scene, [] if is_done_to_them else event.doers)
+    take_attitude(event)
+    handle_things(event, [] if is_done_to_them else event.doers)
     if not event.is_body_part and not has_contact:
         move_people(event)
     if not has_contact and not is_done_to_them:
         make_gesture(event)
+    if not has_contact and not is_done_to_them:
+        touch_in_passing(event)
     place_others(event)
     _attend(event)
     _feel(event)
@@ -84,6 +88,10 @@ def _note_hands_and_things(event: Event) -> None:
     has_hands = any(not vocabulary().hands.isdisjoint(noun.head.noun_forms) for noun in clause.subjects)
     if has_hands and event.doers and is_first and scene.parts[event.doers[0]].contact is None:
         scene.is_about_hands = True
+    faces = [noun for noun in clause.subjects if noun.is_body_part]
+    faces += [] if event.doers else clause.after("down", "across", "over", "in", "on", "from")  # As tears do.
+    has_face = any(noun.owner and not vocabulary().face.isdisjoint(noun.head.noun_forms) for noun in faces)
+    scene.is_about_a_face |= has_face and not scene.busy
     if any((noun.article or noun.owner) and not noun.is_person for noun in clause.objects):
         scene.last_thing = None  # "It" would now mean this object, which may have no piece.
     for target in (t for noun in clause.nouns() for t in event.referents[noun].targets):

@@ -157,7 +157,9 @@ class BeatReader:
         clauses = [clause for sentence in sentences for clause in sentence]
         has_moved = may_move and self._follow_prose(clauses, directions.action)
         scene = self._scene
-        scene.place = places.with_time_and_weather(scene.place, clauses, may_move or not request.scene.time)
+        scene.place = places.with_time_and_weather(
+            scene.place, clauses, directions.action, may_move or not request.scene.time
+        )
         subjects: tuple[Target, ...] = ()
         expected = [cue for speech in self._upcoming_speeches(request, LOOK_AHEAD) for cue in seen_speakers(speech)]
         for sentence in sentences:
@@ -244,7 +246,7 @@ class BeatReader:
             location = places.opening_location([word for sentence in sentences for word in sentence], self._matcher)
         if not location or location == before.location:
             return False
-        is_same_time = places.with_time_and_weather(before, clauses, True).time == before.time
+        is_same_time = places.with_time_and_weather(before, clauses, text, True).time == before.time
         self._move_to(places.place_at(location, before.time, before.weather), is_same_time)
         return bool(before.location)
 

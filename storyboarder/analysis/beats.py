@@ -27,11 +27,14 @@ class Target:
     name: str  # A person's name; or a piece's, or "door" or "window".
 
 
+BACK_SEAT = Target("thing", "back seat")  # Of the vehicle that the scene is in.
+
+
 @dataclass(frozen=True)
 class Placing:
     """Where someone is put, or goes, in relation to a target. "at" also serves for "by" and "next to" a thing."""
 
-    relation: Literal["at", "beside", "opposite", "behind", "towards", "away from"]
+    relation: Literal["at", "beside", "opposite", "behind", "back to", "towards", "away from"]
     target: Target
 
 
@@ -59,6 +62,7 @@ class Thing:
     piece: str
     colour: str | None = None
     count: int = 1
+    thrown_by: str | None = None  # It is in the air, having just left this person's hand.
 
 
 @dataclass(frozen=True)
@@ -96,4 +100,5 @@ class BeatAnalysis:
     featured: tuple[Target, ...] = ()  # Who and what this beat shows, the most important first. It may be empty.
     speaker: str | None = None  # The person on the set who speaks in it.
     is_about_hands: bool = False  # What matters is a hand or the small thing in it.
+    is_about_a_face: bool = False
     cue: CameraCue = CameraCue()

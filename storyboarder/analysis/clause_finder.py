@@ -11,6 +11,7 @@ from storyboarder.analysis.lexicon import (
     piece_phrases,
     pose_phrases,
     verb_words,
+    vocabulary,
 )
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.noun_phrase import NounPhrase
@@ -43,6 +44,12 @@ def _turn_round(clause: Clause, before: Clause) -> None:
         if people and (not clause.subjects[0].owner or clause.subjects[0].is_body_part):
             clause.subjects[0].article = "the"
             clause.subjects, clause.objects = people[:1], clause.subjects[:1]
+
+
+def _is_a_measure(noun: NounPhrase, verb: Word) -> bool:
+    """As in "walks a few yards". With "take" it is the object, as in "takes a step back"."""
+    is_listed = not vocabulary().measures.isdisjoint(noun.head.noun_forms)
+    return is_listed and not noun.owner and not pose_phrases().keys().isdisjoint(verb.forms)
 
 
 def _has_lasting_result(clause: Clause) -> bool:
@@ -122,12 +129,12 @@ class _ClauseFinder:
             self._last = []
         elif self._is_new_subject(at, noun, kind):
             self._start([noun], is_unreal=kind not in ("comma", "and") and self._opens_a_thought())
-        elif kind == "comma" and not (self._is_in_list(at) and self._kind(before - 1) == "noun"):
-            clause.remarks.append(noun)
-        elif kind == "noun" and self._last_noun in clause.remarks:  # As in "Ann waits, her gun ready".
+        elif self._is_a_remark(at, kind):
             clause.remarks.append(noun)
         elif kind in ("and", "comma") and isinstance(self._last, str):
             clause.complements.append(Complement(self._last, noun, None))
+        elif clause.verb and _is_a_measure(noun, clause.verb):
+            clause.remarks.append(noun)
         else:
             clause.objects.append(noun)
             self._last = clause.objects
@@ -150,6 +157,11 @@ class _ClauseFinder:
             clause.subjects.append(noun)
             self._last = clause.subjects
 
+    def _is_a_remark(self, at: int, link: str) -> bool:
+        """Both "her gun" and "ready" are, in "Ann waits, her gun ready"."""
+        is_listed = self._is_in_list(at) and self._kind(self._before(at) - 1) == "noun"
+        return (link == "comma" and not is_listed) or (link == "noun" and self._last_noun in self._clause.remarks)
+
     def _is_only_an_opening(self) -> bool:
         """Whether the clause so far is like "Torch in hand", which describes the subject that follows it."""
         clause = self._clause
@@ -159,9 +171,10 @@ class _ClauseFinder:
     def _opens_an_aside(self, at: int, noun: NounPhrase) -> bool:
         """As in "sits at the wheel his father built"."""
         host = self._last_noun
-        is_past = self._kind(at + 1) in ("verb", "auxiliary") and self._chunks[at + 1].word.tag in ("VBD", "VBN")
-        is_of_a_thing = host is not None and bool(host.article) and not host.is_person
-        return noun.is_person and is_past and is_of_a_thing and not self._clause.is_reason
+        verb = self._chunks[at + 1].word if self._kind(at + 1) in ("verb", "auxiliary") else None
+        is_past = verb is not None and (verb.tag in ("VBD", "VBN") or verb.lower in ("has", "have"))
+        is_of_a_thing = host is not None and not host.is_person and host not in self._clause.remarks
+        return noun.is_person and is_past and is_of_a_thing and not (self._clause.is_reason or self._opens_a_thought())
 
     def _verb(self, at: int, chunk: Chunk) -> None:
         before = self._before(at)
@@ -310,7 +323,7 @@ class _ClauseFinder:
             return not noun.head.is_plural and (is_closed or is_participle or bool(noun.owner))
         is_a_thing = phrase_ending(noun.words, piece_phrases()) is not None and not names_an_animal(noun.words)
         is_set_off = self._kind(at + 1) == "comma" and noun.article == "the"
-        return (is_closed and noun.article in ("a", "an") or is_set_off) and not (self._has_predicate or is_a_thing)
+        return ((is_closed and noun.article in ("a", "an")) or is_set_off) and not (self._has_predicate or is_a_thing)
 
     def _is_in_list(self, at: int) -> bool:
         following = at + 1

@@ -2,6 +2,7 @@
 
 from storyboarder.analysis.beats import Placing, Target
 from storyboarder.analysis.event import Event
+from storyboarder.analysis.lexicon import vocabulary
 from storyboarder.analysis.places import is_vehicle
 from storyboarder.analysis.scene import RESTING, posture_of
 
@@ -10,12 +11,46 @@ _FROM_A_SEAT = ("hold hands", "comfort", "whisper", "kiss", "grab", "high five",
 _FLOORING = ("tackle", "pin down")
 
 
+# What a hand on this part of someone else amounts to. Anywhere else it is a gentle touch.
+_TOUCHES = {"hand": "hold hands", "finger": "hold hands", "throat": "strangle", "mouth": "restrain"}
+_TOUCHES |= dict.fromkeys(("wrist", "collar", "sleeve", "lapel", "ankle"), "grab")
+_UPON = ("on", "onto", "over", "around", "round", "against", "by", "in", "through", "under", "across", "to")
+_LINKED = {"arm in arm": "hold hands", "hand in hand": "hold hands", "cheek to cheek": "dance"}
+_LINKED |= dict.fromkeys(("in each other arm", "into each other arm"), "hug")
+
+
+def touch_in_passing(event: Event) -> None:
+    """Whatever the verb, what is done to another person's body is done by touching them."""
+    clause, scene, meaning = event.clause, event.scene, event.meaning
+    if not event.doers or (doer := event.doers[0]) not in scene.parts or scene.parts[doer].contact:
+        return
+    others = [name for name in (*event.doers, *event.referents.people(clause.after("with"))) if name != doer]
+    if (linked := next(filter(None, map(_LINKED.get, clause.particles)), None)) and others:
+        scene.change(doer, contact=(linked, others[0]))
+        return
+    is_from_afar = meaning.acts & {"look", "imagine"} or meaning.pose in ("aim", "point", "wave")
+    has_thing = any(event.referents[noun].thing for noun in (*clause.objects, *clause.remarks))
+    is_by_hand = bool(event.objects) or any(noun.is_body_part for noun in (*clause.objects, *clause.remarks))
+    is_figurative = meaning.is_idiom and not is_by_hand
+    if is_from_afar or has_thing or is_figurative or not (is_by_hand or event.is_body_part or meaning.contact):
+        return
+    for noun in (*clause.after(*_UPON), *clause.objects):
+        owners = event.referents[noun].people if noun.owner else event.objects
+        partner = next((name for name in owners if name != doer), None)
+        if partner and noun.is_body_part and vocabulary().untouched.isdisjoint(noun.head.noun_forms):
+            touch = next(filter(None, map(_TOUCHES.get, noun.head.noun_forms)), "comfort")
+            scene.change(doer, contact=(touch, partner), attends_to=Target("person", partner), gesture=None)
+            return
+
+
 def make_contact(event: Event) -> bool:
     """Returns whether there was one. The verb of "shakes his head" or "grabs the bag" makes none."""
     clause, scene, contact = event.clause, event.scene, event.meaning.contact
     if not (contact and event.doers):
         return False
     phrase, partners = event.meaning.contact_phrase.split(), event.objects
+    if not partners and any(noun.is_body_part for noun in clause.objects) and len(phrase) == 1:
+        return False
     if len(phrase) > 1:
         linked = event.referents.people(clause.after(*phrase[1:], "with"))
         partners = partners or [name for name in linked if name not in event.doers]
@@ -50,6 +85,9 @@ def make_contact(event: Event) -> bool:
     if postures[1] == "lying" and contact not in ("help up", "carry") and not is_in_bed:
         scene.set_pose(doer, "kneel")
         contact = "pin down" if contact in ("restrain", "strangle") else contact
+    elif postures[0] == "moving" and contact == "hold hands":
+        scene.change(doer, contact=(contact, partner))
+        return True
     elif not (postures[0] in RESTING and contact in _FROM_A_SEAT) and not (postures[0] == "lying" and contact == "hug"):
         scene.set_pose(doer, "sit" if is_vehicle(scene.place.location) else "stand")
     if is_floored:

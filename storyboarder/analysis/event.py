@@ -5,6 +5,8 @@ from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.references import Referents
 from storyboarder.analysis.scene import SceneState
 
+_WHOLE_BODIES = ("body", "silhouette", "reflection")
+
 
 class Event:
     """One clause, with its nouns resolved. A passive is turned round, so that `doers` act on `objects`."""
@@ -16,4 +18,5 @@ class Event:
         self.objects = [name for name in referents.people(clause.objects) if name not in self.doers]
         if clause.is_passive and (agents := referents.people(clause.after("by"))):
             self.doers, self.objects = agents, self.doers
-        self.is_body_part = bool(clause.subjects) and all(noun.is_body_part for noun in clause.subjects)
+        is_part = (noun.is_body_part and noun.head.lower not in _WHOLE_BODIES for noun in clause.subjects)
+        self.is_body_part = bool(clause.subjects) and all(is_part)

@@ -63,8 +63,9 @@ def fixed_expression(words: Sequence[Word], start: int) -> FixedExpression | Non
 def _goes_on(words: Sequence[Word], end: int) -> bool:
     """There is no one lying down in "on the back seat" or "on the back of a horse"."""
     following = words[end]
-    is_noun = following.tag in ("NN", "") and not (following.is_punctuation or following.lower in FUNCTION_WORDS)
-    return following.lower == "of" or (is_noun and not following.is_name and words[end - 2].lower in ARTICLES)
+    is_word = not (following.is_punctuation or following.is_name or following.lower in FUNCTION_WORDS)
+    is_open = words[end - 2].lower in ARTICLES or words[end - 1].lower in ("first", "last")
+    return following.lower == "of" or (is_word and is_open and following.tag in ("NN", "JJ", ""))
 
 
 def _as_word(phrase: str) -> Word:

@@ -1,113 +1,188 @@
 """What a clause does with things: who takes, gives, throws or puts down which, and which are just there."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from storyboarder.analysis.beats import Target, Thing
-from storyboarder.analysis.clause import Clause
+from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import vocabulary
-from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.references import Referents
-from storyboarder.analysis.scene import SceneState, posture_of
-from storyboarder.analysis.things import can_be_held, pose_on, rests
+from storyboarder.analysis.scene import posture_of
+from storyboarder.analysis.things import can_be_held, can_be_picked_up, pose_on, rests
 
-_OUT_OF_SIGHT = frozenset("pocket bag coat jacket drawer holster purse belt waistband sleeve backpack".split())
+_OUT_OF_SIGHT = frozenset(
+    "pocket bag coat jacket drawer holster purse belt waistband sleeve backpack sheath scabbard satchel handbag "
+    "apron safe briefcase locker cupboard glovebox cloak boot shirt mouth bin trash fire".split()
+)
+# Where a thing is when someone has hold of it, by preposition.
+_HOLDS = {
+    "in": frozenset("hand fist palm finger grip grasp lap arm tooth mouth".split()),
+    "between": frozenset("hand finger tooth lip knee".split()),
+    "under": frozenset(["arm"]),
+    "over": frozenset("shoulder arm".split()),
+    "on": frozenset("lap shoulder hip knee".split()),
+    "across": frozenset("lap knee".split()),
+    "to": frozenset("ear chest lip eye".split()),
+    "at": frozenset("ear lip".split()),
+    "from": frozenset("lip".split()),
+}
+_FALLING = ("to", "onto", "across", "from", "out of", "into", "off", "down")
 
 
-def handle_things(
-    clause: Clause, meaning: Meaning, referents: Referents, scene: SceneState, doers: Sequence[str]
-) -> None:
-    if meaning.pose == "photograph":  # The picture that they take is no thing.
+def handle_things(event: Event, doers: Sequence[str]) -> None:
+    if event.meaning.pose == "photograph":  # The picture that they take is no thing.
         return
+    scene, referents = event.scene, event.referents
     doers = [name for name in doers if name in scene.parts]
-    handled = list(clause.objects)
-    if meaning.act_phrase.partition(" ")[2] in ("around", "on", "over", "for") and "take" in meaning.acts:
-        handled += clause.after(meaning.act_phrase.partition(" ")[2])
-    done: list[NounPhrase] = []
-    for noun in handled if doers else ():
-        thing = referents[noun].thing
-        if thing and can_be_held(thing.piece) and not done and _handle(noun, thing, clause, meaning, referents, scene):
-            done.append(noun)
-    for noun in handled if "take" in meaning.acts and clause.subjects and not doers else ():  # An animal takes it.
-        scene.empty_hands(scene.holder_of(referents[noun].piece) or "")
-    if doers and meaning.act_phrase == "hang up" and scene.parts[doers[0]].holding == "phone":
+    handled = _handled(event)
+    done = next(([noun] for noun in handled if doers and _handle(event, noun, doers)), [])
+    if "take" in event.meaning.acts and event.clause.subjects and not doers:  # An animal takes it.
+        for noun in handled:
+            scene.empty_hands(scene.holder_of(referents[noun].piece) or "")
+    unknown = [noun for noun in event.clause.objects if noun.article == "the" and not referents[noun].targets]
+    if doers and unknown and event.meaning.acts == {"put down"} and not event.meaning.is_idiom:
+        scene.empty_hands(doers[0])  # It is another word for what they hold.
+    if doers and event.meaning.act_phrase == "hang up" and scene.parts[doers[0]].holding == "phone":
         scene.empty_hands(doers[0])
-    hands = [noun for noun in clause.after("in") if not vocabulary().hands.isdisjoint(noun.head.noun_forms)]
-    hands += [noun for noun in clause.after("in", "on") if noun.head.lower in ("lap", "arms")]
-    hands += [noun for noun in clause.after("to", "at") if noun.head.lower == "ear"]
-    for preposition, noun, host in clause.complements:
-        thing = referents[noun].thing
-        holders = referents[host].people if host and host.is_person and not meaning.contact else doers
-        is_with = preposition == "with" or (preposition == "under" and referents[noun].piece == "umbrella")
-        is_with |= preposition == "on" and "lean" in clause.verb_forms and rests(referents[noun].piece) == "hand"
-        if is_with and thing and holders and holders[0] in scene.parts and can_be_held(thing.piece):
-            is_seated = posture_of(scene.parts[holders[0]].pose) == "sitting"
-            if not (is_seated and rests(thing.piece) != "hand") and not done:
-                scene.take(holders[0], thing.piece)
-                done.append(noun)
-    for noun in (*clause.nouns(), *(clause.remarks if hands else ())):
-        thing = referents[noun].thing
-        holders = referents.people(hands) or doers
-        is_left = noun in clause.after("out of", "off", "from") and pose_on(referents[noun].piece)
-        if thing is None or noun in done or is_left or (noun.pronoun and rests(thing.piece) != "animal"):
+    for noun in (*event.clause.nouns(), *event.clause.remarks):
+        if noun in done or (thing := referents[noun].thing) is None:
             continue
-        if doers and not clause.objects and noun in clause.after("in") and can_be_held(thing.piece):
-            continue  # Nobody is in a ring or a book, except in a manner of speaking.
-        if hands and holders and can_be_held(thing.piece):
-            scene.take(holders[0], thing.piece)
-        elif scene.holder_of(thing.piece) is None or (noun.article in ("a", "an") and not clause.is_copula):
-            scene.put(thing)
-        elif noun in clause.subjects and meaning.pose in ("fall", "sprawl", "lie"):
-            scene.empty_hands(scene.holder_of(thing.piece) or "")
-            scene.put(thing)
+        holders = _holders(event, noun, thing, doers)
+        is_free = not (done and holders == doers[:1] and scene.parts[holders[0]].holding)
+        if holders and is_free:
+            for name in holders:
+                scene.take(name, thing.piece)
+            done.append(noun)
+        elif not holders:
+            _leave_about(event, noun, thing, doers)
 
 
-def _handle(
-    noun: NounPhrase, thing: Thing, clause: Clause, meaning: Meaning, referents: Referents, scene: SceneState
-) -> bool:
+def _handled(event: Event) -> list[NounPhrase]:
+    """The things that the verb may act on: its objects, or what follows the preposition that it is listed with."""
+    clause, meaning = event.clause, event.meaning
+    nouns = [*clause.objects, *clause.after(meaning.act_phrase.partition(" ")[2])]
+    if "give" in meaning.acts and event.objects:  # As in "presents her with a rose".
+        nouns += clause.after("with")
+    nouns += [noun.of for noun in clause.objects if noun.of and (noun.is_person or not noun.article)]
+    is_lifted = "take" in meaning.acts and meaning.act_phrase not in ("find", "have", "stroke", "get", "examine")
+    pieces = ((noun, event.referents[noun].piece) for noun in nouns)
+    return [noun for noun, piece in pieces if piece and (can_be_held(piece) or (is_lifted and can_be_picked_up(piece)))]
+
+
+def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
     """Returns whether anyone laid a hand on it."""
-    acts, piece = meaning.acts, thing.piece
-    doers = [name for name in referents.people(clause.subjects) if name in scene.parts]
-    if not doers:
-        return False
-    doer = doers[0]
-    nouns = [other for other in (*clause.objects, *clause.after("to", "into")) if other is not noun]
-    receiver = next((name for name in referents.people(nouns) if name != doer), None)
-    is_hidden = any(
-        not _OUT_OF_SIGHT.isdisjoint(other.head.noun_forms) for other in clause.after("in", "into", "inside")
-    )
-    if receiver is None and meaning.act_phrase in ("hand over", "hand back", "give back") and len(scene.parts) == 2:
-        receiver = next(name for name in scene.parts if name != doer)
-    if receiver and acts & {"give", "throw"} and "offer" not in clause.verb_forms:
-        _release(scene, doer, piece)
+    clause, meaning, scene, thing = event.clause, event.meaning, event.scene, event.referents[noun].thing
+    assert thing
+    acts, piece, doer = meaning.acts, thing.piece, doers[0]
+    is_hidden = any(_is_out_of_sight(other) for other in clause.after("in", "into", "inside", "to"))
+    is_fetched = bool(clause.after("from", "out of")) and not clause.after("to", "onto", "on", "into", "in")
+    is_set_aside = not {"aside", "away", "down"}.isdisjoint(clause.particles) and meaning.act_phrase != "take down"
+    if acts & {"give", "throw"} and (receiver := _receiver(event, noun, doer)):
+        scene.release(doer, piece)
         scene.take(receiver, piece)
         scene.featured.append(Target("person", receiver))
-        if "give" in acts:
+        if "throw" not in acts:
             scene.change(doer, contact=("hand over", receiver), gesture=None)
-    elif ("throw" in acts and clause.after("on", "onto")) or ("put down" in acts and not is_hidden):
-        if clause.after("under", "from", "out of"):
-            scene.take(doer, piece)
-        else:
-            _release(scene, doer, piece)
-            scene.put(thing)
-    elif "throw" in acts or "put away" in acts or (is_hidden and "put down" in acts):
-        scene.take(doer, piece)
-        scene.letting_go.add(doer)
+    elif is_fetched and "throw" not in acts:
+        _take(event, noun, piece, doers)
+    elif ("put away" in acts and "take" not in acts) or (is_hidden and acts & {"put down", "give", "throw"}):
+        scene.release(doer, piece)
+        scene.things.pop(piece, None)
     elif (
-        "take" in acts
-        or meaning.pose in ("read", "text")
-        or (rests(piece) == "hand" and not acts & {"look", "address"} and meaning.pose != "kick")
+        "put down" in acts or ("throw" in acts and clause.after("on", "onto")) or (is_set_aside and "take" not in acts)
     ):
-        holder = scene.holder_of(piece)
-        if holder and holder not in doers and not (noun.is_indefinite or (noun.owner and noun.owner.pronoun)):
-            scene.empty_hands(holder)
-        for name in doers if noun.head.is_plural or not (noun.article or noun.owner) else doers[:1]:
-            scene.take(name, piece)
+        scene.release(doer, piece)
+        scene.put(thing)
+    elif "throw" in acts and ("take" not in acts or clause.after("at", "into", "over", "across", "out of")):
+        scene.release(doer, piece)
+        scene.things[piece] = replace(thing, thrown_by=doer if meaning.pose == "throw" else None)
+    elif "take" in acts or meaning.pose in ("read", "text") or _is_used(event, piece):
+        _take(event, noun, piece, doers)
     else:
         return False
     return True
 
 
-def _release(scene: SceneState, name: str, piece: str) -> None:
-    if scene.parts[name].holding == piece:
-        scene.empty_hands(name)
+def _is_out_of_sight(noun: NounPhrase) -> bool:
+    return not _OUT_OF_SIGHT.isdisjoint(noun.head.noun_forms)
+
+
+def _is_used(event: Event, piece: str) -> bool:
+    """Whatever one does to a hand prop, bar looking at it or kicking it, one holds it."""
+    return rests(piece) == "hand" and not event.meaning.acts & {"look", "address"} and event.meaning.pose != "kick"
+
+
+def _receiver(event: Event, given: NounPhrase, doer: str) -> str | None:
+    clause, scene = event.clause, event.scene
+    if "offer" in clause.verb_forms and not event.objects:
+        return None
+    nouns = [other for other in (*clause.objects, *clause.after("to", "into", "in")) if other is not given]
+    others = [name for name in event.referents.people(nouns) if name != doer]
+    is_passed = event.meaning.act_phrase.startswith(("hand", "give", "pass")) and len(scene.parts) == 2
+    is_into_a_hand = any(noun.is_body_part and noun.owner for noun in clause.after("into")) and len(scene.parts) == 2
+    if not others and (is_passed or is_into_a_hand):
+        others = [name for name in scene.parts if name != doer]
+    return next(iter(others), None)
+
+
+def _take(event: Event, noun: NounPhrase, piece: str, doers: Sequence[str]) -> None:
+    """Taking "the gun" takes it from whoever has it. "A gun" and "her gun" are others."""
+    holder = event.scene.holder_of(piece)
+    is_from_them = holder in event.referents.people(event.clause.after("from", "out of", "off"))
+    is_another = noun.is_indefinite or (noun.owner is not None and bool(noun.owner.pronoun))
+    if holder and holder not in doers and (is_from_them or not is_another):
+        event.scene.empty_hands(holder)
+    for name in doers if noun.head.is_plural or not (noun.article or noun.owner) else doers[:1]:
+        event.scene.take(name, piece)
+
+
+def _holders(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[str]) -> list[str]:
+    """Who has a thing that the verb does not act on, as in "with a torch" and "a gun in her hand"."""
+    clause, referents, scene = event.clause, event.referents, event.scene
+    is_hand_prop = rests(thing.piece) == "hand"
+    for preposition, part, host in clause.complements:
+        is_hold = not _HOLDS.get(preposition, frozenset()).isdisjoint(part.head.noun_forms)
+        is_of_it = host is noun or (referents[host].thing is None and noun in (*clause.subjects, *clause.objects))
+        if is_hold and is_of_it and can_be_picked_up(thing.piece):
+            return _present(event, referents[part].people or doers)[:1]
+    if not can_be_picked_up(thing.piece) or rests(thing.piece) in ("animal", "vehicle") or pose_on(thing.piece):
+        return []
+    if noun in clause.subjects and is_hand_prop and noun.owner and noun.owner.name and not clause.is_copula:
+        owner = noun.owner.name.title()  # As in "Ann's fork stops in mid-air".
+        return [name for name in scene.parts if owner in name and not clause.after("on", "in", "onto", "across")][:1]
+    if noun in clause.remarks:  # As in "Ann waits, her gun ready".
+        is_elsewhere = any(host is noun for _, _, host in clause.complements)
+        return list(doers[:1]) if is_hand_prop and not is_elsewhere else []
+    preposition, _, host = next((c for c in clause.complements if c.noun is noun), ("", noun, None))
+    if preposition == "with" or (preposition == "under" and thing.piece == "umbrella"):
+        is_described = host is not None and host.is_person and not (host.pronoun or event.meaning.contact)
+        is_each = noun.head.is_plural or any(other.head.lower == "each" for other in clause.remarks)
+        holders = _present(event, referents[host].people if is_described else doers)
+        is_seated = bool(holders) and posture_of(scene.parts[holders[0]].pose) == "sitting"
+        return [] if is_seated and not is_hand_prop else holders if is_each else holders[:1]
+    is_new = thing.piece not in scene.things and scene.holder_of(thing.piece) is None
+    is_placed = any(host is noun for _, _, host in clause.complements)
+    is_pored_over = preposition == "at" and "look" in event.meaning.acts and thing.piece in vocabulary().pored_over
+    return list(doers[:1]) if is_pored_over and is_new and not is_placed else []
+
+
+def _present(event: Event, names: Sequence[str]) -> list[str]:
+    return [name for name in names if name in event.scene.parts]
+
+
+def _leave_about(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[str]) -> None:
+    """Puts a thing that is only mentioned on the set, unless someone has it."""
+    clause, scene = event.clause, event.scene
+    is_left = noun in clause.after("out of", "off", "from") and pose_on(thing.piece)
+    # Nobody is in a ring or a book, except in a manner of speaking.
+    is_figurative = bool(doers) and not clause.objects and noun in clause.after("in") and can_be_held(thing.piece)
+    holder = scene.holder_of(thing.piece)
+    has_fallen = event.meaning.pose in ("fall", "sprawl", "lie") or (clause.verb and clause.after(*_FALLING))
+    has_fallen = has_fallen or (rests(thing.piece) == "animal" and clause.verb and clause.complements)
+    if holder and noun in clause.subjects and has_fallen:
+        scene.empty_hands(holder)
+        scene.put(thing)
+    elif is_left or is_figurative or (noun.pronoun and rests(thing.piece) != "animal"):
+        return
+    elif holder is None or (noun.article in ("a", "an") and not clause.is_copula):
+        scene.put(thing)

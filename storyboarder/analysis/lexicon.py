@@ -48,9 +48,14 @@ class Vocabulary:
     labels: Phrases
     body: Phrases
     hands: Phrases
+    face: Phrases
+    measures: Phrases
+    untouched: Phrases
     portions: Phrases
     containers: Phrases
     uncounted: Phrases
+    liftable: Phrases
+    pored_over: Phrases
     unsure_things: Phrases
     things_by_use: Phrases
     things: dict[str, Phrases]
@@ -99,6 +104,7 @@ class PlaceWords:
     parts: dict[str, dict[str, Phrases]]
     implied: dict[str, Phrases]
     times: dict[Time, Phrases]
+    clock: dict[Time, tuple[str, ...]]
     weather: dict[Weather, Phrases]
 
 

@@ -22,7 +22,8 @@ from storyboarder.stage.staging import Expression
 Value = TypeVar("Value")
 _FEELINGS_AS_VERBS_ONLY = frozenset("wave miss love beam bark swallow gulp freeze narrow faint cheer hiss nap".split())
 
-_PATHS = ("across", "along", "through", "toward", "towards", "past", "up", "down", "into", "out of", "away from")
+_HANDLING = frozenset(("take", "put down", "put away", "give"))
+PATHS = ("across", "along", "through", "toward", "towards", "past", "up", "down", "into", "out of", "away from")
 _WAYS = frozenset("along past uphill downhill upstairs downstairs indoors onward onwards ashore".split())
 
 
@@ -47,6 +48,8 @@ def meaning_of(clause: Clause) -> Meaning:
     pose_phrase, pose = _first(phrases, pose_phrases())
     contact_phrase, contact = _first(phrases, contact_phrases())
     act_phrase, acts = _first(phrases, act_phrases())
+    if acts and not clause.objects and " " not in act_phrase and not clause.is_passive:
+        acts -= _HANDLING  # To stand a bottle somewhere is to put it down, but to stand is not.
     feeling = _first(phrases, _expression_phrases())[1]
     nouns = [*clause.remarks, *clause.objects, *clause.after("in", "with", "into"), *clause.subjects]
     described = [word for noun in nouns if _may_show_feeling(noun, clause) for word in noun.words]
@@ -86,7 +89,7 @@ def _follows_a_path(clause: Clause, phrases: Sequence[str]) -> bool:
     """English makes a verb of motion out of almost any verb, as in "she squelches across the field"."""
     is_known = clause.is_copula or clause.is_passive or not verb_words().vague.isdisjoint(phrases)
     has_object = any(noun.article or noun.owner or noun.is_person for noun in clause.objects)
-    paths = [noun for noun in clause.after(*_PATHS) if not noun.is_body_part and not noun.pronoun]
+    paths = [noun for noun in clause.after(*PATHS) if not noun.is_body_part and not noun.pronoun]
     return not (is_known or has_object) and bool(paths or not _WAYS.isdisjoint(clause.particles))
 
 

@@ -2,22 +2,22 @@
 
 from typing import Literal
 
-from storyboarder.analysis.beats import Placing, Target
+from storyboarder.analysis.beats import BACK_SEAT, Placing, Target
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import set_phrases
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.places import is_inside
+from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.postures import suits_objects
 from storyboarder.analysis.scene import posture_of
-from storyboarder.analysis.things import TABLES, is_small, pose_on
+from storyboarder.analysis.things import TABLES, is_a_seat, is_small, pose_on
 from storyboarder.analysis.words import phrase_ending
 
-Relation = Literal["at", "beside", "opposite", "behind", "towards", "away from"]
+Relation = Literal["at", "beside", "opposite", "behind", "back to", "towards", "away from"]
 _RELATIONS: dict[str, Relation] = {"opposite": "opposite", "behind": "behind", "away from": "away from"}
+_RELATIONS |= {"back to": "back to"}
 _RELATIONS |= dict.fromkeys(("beside", "by", "near", "alongside", "with"), "beside")
 _RELATIONS |= dict.fromkeys(("at", "in", "against", "around", "over", "under", "on"), "at")
 _RELATIONS |= dict.fromkeys(("to", "toward", "towards", "for", "into"), "towards")
-_SEATS = frozenset("seat saddle pew step".split())
 
 
 def move_people(event: Event) -> None:
@@ -30,11 +30,15 @@ def move_people(event: Event) -> None:
     is_off = not {"out", "off", "away"}.isdisjoint(clause.particles) and not clause.after("of", "from", "to", "onto")
     enters = ("enter" in acts and not has_thing and not event.objects) or (is_moving and _comes_in(event))
     exits = ("exit" in acts and is_left) or (is_moving and not enters and (is_off or bool(ways)))
+    exits |= clause.is_perfect and "go" in clause.verb_forms and not (clause.objects or clause.complements)
     exits &= event.meaning.pose != "back away"
     if not is_inside(scene.place.location) and "exit" not in acts:  # Outdoors, one steps out from behind things.
         exits &= not {"off", "away"}.isdisjoint(clause.particles)
     for name in event.doers:
         if name not in scene.parts:
+            continue
+        if exits and clause.is_perfect:  # As in "when she had gone".
+            scene.remove(name)
             continue
         if enters and name in scene.newcomers and not exits:
             scene.change(name, enters=True)
@@ -62,6 +66,10 @@ def _placing(event: Event, name: str, is_moving: bool) -> Placing | None:
     followed = event.objects or event.referents.people(clause.after("after", "on"))
     if "chase" in meaning.acts and followed and followed[0] != name:
         return Placing("behind", Target("person", followed[0]))
+    if "back to back" in clause.particles and name in event.doers[1:]:
+        return Placing("back to", Target("person", event.doers[0]))
+    if any(noun.words[0].lower in ("back", "backseat", "rear") for noun in clause.after("in", "into")):
+        return Placing("at", BACK_SEAT) if is_vehicle(event.scene.place.location) else None
     aims = [target for noun in clause.objects for target in event.referents[noun].targets]
     if "approach" in meaning.acts and aims and is_moving:
         return Placing("towards", aims[0])
@@ -107,10 +115,12 @@ def place_others(event: Event) -> None:
             if doer and is_joined and name in scene.newcomers and name in scene.parts and name != doer.who:
                 scene.set_pose(name, "sit" if doer.pose in ("drive", "row") else doer.pose, doer.on)
                 scene.change(name, enters=doer.enters, exits=doer.exits)
+        for name in referents[noun].people if doer and preposition == "ahead of" else ():
+            scene.change(name, placing=Placing("behind", Target("person", event.doers[0])))
         is_hosted = host and host not in event.clause.subjects and not host.is_body_part and not event.meaning.contact
         for name in referents[host].people if is_hosted else ():
             piece, targets = referents[noun].piece, referents[noun].targets
-            if preposition in ("in", "on") and (pose_on(piece) or noun.head.lower in _SEATS):
+            if preposition in ("in", "on") and (pose_on(piece) or is_a_seat(noun)):
                 scene.set_pose(name, pose_on(piece) or "sit", piece or None)
                 scene.things.pop(piece, None)
             elif preposition in ("behind", "beside", "by", "at", "in") and targets and not is_small(piece):

@@ -21,7 +21,7 @@ from storyboarder.analysis.words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, M
 
 _BEFORE_A_PLACE = frozenset("in into at to from of on across through near outside inside around over toward".split())
 _BEFORE_A_PERSON = frozenset("with beside behind opposite named called".split())
-_WOMENS_ENDINGS = ("a", "ie", "ine", "nne", "elle", "ette", "ise", "iel", "een", "lyn", "beth", "ude", "rid")
+_WOMENS_ENDINGS = ("a", "ie", "ine", "nne", "elle", "ette", "ise", "iel", "een", "lyn", "beth", "ude", "rid", "wen")
 _AGE = re.compile(r"\W*(?:age[ds]? |early |mid[ -]?|late |about )?\d\d?(?:'?s)?\b", re.IGNORECASE)
 _NO_WORD = Word(".", (".",))
 
@@ -125,7 +125,7 @@ def _is_name(words: Sequence[Word], start: int, end: int, known: Collection[str]
     if len(run) > 1 and run[1].lower in {*known, *first_names(), *people_words().titles} and not has_age:
         return False  # The name starts later, as in "Poor Tom".
     is_in_apposition = before.text == "," and start > 1 and words[start - 2].lower in roles()
-    is_in_apposition &= after[0].is_punctuation and not _is_known_noun(run[-1].lower)
+    is_in_apposition &= after[0].is_punctuation and not (run[-1].is_plural and run[-1].is_in_dictionary)
     return has_age or is_in_apposition or _is_new_name(run, before, after)
 
 

@@ -51,6 +51,10 @@ class PersonTracker:
         """Makes these the first people whom a pronoun may mean."""
         self._recent = list(dict.fromkeys([*names, *self._recent]))[:_MOST_REMEMBERED]
 
+    def recall_later(self, names: Sequence[str]) -> None:
+        """Makes these the last people whom a pronoun may mean, unless they are likelier already."""
+        self._recent = list(dict.fromkeys([*self._recent[: _MOST_REMEMBERED - 1], *names]))
+
     def latest(self, names: Iterable[str]) -> list[str]:
         """Sorts people by how lately they were mentioned."""
         ranks = {name: rank for rank, name in enumerate(self._recent)}
@@ -58,6 +62,9 @@ class PersonTracker:
 
     def is_stranger(self, name: str) -> bool:
         return self._records[name].role in people_words().generic and name not in self.speakers
+
+    def is_nameless(self, name: str) -> bool:
+        return self._records[name].role not in ("", _NARRATOR) and name not in self.speakers
 
     def identify(self, stranger: str, name: str) -> None:
         self._records[name].implied |= self._records[stranger].all_traits
@@ -102,7 +109,16 @@ class PersonTracker:
             titles = [word.lower for word in noun.words[:-1] if word.is_name and word.lower in people_words().titles]
             for word in (*titles, *re.findall(r"\w+", noun.head.aside.lower())):
                 self._records[name].take_role(word)
+            self._records[name].roles.update(titles)
+        self._relate(noun, role, [name for name in present if name not in names])
         return names
+
+    def _relate(self, noun: NounPhrase, role: str, others: Sequence[str]) -> None:
+        """After "her son", she may be called the mother."""
+        owner = self.find(noun.owner.head.text, others) if noun.owner else None
+        for relation, relatives in people_words().owners.items():
+            if owner and role in relatives:
+                self._records[owner].roles.add(relation)
 
     def find(self, words: str, present: Sequence[str]) -> str | None:
         """Whom on the set some words mean, as in "(to the nurse)". It casts nobody."""
@@ -192,6 +208,8 @@ class PersonTracker:
             mismatch = 0 if record.build == build else 4 if first_name_of(name) in first_names() else 1
             if record.role and "build" not in record.all_traits:
                 mismatch = 1
+            if not is_subject and "build" not in record.all_traits and first_name_of(name) not in first_names():
+                mismatch = 1  # Their build is only a guess from the sound of their name.
             return mismatch + (2 if self.is_script and name not in present else 0)
 
         def is_possible(name: str) -> bool:
@@ -199,6 +217,9 @@ class PersonTracker:
             return name not in others and record.role != _NARRATOR and record.all_traits.get("build", build) == build
 
         name = min(filter(is_possible, [*self._recent, *present]), key=doubt, default=None)
+        # An earlier pronoun is likelier to have been misread than "he" is to be someone whom nobody has mentioned.
+        misread = (other for other in self.latest(present) if self._records[other].guess == build)
+        name = name or next((other for other in misread if is_subject and not self._records[other].role), None)
         if name is None:
             return [self._with_role(build)] if is_subject else []
         if doubt(name) > 1 and not is_subject and (present or doubt(name) > 3):
@@ -213,7 +234,7 @@ class PersonTracker:
             return []
         owner = noun.owner.name if noun.owner else ""
         here = [name for name in self.latest(present) if name not in others and not own_words(name) & own_words(owner)]
-        known = [name for name in here if role in self._records[name].roles]
+        known = [name for name in here if self._records[name].answers_to(role)]
         is_family_here = any(self._records[name].roles & people_words().relatives for name in present)
         if known or not (self.is_script or (is_family_here and others)) or noun.head.text.isupper():
             return known if noun.head.is_plural and len(known) > 1 else [] if noun.head.is_plural else known[:1]
@@ -238,14 +259,27 @@ class PersonTracker:
         here = [name for name in self.latest(present) if name not in others]
         if not noun.is_indefinite:
             known = [
-                name for name in here if role in self._records[name].roles and self._records[name].fits(traits, False)
+                name
+                for name in here
+                if self._records[name].answers_to(role) and self._records[name].fits(traits, False)
             ]
             if role in people_words().generic and not noun.head.text.isupper():
                 known += [name for name in here if name not in known and self._records[name].fits(traits, True)]
+                # A story calls someone "the girl" without having said that she is young.
+                lately = here if self.is_script else [name for name in self._recent[:3] if name not in others]
+                named = [name for name in lately if name not in known and not self._records[name].role]
+                known += [name for name in named if self._could_be(name, traits)]
             if known[is_another:]:
                 return known[is_another]
+        is_introduced = not noun.owner and (
+            noun.is_indefinite or noun.head.text.isupper() or role not in people_words().relatives
+        )
         unavailable = [*others, *(present if noun.is_indefinite or is_another else ())]
-        return self._with_role(role, traits, unavailable, may_be_named=bool(noun.owner) or not self.is_script)
+        return self._with_role(role, traits, unavailable, may_be_named=not (self.is_script and is_introduced))
+
+    def _could_be(self, name: str, traits: Traits) -> bool:
+        record = self._records[name]
+        return record.fits(traits, False) and traits.get("build", record.build) == record.build
 
     def _several(
         self, noun: NounPhrase, role: str, present: Sequence[str], others: Collection[str], expected: Sequence[str]
@@ -293,7 +327,7 @@ class PersonTracker:
     ) -> str:
         for name in self.latest(self._records):
             record = self._records[name]
-            is_one = record.role == role or (may_be_named and role in record.roles)
+            is_one = record.role == role or (may_be_named and record.answers_to(role))
             if is_one and name not in unavailable and self._records[name].fits(traits or {}, False):
                 return name
         return self._add(role.title(), role)

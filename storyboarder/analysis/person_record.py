@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from storyboarder.analysis.lexicon import Traits, roles
+from storyboarder.analysis.lexicon import Traits, people_words, roles
 from storyboarder.analysis.looks import YOUNG
 
 Build = Literal["woman", "man"]
@@ -34,6 +34,12 @@ class PersonRecord:
             if not self.role and role in ("son", "daughter", "niece", "nephew"):  # They may well be grown up.
                 del implied["age"]
             self.implied = implied | self.implied
+
+    def answers_to(self, role: str) -> bool:
+        """Whether the story has called them that, or something that comes to the same."""
+        is_synonym = any(role in people_words().synonyms.get(own, ()) for own in self.roles)
+        build = roles()[role].traits.get("build") if role in roles() else None
+        return role in self.roles or (is_synonym and build in (None, self.build))
 
     def fits(self, traits: Traits, is_strict: bool) -> bool:
         """Whether they could be so described. With `is_strict`, a guess at their build or age counts against them."""

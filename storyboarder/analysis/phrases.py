@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 from storyboarder.analysis import words as kinds
 from storyboarder.analysis.fixed_expressions import fixed_expression
 from storyboarder.analysis.lexicon import (
+    attitude_phrases,
+    contact_phrases,
     known_verbs,
     piece_phrases,
     piece_rests,
@@ -51,7 +53,12 @@ class _Chunker:
     def chunks(self) -> list[Chunk]:
         at = 0
         while at < len(self._words) - 2:
-            if fixed := fixed_expression(self._words, at):
+            fixed = fixed_expression(self._words, at)
+            # In "a hand on her back", nobody is on their back.
+            is_touch = bool(self._open and self._open.words and self._open.is_body_part) and self._has_verb
+            if fixed and is_touch and fixed.word.lower in attitude_phrases():
+                fixed = None
+            if fixed:
                 self._add(fixed.kind, fixed.word)
             else:
                 self._take(at)
@@ -149,6 +156,8 @@ class _Chunker:
             if last is not None and last.kind == "and" and is_known and is_inflected and following.tag[:2] != "VB":
                 return True
             return is_tagged or (is_known and is_followed_as_a_verb and (is_inflected or has_object))
+        if len(self._chunks) == 1 and last.word.lower in kinds.PARTICLES and has_object:  # As in "Out flies a dove".
+            return is_known and is_inflected
         if last.kind == "auxiliary" and last.word.lower in kinds.BE:
             return (is_tagged or is_known) and (is_participle or word.tag == "VBN" or word.lower in ("shot", "hit"))
         if last.kind in ("auxiliary", "who") or last.word.lower in _SUBJECT_PRONOUNS - {"it", "you"}:
@@ -175,7 +184,12 @@ class _Chunker:
                 return is_tagged and self._last_kind() != "preposition"  # As in "the passenger seat".
             if self._has_verb:
                 return is_tagged or (is_known and not _is_listed_noun([word]))
-            return is_known or is_tagged or (is_inflected and following.tag not in ("VBZ", "VBP", "VBD"))
+            return (
+                is_known
+                or is_tagged
+                or word.lower in contact_phrases()
+                or (is_inflected and following.tag not in ("VBZ", "VBP", "VBD"))
+            )
         if head.tag in ("JJ", "CD") and not _is_listed_noun([head]) and not head.is_plural:
             return word.tag in ("VBZ", "VBD") and not _is_listed_noun([word])
         if is_tagged:

@@ -1,6 +1,7 @@
 """Where and when a beat happens. Both carry on until the story changes them."""
 
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
@@ -11,17 +12,21 @@ from storyboarder.analysis.lexicon import by_phrase, piece_phrases, piece_rests,
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.word_matcher import WordMatcher
-from storyboarder.analysis.words import Word, phrase_ending, phrases_in, plain_words
+from storyboarder.analysis.words import Word, phrase_ending, phrases_in, plain_words, without_quotations
 from storyboarder.cartoon.world import Setting, settings
+from storyboarder.stage.scenery.builder import build_set
 from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, set_design, set_names
 from storyboarder.stage.staging import Time, Weather
 
 WATERSIDE = frozenset({"beach", "lake", "harbour", "river"})
 _INTO = ("in", "into", "at", "inside", "through", "across", "along", "to", "on", "onto", "down", "up", "around", "by")
 _ARRIVING = frozenset("enter reach visit explore cross climb tour roam wander walk".split())
+_OF_THE_HOUR = frozenset("sky air light sun sunlight mist fog breeze shift train bus rush traffic".split())
 _SLEEPING_PLACES = frozenset(
     "living room, hospital, cabin, campsite, cell, train carriage, cave, forest, classroom, hotel room, office, "
-    "plane cabin, car interior, park, beach, tent interior, barn, attic, bus interior, battlefield".split(", ")
+    "plane cabin, car interior, park, beach, rooftop, meadow, barn, tent interior, desert, tent interior, barn, attic, bus interior, battlefield".split(
+        ", "
+    )
 )
 
 
@@ -72,13 +77,14 @@ def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | Non
             continue
         implied = by_phrase(place_words().implied)
         wanted = next((implied[form] for form in clause.verb_forms if form in implied), "")
-        is_afloat = wanted == "sea" or any(piece_rests().get(_piece(noun)) == "water" for noun in clause.nouns())
+        is_wet = wanted in ("lake", "sea")
+        is_afloat = is_wet or any(piece_rests().get(_piece(noun)) == "water" for noun in clause.nouns())
         if named := list(_locations_in(clause, here, matcher)):
             found = min(named, key=lambda name: name == "living room")  # "At home" gives way to a room.
             if found == "sea" and not is_afloat:  # They are only beside it.
                 found = here if here in (*WATERSIDE, "sea") else "beach"
-            elif wanted == "sea" and found in WATERSIDE:
-                found = "sea"
+        elif is_wet and _has_water(here):
+            continue
         elif wanted and not found and any(noun.is_person for noun in clause.subjects) and not _will_do(here, wanted):
             found = wanted
         elif (
@@ -91,11 +97,18 @@ def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | Non
     return found
 
 
-def with_time_and_weather(place: Place, clauses: Sequence[Clause], may_change_time: bool) -> Place:
+def with_time_and_weather(place: Place, clauses: Sequence[Clause], text: str, may_change_time: bool) -> Place:
     words = [word for clause in clauses if not clause.is_unreal and not clause.is_denied for word in _scenic(clause)]
-    time = (time_in(words) if may_change_time else None) or place.time
+    time = (_time_told(text) or time_in(words) if may_change_time else None) or place.time
     is_new_day = place.time == "night" and time != "night"
     return replace(place, time=time, weather=_weather_in(words) or ("clear" if is_new_day else place.weather))
+
+
+def _time_told(text: str) -> Time | None:
+    """By the clock, the sun or the moon."""
+    seen = without_quotations(text)
+    patterns = place_words().clock.items()
+    return next((time for time, told in patterns if re.search(rf"\b(?:{'|'.join(told)})(?!\w)", seen, re.I)), None)
 
 
 def heading_weather(heading: str) -> Weather:
@@ -111,6 +124,8 @@ def time_in(words: Sequence[Word]) -> Time | None:
             before not in ("after", "until", "is") or (following and following.tag == "NN")
         ):
             continue
+        if following and following.tag in ("NN", "NNS", "POS") and following.lower not in _OF_THE_HOUR:
+            continue  # As in "evening clothes".
         # "A great day" and "the end of the day" do not bring the sun back, and "last night" is over.
         if not (phrase == "day" and before not in ("next", "following", "one")) and before not in ("last", "good"):
             return cast(Time, times[phrase])
@@ -133,6 +148,8 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
         phrase = phrase_ending(words, set_phrases())
         if (not phrase or is_hint(phrase)) and _piece(noun):  # As in "the kitchen table".
             phrase = phrase_ending(words[:-1], set_phrases()) if len(words) > 1 else None
+        if noun.is_body_part and noun.owner:
+            continue
         if phrase == "moon" and noun not in clause.after("on", "to", "onto"):
             continue
         if phrase and not is_hint(phrase) and not (noun.of and noun.of.is_indefinite) and not noun.is_person:
@@ -140,14 +157,29 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             is_on_the_way = noun in clause.after("to") and clause.verb_forms[0].endswith("ing")
             location = outside_of(set_phrases()[phrase]) if is_on_the_way else set_phrases()[phrase]
             yield here if is_already_home else location
+        elif (cabin := by_phrase(place_words().vehicles).get(_piece(noun))) and _is_aboard(clause, noun, here):
+            yield cabin
         elif _piece(noun) == "bed" and here not in _SLEEPING_PLACES and is_of_people:
             yield "bedroom"
         elif noun.article == "the" and not (phrase or _piece(noun) or noun.is_person or noun.is_body_part):
-            is_entered = noun in clause.objects or noun in clause.after("in", "into", "at", "inside")
+            # A guess is not enough to leave a place by, unless someone goes into the new one.
+            is_entered = noun in clause.objects or noun in clause.after("into", "inside")
+            is_entered |= noun in clause.after("in", "at") and (not here or "enter" in acts)
             if is_entered and is_of_people and (guess := guessed_location(noun.head.lower, matcher)):
                 yield guess
     if "home" in clause.particles and meaning_of(clause).pose in ("walk", None) and not clause.objects:
-        yield "living room"
+        yield "suburb" if "walk" in clause.verb_forms else "living room"
+
+
+def _is_aboard(clause: Clause, noun: NounPhrase, here: str) -> bool:
+    """A car can be shown from outside with people in it, unless the story opens there. A bus or a plane cannot."""
+    is_roomy = not is_vehicle(by_phrase(place_words().vehicles)[_piece(noun)])
+    is_riding = noun in clause.after("on", "in", "aboard", "inside") and meaning_of(clause).pose != "ride"
+    return is_riding and not (clause.objects and here) and (is_roomy or (not here and noun in clause.after("in")))
+
+
+def _has_water(location: str) -> bool:
+    return location in set_names() and any(mark.kind == "water" for mark in build_set(location).whole.marks)
 
 
 def guessed_location(noun: str, matcher: WordMatcher | None) -> str:

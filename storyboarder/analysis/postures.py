@@ -2,10 +2,11 @@
 
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import by_phrase, set_phrases, verb_words
+from storyboarder.analysis.meanings import PATHS
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.scene import RESTING, posture_of
-from storyboarder.analysis.things import GUNS, OPENINGS, is_bed, is_small, pose_on, rests
-from storyboarder.analysis.words import phrase_ending
+from storyboarder.analysis.things import GUNS, OPENINGS, can_be_lain_on, is_a_seat, is_bed, is_small, pose_on, rests
+from storyboarder.analysis.words import REFLEXIVES, phrase_ending
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.scenery.library import piece_kinds
 
@@ -13,8 +14,11 @@ _TAKING_AN_OBJECT = ("climb", "vault", "ride", "drive", "row", "sweep", "cook", 
 _EXERTIONS = ("throw", "kick", "push", "pull", "lift", "swing", "punch")
 _NEEDING_FEET = ("stand", "fight", "dance", "cook", "sweep", "dig", "bow", "kick", "stagger")
 _NEEDING_A_PIECE = ("hold up", "hold out", "carry", "reach", "wave", "aim", "read", "stop", "drink", "hold")
+_CONVEYING = frozenset("carry wheel push pull drag haul lug tow lead walk roll".split())
+_PASSING = frozenset(
+    "circle pass round lead escort guide pace join walk".split()
+)  # One does these to someone, on foot.
 _FELLINGS, _GROUNDS = frozenset("throw hurl fling push".split()), frozenset("ground floor deck".split())
-_SEATS = frozenset("seat saddle pew step".split())
 
 
 def take_pose(event: Event, is_done_to_them: bool) -> None:
@@ -28,7 +32,16 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         and not clause.objects
         and (clause.is_copula or "look" in event.meaning.acts or pose in ("climb", "jump", "sit", "walk"))
     )
-    if support and is_boarding and (pose != "walk" or rests(support) == "vehicle"):
+    entered = [event.referents[noun].piece for noun in clause.after("onto", "into")]
+    is_self_moved = all(noun.pronoun in REFLEXIVES or not (noun.article or noun.owner) for noun in clause.objects)
+    is_self_moved &= not event.objects and not event.meaning.acts & {"look", "address"}
+    if support and pose is None and is_self_moved and support in entered:
+        pose = pose_on(support)  # Any verb will do, as in "she flounces onto the sofa".
+    elif is_bed(support) and (pose in ("slump", "fall", "dive", "sit back") or "flat" in clause.particles):
+        pose = "lie"
+    elif support and pose in ("fall", "sprawl") and not can_be_lain_on(support) and pose_on(support) == "sit":
+        pose = "slump"
+    elif support and is_boarding and (pose != "walk" or rests(support) == "vehicle"):
         pose = (
             pose if pose in ("sleep", "sprawl") or (pose == "sit" and rests(support) == "ground") else pose_on(support)
         )
@@ -40,9 +53,13 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         pose, is_done_to_them = "fall", False
     elif is_done_to_them and not _FELLINGS.isdisjoint(clause.verb_forms) and _is_to_the_ground(event):
         pose, is_done_to_them = "sprawl", False
+    if _is_conveying(event) and not is_done_to_them:
+        for name in event.doers:
+            scene.set_pose(name, _fitted(event, name, "walk", None) or scene.parts[name].pose)
+        return
     if pose is None or poses()[pose].is_gesture or (is_done_to_them and posture_of(pose) not in RESTING):
         return
-    if not suits_objects(event, pose, support):
+    if not suits_objects(event, pose, support) or event.meaning.attitude:
         return
     if pose in ("drive", "ride", "row") and support:
         pose = "row" if "boat" in piece_kinds(support) else pose_on(support) or pose
@@ -54,6 +71,35 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
                 scene.change(name, exits=False)
             if support and is_supported:
                 scene.things.pop(support, None)
+
+
+def _is_conveying(event: Event) -> bool:
+    """Whoever carries or wheels something somewhere is walking."""
+    clause = event.clause
+    places = [noun for noun in clause.after(*PATHS, "to", "round", "around") if not noun.is_body_part]
+    is_on_foot = all(posture_of(event.scene.parts[name].pose) == "standing" for name in event.doers)
+    is_small_move = (
+        any(is_small(event.referents[noun].piece) for noun in clause.objects) and "push" in clause.verb_forms
+    )
+    return not _CONVEYING.isdisjoint(clause.verb_forms) and bool(places) and is_on_foot and not is_small_move
+
+
+def take_attitude(event: Event) -> None:
+    """In "he knocks her flat on her back", it is the object who lies there."""
+    pose, clause = event.meaning.attitude, event.clause
+    is_of_a_thing = any(event.referents[noun].thing for noun in (*clause.objects, *clause.remarks))
+    is_of_a_thing |= bool(event.objects) and event.meaning.contact in ("comfort", "slap", "carry")  # A pat on the back.
+    is_landing = clause.is_copula or clause.is_passive or bool(event.objects) or "flat on back" in clause.particles
+    is_landing |= bool(event.meaning.pose) or not {"land", "roll", "flop", "end", "go"}.isdisjoint(clause.verb_forms)
+    if pose is None or is_of_a_thing or event.is_body_part or (pose == "sprawl" and not is_landing):
+        return
+    places = (event.referents[noun].piece for noun in clause.after("on", "onto", "in"))
+    bed = next((piece for piece in places if can_be_lain_on(piece) and posture_of(pose) == "lying"), None)
+    for name in event.objects or event.doers:
+        is_at_ease = pose == "sprawl" and event.meaning.pose in ("lie", "sleep", "float")
+        event.scene.set_pose(name, event.meaning.pose or pose if is_at_ease else pose, bed)
+        if bed:
+            event.scene.things.pop(bed, None)
 
 
 def suits_objects(event: Event, pose: str, support: str | None) -> bool:
@@ -69,6 +115,7 @@ def suits_objects(event: Event, pose: str, support: str | None) -> bool:
     if pose in ("drive", "ride"):
         return bool(support) or not objects[0].is_person
     is_a_way = phrase_ending(objects[0].words, set_phrases()) is not None
+    is_a_way |= pose == "walk" and not _PASSING.isdisjoint(event.clause.verb_forms) and not is_small(piece)
     return pose in _TAKING_AN_OBJECT or is_a_way or bool(event.meaning.acts & {"chase", "approach", "enter"})
 
 
@@ -78,12 +125,18 @@ def _fitted(event: Event, name: str, pose: str, support: str | None) -> str | No
     if part is None:
         return None
     was, location = posture_of(part.pose), event.scene.place.location
+    is_minor = posture_of(pose) in ("standing", "airborne") and name in event.scene.busy and was != "standing"
+    if event.clause.is_participle and is_minor:  # In "she walks, leaning on a stick", she still walks.
+        return None
     if is_vehicle(location):
+        pose = "sit" if pose in ("sit up in bed", "sit on the ground") else pose
         return "sleep sitting" if pose == "sleep" else pose if posture_of(pose) == "sitting" else None
     if pose in ("sit back", "sit forward", "slump") and was != "sitting" and not support:
         if "sit" in event.clause.verb_forms:
             return "sit"
         return pose if name in event.scene.newcomers and "lean" not in event.clause.verb_forms else None
+    if pose == "lie" and "wake" in event.clause.verb_forms and was == "sitting":
+        return None
     if pose == "sit up in bed" and not is_bed(support or part.on) and location not in ("bedroom", "hospital"):
         return "sit on the ground" if was == "lying" and not part.on else "sit" if was in RESTING else None
     if pose in ("sleep", "lie") and was == "sitting" and not is_bed(part.on) and not support:
@@ -103,10 +156,13 @@ def _is_to_the_ground(event: Event) -> bool:
 
 def _is_at_a_seat(event: Event) -> bool:
     """Someone who is said to be at a table is sitting at it, unless they only look or point at it."""
-    if (event.meaning.acts and not event.scene.newcomers.issuperset(event.doers)) or "look" in event.meaning.acts:
+    if event.meaning.acts and not event.scene.newcomers.issuperset(event.doers):
         return False
-    is_at_table = any(event.referents[noun].piece in ("table", "desk") for noun in event.clause.after("at"))
-    return is_at_table or any(noun.head.lower in _SEATS for noun in event.clause.after("in", "on"))
+    tables = [] if "look" in event.meaning.acts else event.clause.after("at", "behind", "around", "round")
+    is_at_table = any(event.referents[noun].piece in ("table", "desk", "piano") for noun in tables)
+    seats = event.clause.after("from") if "look" in event.meaning.acts else event.clause.after("to")
+    is_from_a_seat = any(noun.head.noun_forms[-1] == "chair" for noun in seats) and not event.meaning.pose
+    return is_at_table or is_from_a_seat or any(map(is_a_seat, event.clause.after("in", "on", "into", "onto")))
 
 
 def make_gesture(event: Event) -> None:
@@ -137,7 +193,7 @@ def make_gesture(event: Event) -> None:
         if name not in scene.parts:
             continue
         held = scene.parts[name].holding
-        is_unfit = held not in GUNS if implied in GUNS else held is None or gesture in ("phone", "text")
+        is_unfit = held not in GUNS if implied in GUNS else held is None or gesture == "phone"
         if implied and is_unfit and (implied in (*named, "camera") or not (named and is_small(named[0]))):
             scene.take(name, implied)
         if gesture == "type" and name in scene.newcomers and scene.parts[name].pose == "stand":

@@ -11,17 +11,28 @@ from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.people import LARGEST_GROUP, PersonTracker
 from storyboarder.analysis.places import is_inside, is_vehicle
-from storyboarder.analysis.scene import SceneState
+from storyboarder.analysis.scene import SceneState, posture_of
 from storyboarder.analysis.things import GUNS, can_be_held, rests, thing_named
 from storyboarder.analysis.things_by_use import things_in_use
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import REFLEXIVES, phrase_ending
+from storyboarder.stage.scenery.library import piece_kinds
 
 _NOT_THERE = ("about", "of", "like", "without", "than", "during")  # What follows these is only spoken of.
 _PICTURES = frozenset("tv television screen monitor photo photograph picture painting poster portrait video".split())
 _AT_A_PANE = ("on", "against", "behind", "down", "through")  # After these, "the glass" is a window.
 _PANES = frozenset("window windscreen windshield glass porthole peephole blind curtain".split())
-_ANOTHERS = ("shoulder", "cheek", "throat", "collar", "wrist", "sleeve")  # People touch these on someone else.
+_ANOTHERS = (
+    "shoulder",
+    "cheek",
+    "throat",
+    "collar",
+    "wrist",
+    "sleeve",
+    "waist",
+    "elbow",
+    "pulse",
+)  # People touch these on someone else.
 _ABSENT = frozenset("gone away absent missing late nowhere abroad".split())
 _DOER_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "man", "maid", "mate", "ess", "ee")
 
@@ -63,7 +74,8 @@ class Referents:
         return self._found.get(noun, Referent()) if noun else Referent()
 
     def people(self, nouns: Sequence[NounPhrase]) -> list[str]:
-        return list(dict.fromkeys(name for noun in nouns for name in self[noun].people))
+        """Only those who are still on the set."""
+        return list(dict.fromkeys(name for noun in nouns for name in self[noun].people if name in self._scene.parts))
 
     def resolve(self, clause: Clause, meaning: Meaning) -> None:
         self._in_use = things_in_use(clause, meaning, self._scene)
@@ -74,6 +86,8 @@ class Referents:
         has_subject = not (clause.is_unreal or is_past or _denies_presence(clause, meaning))
         is_inert = clause.is_copula or "have" in clause.verb_forms
         for noun in clause.subjects:
+            if noun.pronoun == "we" and not {"see", "hear", "find"}.isdisjoint(clause.verb_forms[:1]):
+                continue  # They are the audience.
             if noun.pronoun == "they" and is_inert and not self._scene.parts:  # They may well be things.
                 continue
             is_there = has_subject and (is_watching or not self._is_elsewhere)
@@ -107,12 +121,23 @@ class Referents:
             if not (is_their_own and noun.pronoun):
                 others = self[host].people if host and host.is_person and not meaning.contact else subjects
                 self._resolve(noun, is_there or (is_beyond and noun.head.lower == "window"), others)
-        for _, noun, host in clause.complements:  # As in "Ann comes in, a gun in her hand".
-            if host and host in clause.remarks and noun.is_body_part:
-                host.article = host.article or "a"
-                self._resolve(host, is_real, subjects)
-        if clause.is_copula and any(noun.head.lower in ("this", "it") for noun in clause.subjects):
-            self._name_a_stranger(self.people([noun for noun in clause.objects if noun.name]))
+        for noun in clause.remarks:  # As in "Ann comes in, gun in hand, her dog behind her".
+            bare = replace(noun, article=noun.article or "a")
+            is_in_hand = any(host is noun and part.is_body_part for _, part, host in clause.complements)
+            is_a_prop = not noun.is_person and (not is_worn(noun) or (is_in_hand and not clause.after("on")))
+            if is_real and is_a_prop and (thing := self._thing(bare, subjects)):
+                self._found[noun] = Referent(thing=thing)
+            elif noun.is_body_part and noun.owner:
+                self._resolve(noun, is_real, subjects)
+        for noun in clause.objects:
+            if noun.of and noun.is_person:  # As in "relieves him of the gun".
+                self._resolve(noun.of, is_real, subjects)
+        if clause.is_copula and any(noun.head.lower in ("this", "it", "name") for noun in clause.subjects):
+            is_outright = any(noun.head.lower == "name" for noun in clause.subjects)
+            for noun in clause.objects if is_outright else ():
+                self._resolve(noun, True, ())
+            self._name_a_stranger(self.people([noun for noun in clause.objects if noun.name]), is_outright)
+        self._dismiss_others(clause, subjects)
         self._describe(clause, meaning)
         self._tracker.recall(subjects)
         self._tracker.join(subjects if len(subjects) > 1 else self.people(list(clause.nouns())))
@@ -124,6 +149,9 @@ class Referents:
         owner = noun.owner if noun.is_body_part or noun.head.lower == "voice" else None
         while owner and owner.owner and owner.is_body_part:
             owner = owner.owner
+        if noun.owner and noun.owner.name and not owner and noun.owner.name not in self._pets:
+            # After "It is Ann's birthday", "she" is Ann.
+            self._tracker.recall_later(self._tracker.resolve(noun.owner, present, (), (), ""))
         if thing := self._in_use.get(noun) or self._thing(noun, others):
             self._found[noun] = Referent(thing=thing if is_there else None)
             return
@@ -149,15 +177,26 @@ class Referents:
         self.mentioned += names
         self._tracker.recall([*self.mentioned])
 
+    def _dismiss_others(self, clause: Clause, subjects: Sequence[str]) -> None:
+        """Takes off the set whoever is said to be gone, and the company of anyone who is now alone."""
+        if clause.is_unreal or clause.is_denied:
+            return
+        is_gone = "gone" in (clause.verb.lower if clause.verb else "", *(noun.head.lower for noun in clause.objects))
+        is_alone = "alone" in clause.particles and bool(subjects) and not (clause.objects or clause.after("with"))
+        for name in list(self._scene.parts):
+            if (is_alone and name not in subjects) or (is_gone and name in subjects and not clause.complements):
+                self._scene.remove(name)
+
     def _is_only_spoken_of(self, noun: NounPhrase) -> bool:
         """A script would put "his wife" in capitals if she were new to the scene."""
         is_relative = noun.owner is not None and noun.role in people_words().relatives
         return self._tracker.is_script and is_relative and noun.head.text.islower() and not noun.descriptions
 
-    def _name_a_stranger(self, named: Sequence[str]) -> None:
-        """In "A figure waits. This is Ann", the figure is Ann."""
-        scene = self._scene
-        strangers = [name for name in self._tracker.latest(scene.parts) if self._tracker.is_stranger(name)]
+    def _name_a_stranger(self, named: Sequence[str], is_outright: bool) -> None:
+        """In "A figure waits. This is Ann", the figure is Ann. "Her name is Ann" outright names anyone without one."""
+        scene, tracker = self._scene, self._tracker
+        is_meant = tracker.is_nameless if is_outright else tracker.is_stranger
+        strangers = list(filter(is_meant, tracker.latest(scene.parts)))
         if len(named) == 1 and named[0] in scene.newcomers and strangers:
             self._tracker.identify(strangers[0], named[0])
             scene.recast(strangers[0], named[0])
@@ -174,6 +213,8 @@ class Referents:
             return scene.things.get(piece, Thing(piece)) if piece else None
         if is_pet_meant or noun.name in self._pets:
             return Thing(self._pets.get(noun.name) or list(self._pets.values())[-1])
+        if not (noun.is_indefinite or noun.is_person) and (piece := self._called_again(noun, held)):
+            return scene.things.get(piece, Thing(piece))
         common = replace(noun, words=[word for word in noun.words if not word.is_name])
         thing = thing_named(common) if common.words else None
         if name := noun.name or next((other.name for other in noun.descriptions), ""):
@@ -189,11 +230,22 @@ class Referents:
         thing = thing or self._guessed_thing(noun)
         return thing if thing and self._could_be_here(thing.piece) else None
 
+    def _called_again(self, noun: NounPhrase, held: str | None) -> str | None:
+        """Says that "the bag" is the duffel bag, and "the paper" the newspaper, if that is what is here."""
+        scene, word = self._scene, noun.head.noun_forms[-1]
+        here = list(filter(None, [held, *(part.holding for part in scene.parts.values()), *scene.things]))
+        named = thing_named(noun)
+        if len(word) < 3 or noun.is_body_part or (named and named.piece in here):
+            return None
+        kinds = ((piece, kind) for piece in here for kind in piece_kinds(piece))
+        return next((piece for piece, kind in kinds if kind.endswith(word) or (named and kind == named.piece)), None)
+
     def _could_be_here(self, piece: str) -> bool:
         location = self._scene.place.location
         if is_vehicle(location):
             return can_be_held(piece) or rests(piece) == "animal" or piece == "window"
         is_roofed = is_inside(location) and location not in ("garage", "warehouse", "station hall", "barn", "tunnel")
+        is_roofed &= (location, piece) != ("subway platform", "train")
         return not (is_roofed and rests(piece) in ("vehicle", "far") and piece != "bicycle")
 
     def _guessed_thing(self, noun: NounPhrase) -> Thing | None:
@@ -229,9 +281,8 @@ class Referents:
         for preposition, noun, host in clause.complements:
             forms, is_fronted = set(noun.head.noun_forms), host is None and not meaning.acts
             if preposition in ("through", "out", "out of", "outside", "beyond") and forms & _PANES:
-                return not meaning.acts & {"throw"} and (
-                    is_seen or meaning.pose not in ("climb", "jump", "leap", "dive")
-                )
+                is_passing = not is_seen and posture_of(meaning.pose or "") in ("moving", "airborne")
+                return "throw" not in meaning.acts and not is_passing
             if preposition in ("on", "in") and forms & _PICTURES and is_fronted:
                 return True
         is_going = any(noun.name or noun.pronoun for noun in clause.subjects) and bool(meaning.pose)

@@ -5,8 +5,9 @@ from typing import Any
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Part, Place, Target, Thing
 from storyboarder.analysis.places import is_vehicle
-from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, is_bed, pose_on, rests
+from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, can_be_lain_on, pose_on, rests
 from storyboarder.stage.posing.library import poses
+from storyboarder.stage.staging import Expression
 
 RESTING = ("sitting", "lying", "kneeling", "crouching", "swimming")  # The postures that last.
 _LASTING_GESTURES = ("aim", "aim rifle", "phone", "hands up", "hands behind back", "arms folded", "play guitar")
@@ -16,11 +17,6 @@ _MOST_PEOPLE, _MOST_THINGS = 12, 8
 
 def posture_of(pose: str) -> str:
     return poses()[pose].posture if pose in poses() else "standing"
-
-
-def _is_scenery(target: Target) -> bool:
-    """In "The door opens and Ann comes in", Ann matters more than the door."""
-    return target.kind == "thing" and rests(target.name) in ("ground", "far") and not can_be_held(target.name)
 
 
 class SceneState:
@@ -37,9 +33,9 @@ class SceneState:
         self.is_new = True
         self.featured: list[Target] = []
         self.newcomers: set[str] = set()
-        self.letting_go: set[str] = set()  # Those who are seen holding something in this beat for the last time.
+        self.busy: set[str] = set()  # Those whom this beat has given a pose.
         self.speaker: str | None = None
-        self.is_about_hands = False
+        self.is_about_hands = self.is_about_a_face = False
 
     def analysis(self, cue: CameraCue) -> BeatAnalysis:
         held = {part.holding for part in self.parts.values()}
@@ -54,9 +50,10 @@ class SceneState:
             self.is_new,
             tuple(self.parts.values()),
             tuple(self.things.values()),
-            tuple(sorted(filter(is_here, dict.fromkeys(self.featured)), key=_is_scenery)),
+            tuple(sorted(filter(is_here, dict.fromkeys(self.featured)), key=self._matters_less)),
             self.speaker if self.speaker in self.parts else None,
             self.is_about_hands,
+            self.is_about_a_face,
             replace(cue, subjects=tuple(filter(is_here, cue.subjects))),
         )
 
@@ -67,8 +64,9 @@ class SceneState:
             name: part.holding for name, part in after.items() if part.holding and self.parts[name].exits
         }
         self.parts = {name: part for name, part in after.items() if not self.parts[name].exits}
-        self.is_new, self.is_about_hands, self.speaker = False, False, None
-        self.featured, self.newcomers, self.letting_go = [], set(), set()
+        self.things = {piece: thing for piece, thing in self.things.items() if not thing.thrown_by}
+        self.is_new = self.is_about_hands = self.is_about_a_face = False
+        self.speaker, self.featured, self.newcomers, self.busy = None, [], set(), set()
 
     def bring(self, name: str) -> None:
         if name not in self.parts:
@@ -93,12 +91,15 @@ class SceneState:
         """They keep their seat if they can take the pose on it."""
         if part := self.parts.get(name):
             on = on or (part.on if posture_of(pose) in ("sitting", "lying") and "ground" not in pose else None)
-            if on and posture_of(pose) == "lying" and not is_bed(on) and on not in ("sofa", "bench"):
+            if on and posture_of(pose) == "lying" and not can_be_lain_on(on):
                 pose, on = ("sleep sitting", on) if pose == "sleep" else (pose, None)
             if part.on and not on and rests(part.on) in ("animal", "vehicle"):  # The horse stays when they dismount.
                 self.things.setdefault(part.on, Thing(part.on))
             is_settled = posture_of(pose) == posture_of(part.pose) or part.who in self.newcomers
             self.change(name, pose=pose, on=on, gesture=part.gesture if is_settled else None)
+            self.busy.add(name)
+            if posture_of(pose) == "swimming":
+                self.empty_hands(name)
 
     def wake(self, name: str) -> None:
         if (part := self.parts.get(name)) and part.expression == "asleep":
@@ -116,7 +117,10 @@ class SceneState:
         if name in self.parts and self.parts[name].holding != piece:
             self.change(name, holding=piece, gesture=None)
             self.things.pop(piece, None)
-        self.letting_go.discard(name)
+
+    def release(self, name: str, piece: str) -> None:
+        if self.parts[name].holding == piece:
+            self.empty_hands(name)
 
     def empty_hands(self, name: str) -> None:
         self.change(name, holding=None, gesture=None)
@@ -129,10 +133,15 @@ class SceneState:
     def holder_of(self, piece: str) -> str | None:
         return next((part.who for part in self.parts.values() if part.holding == piece), None)
 
+    def _matters_less(self, target: Target) -> bool:
+        """In "The door opens and Ann comes in" and "The phone rings and Ann sits up", Ann matters most."""
+        is_scenery = rests(target.name) in ("ground", "far") and not can_be_held(target.name)
+        return target.kind == "thing" and (is_scenery or (bool(self.busy) and can_be_held(target.name)))
+
     def _afterwards(self, part: Part) -> Part:
         pose = _AFTERWARDS.get(part.pose) or (part.pose if posture_of(part.pose) in RESTING else "stand")
-        holding = None if part.who in self.letting_go else part.holding
-        gesture = part.gesture if part.gesture in _LASTING_GESTURES and holding == part.holding else None
+        gesture = part.gesture if part.gesture in _LASTING_GESTURES else None
         is_asleep = part.expression == "asleep" and posture_of(pose) in RESTING
         aimed_at = part.attends_to if gesture in ("aim", "aim rifle") else None
-        return Part(part.who, pose, gesture, "asleep" if is_asleep else "calm", part.on, holding, attends_to=aimed_at)
+        expression: Expression = "asleep" if is_asleep else "calm"
+        return Part(part.who, pose, gesture, expression, part.on, part.holding, attends_to=aimed_at)

@@ -9,6 +9,7 @@ from storyboarder.stage.scenery.builder import build_piece
 
 OPENINGS = ("door", "window")  # Every set has its own, or none. They are never brought on.
 TABLES = ("table", "desk", "counter", "picnic table")
+_SEATS = frozenset("seat saddle pew step".split())  # These are no pieces, but one sits in or on them.
 GUNS = ("gun", "revolver", "rifle", "machine gun", "ray gun", "crossbow")
 _PORTABLE = ("box", "suitcase", "ball", "toolbox", "rock", "pumpkin", "shoe", "crate", "cooler", "tyre")
 _FIXTURES = {"window": "window", "windscreen": "window", "windshield": "window", "doorway": "door", "exit": "door"}
@@ -26,7 +27,8 @@ def thing_named(noun: NounPhrase) -> Thing | None:
     phrase = phrase_ending(noun.words, piece_phrases())
     if noun.of and not vocabulary().containers.intersection(noun.head.noun_forms):
         return None
-    if phrase is None or len(phrase_ending(noun.words, set_phrases()) or "") > len(phrase):
+    is_a_place = len(phrase_ending(noun.words, set_phrases()) or "") > len(phrase or "")
+    if phrase is None or (is_a_place and rests(piece_phrases()[phrase]) not in ("water", "vehicle")):
         return None
     is_bare = not (
         noun.article or noun.owner or noun.head.is_plural or len(noun.words) > 1 or noun.head.text[0].isupper()
@@ -52,12 +54,25 @@ def can_be_held(piece: str) -> bool:
     return is_small(piece) or piece in _PORTABLE
 
 
+def can_be_picked_up(piece: str) -> bool:
+    """These are held only where the story says so outright."""
+    return can_be_held(piece) or piece in vocabulary().liftable
+
+
+def is_a_seat(noun: NounPhrase) -> bool:
+    return noun.head.lower in _SEATS
+
+
 def pose_on(piece: str) -> str | None:
     """The pose of someone who is on or in this piece, if that is what it is for."""
     if piece in props() and props()[piece].seat and props()[piece].pose != "stand":
         return props()[piece].pose
     marks = build_piece(piece).marks if piece in piece_rests() and piece not in TABLES else ()
     return next((_POSES_ON[mark.kind] for mark in marks if mark.kind in _POSES_ON), None)
+
+
+def can_be_lain_on(piece: str) -> bool:
+    return is_bed(piece) or piece in ("sofa", "bench")
 
 
 def is_bed(piece: str | None) -> bool:

@@ -22,7 +22,12 @@ def things_in_use(clause: Clause, meaning: Meaning, scene: SceneState) -> dict[N
             continue
         piece = piece_phrases_by_use()[phrase]
         is_used = _is_handled(noun, clause, meaning) if can_be_held(piece) else _is_sat_on(noun, clause, meaning)
-        if (is_used and (noun.article or noun.owner)) or piece in scene.things or scene.holder_of(piece):
+        is_used |= noun.article in ("a", "an") and not (noun.of or noun.role) and noun in clause.subjects
+        if (
+            (is_used and (noun.article or noun.owner or noun in clause.remarks))
+            or piece in scene.things
+            or scene.holder_of(piece)
+        ):
             found[noun] = Thing(piece)
     return found
 
@@ -32,10 +37,12 @@ def _is_handled(noun: NounPhrase, clause: Clause, meaning: Meaning) -> bool:
         return False
     if noun in clause.objects[-1:]:  # In "gives the baby a bottle", the baby stays where it is.
         return not (meaning.acts.isdisjoint(_HANDLING_ACTS) and _HANDLING_VERBS.isdisjoint(clause.verb_forms))
+    if noun in clause.remarks:  # As in "Ann walks in, her badge raised".
+        return clause.verb is not None and not noun.head.is_plural
     holds = {"arm", *vocabulary().hands}
     return (
         any(not holds.isdisjoint(other.head.noun_forms) for other in clause.after("in"))
-        or (noun in clause.after("with") and (noun.is_indefinite or bool(noun.role)))
+        or (noun in clause.after("with") and (noun.is_indefinite or bool(noun.role or noun.owner)))
         or (noun in clause.after("on") and "lean" in clause.verb_forms)
         or (noun in clause.after("from") and meaning.pose == "drink")
     )

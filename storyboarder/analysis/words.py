@@ -129,6 +129,11 @@ def has_quotation(text: str) -> bool:
     return any(re.search(r"[,.!?…—]", quoted) for quoted in _QUOTED.findall(text[:LONGEST]))
 
 
+def without_quotations(text: str) -> str:
+    """What is in quotation marks is said, not seen."""
+    return _QUOTED.sub(" , ", text[:LONGEST]).replace("’", "'")
+
+
 def phrase_ending(words: Sequence[Word], known: Container[str]) -> str | None:
     """The longest known noun phrase that these words end with."""
     for start in range(max(0, len(words) - _LONGEST_PHRASE), len(words)):
@@ -161,10 +166,8 @@ def _dictionary(pipeline: "Language") -> _Dictionary:
 
 
 def _split(text: str) -> list[Word]:
-    """What is in quotation marks is said, not seen, so it is left out."""
     words: list[Word] = []
-    seen = _QUOTED.sub(" , ", text[:LONGEST]).replace("’", "'")
-    for found in _WORD.findall(seen):
+    for found in _WORD.findall(without_quotations(text)):
         if len(found) > 1 and found.startswith("("):
             words[-1:] = [replace(word, aside=found[1:-1]) for word in words[-1:]]
         elif not (found == "." and words and words[-1].lower in _ABBREVIATED):

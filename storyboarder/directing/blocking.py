@@ -33,7 +33,8 @@ class SceneBlocker:
             self._positions.turn(part, beat)
         self._holders |= {part.holding: part.who for part in parts if part.holding}
         actors, place = act(self._positions, parts, beat, cast), beat.place
-        return Blocking(place.set, place.time, place.weather, actors, tuple(self.floor.props), place.crowd)
+        props, fixtures = tuple(self.floor.props), self._fixtures(beat)
+        return Blocking(place.set, place.time, place.weather, actors, props, place.crowd, fixtures)
 
     def adopt(self, blocking: Blocking, names: Mapping[str, str]) -> None:
         """Carry on from a blocking that the user has changed. `names` has each character id's person."""
@@ -43,6 +44,11 @@ class SceneBlocker:
         if list(blocking.props) != self.floor.props:
             self.floor.props = list(blocking.props)
             self._props = {thing: [p for p in blocking.props if p.piece == thing.piece] for thing in self._props}
+
+    def _fixtures(self, beat: BeatAnalysis) -> tuple[Prop, ...]:
+        near = next((spot.position for spot in self._positions.spots.values()), (0, 0, 0))
+        own = (thing.piece for thing in beat.things if not self._props.get(thing))
+        return tuple(Prop(piece, (at[0], 0, at[2])) for piece in own if (at := self.floor.find(piece, near)))
 
     def _as_possible(self, part: Part) -> Part:
         """Nobody stands up in a car, or on the sea."""
@@ -67,7 +73,7 @@ class SceneBlocker:
         featured = [target.name for target in beat.featured if target.kind == "person"]
         doing = {part.who: part.pose for part in beat.parts if part.pose in poses()}
         for thing in (thing for thing in beat.things if only is None or only.name == thing.piece):
-            owners = [self._holders.get(thing.piece), *featured, *self._positions.spots]
+            owners = [thing.thrown_by, self._holders.get(thing.piece), *featured, *self._positions.spots]
             name = next((name for name in owners if name in self._positions.spots), None) or ""
             owner, pose = self._positions.spots.get(name), doing.get(name, "stand")
             is_in_the_way = pose in OBSTACLE_POSES and Target("thing", thing.piece) in beat.featured and only is None

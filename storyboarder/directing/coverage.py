@@ -67,6 +67,8 @@ class Coverage:
             return
         posture, actor = postures(self._sight.blocking)[subject], self._actors[subject]
         is_action = posture in ("moving", "airborne", "swimming")
+        if beat.is_about_a_face and not (is_action or actor.contact or beat.is_new_place):
+            yield Setup("close-up", (subject,), off_axis=20)
         if beat.is_new_place and not is_action:
             is_busy = actor.contact or (len(self._actors) == 1 and (actor.gesture or actor.holding))
             yield replace(self._master(), size="full" if is_busy else "wide", points=self._subjects.thing_points())
@@ -80,13 +82,14 @@ class Coverage:
         large_thing = (
             () if not self._subjects.thing or facts_of(self._subjects.thing).is_small else self._subjects.thing_points()
         )
+        thing = large_thing or self._subjects.thing_points_at_hand()
         if is_action or has_moved or large_thing or actor.pose not in _AT_REST:
             company = (
                 [self._subjects.other]
                 if has_moved and self._subjects.is_near(self._subjects.other) and not is_action
                 else []
             )
-            yield replace(self._group("full", *self._subjects.featured or [subject], *company), points=large_thing)
+            yield replace(self._group("full", *self._subjects.featured or [subject], *company), points=thing)
         if len(self._subjects.featured) > 1:
             yield self._group("medium", *self._subjects.featured)
         if actor.expression not in _PLAIN_FACES and not (actor.gesture or actor.holding):

@@ -131,7 +131,8 @@ def relocated(staging: Staging, set_name: str, aspect: float) -> Staging:
         return staging
     before = tidied(staging.blocking)
     is_return = staging.location is not None and staging.location.set == set_name
-    blocking = replace(before, set=set_name, props=tuple(p for p in before.props if is_return or not p.origin))
+    props = tuple(prop for prop in before.props if is_return or not prop.origin)
+    blocking = replace(before, set=set_name, props=props, fixtures=())
     staging = replace(staging, location=None)
     own_marks = [mark for prop in blocking.props for mark in marks_of(prop)]
     for index, actor in enumerate(before.actors):

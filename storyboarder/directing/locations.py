@@ -98,7 +98,7 @@ def _without_set(blocking: Blocking) -> Blocking:
     pieces = dict.fromkeys(filter(None, (piece_with(blocking.set, mark) for mark in used if mark)))
     # The inside of a car is a piece too, but the photo shows that.
     furniture = [prop for prop in pieces if all(mark.kind != "driver" for mark in marks_of(prop))]
-    return replace(blocking, set=BARE_FLOOR, props=(*blocking.props, *furniture)[:MAX_PROPS], crowd=False)
+    return replace(blocking, set=BARE_FLOOR, props=(*blocking.props, *furniture)[:MAX_PROPS], crowd=False, fixtures=())
 
 
 def _backed(staging: Staging, location: Location, aspect: float) -> Staging:

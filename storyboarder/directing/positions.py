@@ -133,8 +133,10 @@ class Positions:
         outwards = unit((vector(spot.position) - there) * (1, 0, 1)) if distance(spot.position, there) else facing(0)
         if relation == "away from":
             return Spot(self._room(part.who, spot.position + 1.5 * outwards), round(yaw_towards(there, spot.position)))
+        if relation == "back to":
+            return Spot(spot.position, round(yaw_towards(there, spot.position)))
         if other and relation == "behind":
-            position = self._room(part.who, other.position - _CHASING * facing(other.yaw))
+            position = self._room(part.who, other.position - (_CHASING if is_moving else 1) * facing(other.yaw))
         elif other and relation == "beside":
             return Spot(self._room(part.who, other.position + 0.8 * facing(other.yaw + 90)), other.yaw)
         elif other and relation == "opposite":

@@ -8,13 +8,14 @@ from storyboarder.analysis.beats import Thing
 from storyboarder.directing.floor import Floor, Spot, distance
 from storyboarder.directing.pieces import PieceFacts, facts_of
 from storyboarder.stage.appearance import Appearance
-from storyboarder.stage.geometry import Array, Point, X, as_point, euler, facing, vector, yaw_towards
+from storyboarder.stage.geometry import Array, Point, X, Y, as_point, euler, facing, vector, yaw_towards
 from storyboarder.stage.posing.actors import pose_actor
 from storyboarder.stage.scenery.model import Mark
 from storyboarder.stage.staging import Actor, Prop
 
 OBSTACLE_POSES = ("vault", "leap", "jump", "climb")
 _CLIMBED = 0.42, 2.4  # How far ahead of a climber their obstacle is, and how tall.
+_THROWN = 0.9, 1.6  # How far ahead of its thrower a thing is, and how high.
 _ANY_HEIGHT = ("fence", "gate", "barrier")
 _MOST_COPIES = 4
 _ARMS_REACH = 1.5  # To a table's edge.
@@ -32,6 +33,9 @@ def place_thing(floor: Floor, thing: Thing, people: Sequence[Spot], owner: Spot 
         facts = facts._replace(radius=facts.radius * scale, height=_TALLEST_INDOORS)
     if (is_scenery and floor.find(thing.piece, owner.position)) or (is_too_big and floor.set.design.is_inside):
         return []
+    if thing.thrown_by:
+        in_the_air = as_point(owner.position + _THROWN[0] * facing(owner.yaw) + _THROWN[1] * Y)
+        return [floor.bring(Prop(thing.piece, in_the_air, round(owner.yaw + 40), colour=thing.colour))]
     brought = []
     for copy in range(min(thing.count, _MOST_COPIES)):
         position, yaw = _place(floor, facts, people, owner, copy)

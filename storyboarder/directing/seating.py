@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from storyboarder.analysis.beats import Part
+from storyboarder.analysis.beats import BACK_SEAT, Part
 from storyboarder.directing.floor import Floor, Spot, distance, marks_of, spot_on
 from storyboarder.directing.pieces import facts_of
 from storyboarder.stage.geometry import Point, as_point, euler, facing, unit, vector, yaw_towards
@@ -44,6 +44,8 @@ def take_support(
     is_particular = piece and kinds and piece != "chair" and floor.has_standing_room
     if is_particular and not (kind == "seat" and facts_of(piece or "").rests == "ground" and _has_like(marks, piece)):
         marks = [mark for mark in marks if piece and piece in mark.piece]
+    if part.placing and part.placing.target == BACK_SEAT and (wheels := floor.marks("driver")):
+        marks = [mark for mark in marks if _ahead_of(wheels[0], mark.position) < -0.3] or marks
     if wants_table and floor.has_standing_room:
         marks = [mark for mark in marks if mark.table] or _lay_table(floor, others, near)
     if marks:
@@ -61,7 +63,11 @@ def take_support(
 
 def _has_like(marks: Sequence[Mark], piece: str | None) -> bool:
     """Whether the set's seats will pass for this one."""
-    return bool(marks) and piece in ("stool", "armchair", "office chair", "booth")
+    return bool(marks) and piece in ("office chair", "booth")
+
+
+def _ahead_of(mark: Mark, position: Point) -> float:
+    return float((vector(position) - mark.position) @ facing(mark.yaw))
 
 
 def _free(marks: Sequence[Mark], others: Collection[Spot]) -> list[Mark]:
@@ -78,8 +84,9 @@ def _cost(
     towards = unit((vector(mark.position) - companion.position) * (1, 0, 1))
     face_to_face = min(facing(companion.yaw) @ towards, -facing(mark.yaw) @ towards)
     side_by_side = facing(companion.yaw) @ facing(mark.yaw) - abs(facing(companion.yaw) @ towards)
-    suits = side_by_side if relation == "beside" else face_to_face
-    return float(cost + 1.5 * apart - (3 if relation in ("beside", "opposite") else 1.5) * suits)
+    behind = -facing(companion.yaw) @ towards
+    suits = side_by_side if relation == "beside" else behind if relation == "behind" else face_to_face
+    return float(cost + 1.5 * apart - (3 if relation in ("beside", "opposite", "behind") else 1.5) * suits)
 
 
 def _lay_table(floor: Floor, others: Sequence[Spot], near: Point) -> list[Mark]:

@@ -49,6 +49,12 @@ class Subjects:
         facts = facts_of(self.thing)
         return points_round(vector(there) * (1, 0, 1) + (0, facts.height / 2, 0), min(facts.radius, facts.height / 2))
 
+    def thing_points_at_hand(self) -> tuple[Point, ...]:
+        """As `thing_points`, if the thing is with the main actor. A shot of them should not have it hidden."""
+        points = self.thing_points()
+        is_at_hand = points and self.main is not None and distance(points[0], self._actors[self.main].position) < 2
+        return points if is_at_hand else ()
+
     def is_near(self, other: int | None) -> bool:
         if other is None or self.main is None:
             return False

@@ -58,9 +58,9 @@ def _touching(blocking: Blocking, index: int) -> list[int]:
 
 
 def _props(staging: Staging, aspect: float) -> Iterator[tuple[str, bool]]:
-    """What was brought on, what is held, and the set's own pieces that someone sits or lies on."""
+    """What was brought on, what is held, and the set's own pieces that the story names or someone is on."""
     blocking, sight = staging.blocking, sight_of(staging.blocking)
-    for prop in blocking.props:
+    for prop in (*blocking.props, *blocking.fixtures):
         corners = corners_of(prop)
         points = np.vstack(
             [corners.mean(axis=0), (corners + corners.mean(axis=0)) / 2, corners[corners[:, 1].argmax()]]

@@ -107,6 +107,8 @@ class Blocking:
     actors: Annotated[tuple[Actor, ...], Field(max_length=MAX_ACTORS)] = ()
     props: Annotated[tuple[Prop, ...], Field(max_length=MAX_PROPS)] = ()
     crowd: bool = False
+    # The set's own pieces that the story names. They are listed with the props, but it is the set that draws them.
+    fixtures: Annotated[tuple[Prop, ...], Field(max_length=MAX_PROPS)] = ()
 
 
 @dataclass(frozen=True)
