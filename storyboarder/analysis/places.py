@@ -8,7 +8,7 @@ from typing import cast
 
 from storyboarder.analysis.beats import Place
 from storyboarder.analysis.clause import Clause
-from storyboarder.analysis.lexicon import by_phrase, piece_phrases, piece_rests, place_words, roles, set_phrases
+from storyboarder.analysis.lexicon import by_phrase, listed, piece_phrases, piece_rests, place_words, roles, set_phrases
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.word_matcher import WordMatcher
@@ -23,9 +23,9 @@ _INTO = ("in", "into", "at", "inside", "through", "across", "along", "to", "on",
 _ARRIVING = frozenset("enter reach visit explore cross climb tour roam wander walk".split())
 _OF_THE_HOUR = frozenset("sky air light sun sunlight mist fog breeze shift train bus rush traffic".split())
 _SLEEPING_PLACES = frozenset(
-    "living room, hospital, cabin, campsite, cell, train carriage, cave, forest, classroom, hotel room, office, "
-    "plane cabin, car interior, park, beach, rooftop, meadow, barn, tent interior, desert, tent interior, barn, attic, bus interior, battlefield".split(
-        ", "
+    listed(
+        "living room, hospital, cabin, campsite, cell, train carriage, cave, forest, classroom, hotel room, office, "
+        "plane cabin, car interior, park, beach, rooftop, meadow, barn, tent interior, desert"
     )
 )
 
