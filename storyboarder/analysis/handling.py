@@ -177,8 +177,8 @@ def _leave_about(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[s
     # Nobody is in a ring or a book, except in a manner of speaking.
     is_figurative = bool(doers) and not clause.objects and noun in clause.after("in") and can_be_held(thing.piece)
     holder = scene.holder_of(thing.piece)
-    has_fallen = event.meaning.pose in ("fall", "sprawl", "lie") or (clause.verb and clause.after(*_FALLING))
-    has_fallen = has_fallen or (rests(thing.piece) == "animal" and clause.verb and clause.complements)
+    ways = clause.complements if rests(thing.piece) == "animal" else clause.after(*_FALLING)
+    has_fallen = event.meaning.pose in ("fall", "sprawl", "lie") or bool(clause.verb and ways)
     if holder and noun in clause.subjects and has_fallen:
         scene.empty_hands(holder)
         scene.put(thing)

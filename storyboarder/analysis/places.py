@@ -25,7 +25,8 @@ _OF_THE_HOUR = frozenset("sky air light sun sunlight mist fog breeze shift train
 _SLEEPING_PLACES = frozenset(
     listed(
         "living room, hospital, cabin, campsite, cell, train carriage, cave, forest, classroom, hotel room, office, "
-        "plane cabin, car interior, park, beach, rooftop, meadow, barn, tent interior, desert"
+        "plane cabin, car interior, park, beach, rooftop, meadow, barn, tent interior, desert, attic, bus interior, "
+        "battlefield"
     )
 )
 
