@@ -116,6 +116,14 @@ def test_the_keys_do_what_the_pointer_does(cutter):
     assert (cutter.user.board.clips, cutter.durations) == ((), [2, 2, 2, 2, 2])
 
 
+def test_choosing_another_panel_lets_go_of_the_clip_but_scrubbing_does_not(cutter):
+    cutter.click(4, "effects")
+    cutter.click(7, "ruler")
+    assert (cutter.document.index, cutter.pane.clip_fields.isVisible()) == (3, True)
+    cutter.document.select(0)
+    assert not cutter.pane.clip_fields.isVisible()
+
+
 def test_a_dissolve_is_made_lengthened_and_played(cutter):
     user = cutter.user
     user.qtbot.mouseDClick(cutter.view.viewport(), LEFT, pos=cutter.point(2, "picture"))

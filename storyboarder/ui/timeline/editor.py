@@ -25,8 +25,9 @@ class TimelineEditor(QObject):
         self._pull: Pull | None = None
         self._clip_id: str | None = None
         self._tracks: Tracks | None = None
+        self._index, self._is_seeking = document.index, False
         document.changed.connect(self._follow_board)
-        document.selected.connect(self.cancel_drag)  # Every edit signals this, but frames that arrive do not.
+        document.selected.connect(self._follow_selection)  # Every edit signals this, but frames that arrive do not.
 
     @property
     def tracks(self) -> Tracks:
@@ -52,13 +53,16 @@ class TimelineEditor(QObject):
         self.changed.emit()
 
     def seek(self, seconds: float) -> None:
+        self._is_seeking = True
         self.player.seek(max(0, min(seconds, self.document.board.duration)))
+        self._is_seeking = False
 
     def edit(self, name: str, edit: Callable[[Board], Board], run: Hashable = None) -> None:
-        """The playhead stays where it is, though any other edit sends it to the start of its panel."""
+        """The playhead stays where it is, though a change to the panels would send it to the start of its own."""
         playhead, is_parked = self.playhead, self.player.moment is not None
         self.document.edit(name, edit(self.document.board), run)
-        if is_parked and (self._clip_id or playhead < self.document.board.starts[self.document.index + 1]):
+        is_in_panel = playhead < self.document.board.starts[self.document.index + 1]
+        if is_parked and playhead != self.playhead and (self._clip_id or is_in_panel):
             self.seek(playhead)
 
     def start_drag(self, grip: Grip) -> None:
@@ -80,6 +84,13 @@ class TimelineEditor(QObject):
     def cancel_drag(self) -> None:
         self.grip = self._pull = None
         self._refresh()
+
+    def _follow_selection(self) -> None:
+        """Choosing another panel lets go of the clip, but moving the playhead over one does not."""
+        if self.document.index != self._index and not (self._is_seeking or self.player.is_playing):
+            self._clip_id = None
+        self._index = self.document.index
+        self.cancel_drag()
 
     def _follow_board(self) -> None:
         if self.grip and self.grip.clip and all(clip.id != self.grip.clip for clip in self.document.board.clips):

@@ -46,6 +46,7 @@ class TimelinePane(QWidget):
         self.time.setAccessibleName("Playhead")
         self.time.setMinimumWidth(58)
         self.total.setMinimumWidth(64)
+        self.total.setIndent(3)
         for part in (self.time, self.total, *self.transitions, self.clip_fields):
             bar.addWidget(part)
         bar.addStretch()

@@ -72,7 +72,7 @@ def _paint_panel(
     painter.fillRect(seen, colour("raised"))
     strip = box.adjusted(0, LABEL + 1, 0, -LABEL - 1)
     painter.fillRect(part_in_view(geometry, strip), colour("blank"))
-    if geometry.scale >= _LEAST_SCALE and strip.height() > 0:
+    if geometry.scale >= _LEAST_SCALE and strip.height() > 0 and not entry.panel.frame.is_empty:
         _paint_frames(painter, geometry, strip, entry, frame_cache)
     line = QRectF(seen.left() + 6, box.top() + 1, seen.width() - 9, LABEL)
     if width := paint_label(painter, line, entry.number, colour("accent" if is_selected else "text"), bold=True):
