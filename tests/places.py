@@ -8,7 +8,7 @@ GROUND, WALL = (150, 130, 100), (60, 150, 70)
 LENS = 36  # So the focal length is one picture width.
 
 
-def yard(horizon=-0.1, size=(960, 720), yaw=25):
+def yard(horizon=-0.1, size=(960, 720), yaw=-10):
     """A paved yard with a long green wall, from 1.5 m up. `horizon` is in picture widths below the centre."""
     pitch, turn = math.atan(-horizon), math.radians(yaw)
 

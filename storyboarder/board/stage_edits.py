@@ -1,9 +1,10 @@
 """Puts a sketch that was changed by hand on the board, with all that follows from the change."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from storyboarder.board.edits import change, update, work_on
-from storyboarder.board.frame import Background, location_in
+from storyboarder.board.frame import Background
 from storyboarder.board.model import Board
 from storyboarder.board.move_names import MEASURED_MOVES
 from storyboarder.board.panel import Panel
@@ -11,8 +12,8 @@ from storyboarder.board.recipes import CartoonRecipe, StageRecipe
 from storyboarder.board.results import keep_results
 from storyboarder.board.shot import Shot
 from storyboarder.stage.edits import with_blocking
-from storyboarder.stage.location import with_perspective
-from storyboarder.stage.staging import Location
+from storyboarder.stage.location import for_aspect, keeping_heads, with_perspective
+from storyboarder.stage.staging import Location, Staging
 
 
 def restage(board: Board, panel_id: str, recipe: StageRecipe, is_camera_by_hand: bool = False) -> Board:
@@ -22,7 +23,8 @@ def restage(board: Board, panel_id: str, recipe: StageRecipe, is_camera_by_hand:
     was = panel.frame.background
     shot = _as_measured(panel.shot, was, recipe) if is_camera_by_hand else panel.shot
     after = work_on(board, panel_id, frame=replace(panel.frame, background=recipe), shot=shot)
-    after = _with_shared_perspective(after, location_in(was), recipe.staging.location)
+    if isinstance(was, StageRecipe) and recipe.staging.location:
+        after = _with_shared_perspective(after, panel_id, was, recipe.staging.location)
     if isinstance(was, StageRecipe) and was.staging.blocking == recipe.staging.blocking:
         return after
     set_name = was.staging.blocking.set if isinstance(was, StageRecipe) else recipe.staging.blocking.set
@@ -34,7 +36,21 @@ def restage(board: Board, panel_id: str, recipe: StageRecipe, is_camera_by_hand:
 def set_aspect(board: Board, aspect: float) -> Board:
     """Staged frames are shot again for the new shape. Cartoons fit any shape, so they stay as they are."""
     cartoons = [panel.id for panel in board.panels if isinstance(panel.frame.background, CartoonRecipe)]
-    return keep_results(board, replace(board, aspect=aspect), cartoons)
+    after = _on_location(board, lambda _, staging: for_aspect(staging, board.aspect, aspect))
+    return keep_results(board, replace(after, aspect=aspect), cartoons)
+
+
+def _on_location(board: Board, edit: Callable[[Panel, Staging], Staging]) -> Board:
+    """Changes the staging of every panel that is on location."""
+
+    def changed(panel: Panel) -> Panel:
+        recipe = panel.frame.background
+        if not (isinstance(recipe, StageRecipe) and recipe.staging.location):
+            return panel
+        background = replace(recipe, staging=edit(panel, recipe.staging))
+        return replace(panel, frame=replace(panel.frame, background=background))
+
+    return replace(board, panels=tuple(map(changed, board.panels)))
 
 
 def _as_measured(shot: Shot, was: Background | None, recipe: StageRecipe) -> Shot:
@@ -48,19 +64,20 @@ def _as_measured(shot: Shot, was: Background | None, recipe: StageRecipe) -> Sho
     return shot.with_text(move="") if is_new_move and shot.move.value in MEASURED_MOVES else shot
 
 
-def _with_shared_perspective(board: Board, was: Location | None, now: Location | None) -> Board:
+def _with_shared_perspective(board: Board, panel_id: str, was: StageRecipe, now: Location) -> Board:
     """A photo has one horizon and was taken from one height, in whichever panels it is."""
-    if not (was and now) or was.digest != now.digest or (was.horizon, was.height) == (now.horizon, now.height):
+    old = was.staging.location
+    if old is None or (old.horizon, old.height) == (now.horizon, now.height):
         return board
 
-    def corrected(panel: Panel) -> Panel:
-        own, location = panel.frame.background, location_in(panel.frame.background)
-        if not isinstance(own, StageRecipe) or location is None or location.digest != now.digest or location == now:
-            return panel
-        background = replace(own, staging=with_perspective(own.staging, now.horizon, now.height))
-        return replace(panel, frame=replace(panel.frame, background=background))
+    def corrected(panel: Panel, staging: Staging) -> Staging:
+        if panel.id == panel_id:
+            return keeping_heads(was.staging, staging, board.aspect)
+        if staging.location and staging.location.digest == now.digest:
+            return keeping_heads(staging, with_perspective(staging, now.horizon, now.height), board.aspect)
+        return staging
 
-    return replace(board, panels=tuple(map(corrected, board.panels)))
+    return _on_location(board, corrected)
 
 
 def _with_blocking_of(panel: Panel, recipe: StageRecipe, set_name: str) -> Panel:

@@ -38,7 +38,8 @@ _WATER = ("afloat", "underwater")
 
 def with_pose(staging: Staging, index: int, pose: str, aspect: float) -> Staging:
     blocking = with_eyelines(staging.blocking, posed(staging.blocking, index, pose), index)
-    is_close = frame_height(staging.camera, aspect) < FRAME_HEIGHTS["medium"][1]
+    is_matched = staging.location is not None and staging.location.is_matched
+    is_close = frame_height(staging.camera, aspect) < FRAME_HEIGHTS["medium"][1] and not is_matched
     return (
         _following(staging, blocking)
         if is_close and _subject(staging) == index

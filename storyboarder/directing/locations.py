@@ -20,7 +20,7 @@ from storyboarder.library.decode import UnreadablePicture
 from storyboarder.library.perspective import guess_horizon, guess_spot, lens_of
 from storyboarder.stage.camera import SENSOR, Camera
 from storyboarder.stage.camera_edits import floor_axes, with_camera
-from storyboarder.stage.furniture import piece_with, set_of
+from storyboarder.stage.furniture import piece_with, set_of, tidied
 from storyboarder.stage.geometry import Array, facing, vector
 from storyboarder.stage.location import (
     LEAST_DROP,
@@ -43,11 +43,12 @@ from storyboarder.storage.media import MediaStore
 
 _USUAL_LENS = 30  # Millimetres, between a phone's and a compact camera's.
 _EYE_LEVEL, _INDOOR_HEIGHT = 1.5, 1.35  # Metres. A room is usually photographed from a little lower.
+_INDOOR_DISTANCE = 2.8  # The most metres from the lens to the nearest of the cast, even if that hides their feet.
 _SURVEYED_SIDE = 960  # pixels
 _MATCHED_ZOOM, _CLOSE_ZOOMS = 1.8, (1.25, 3)  # A tighter crop would no longer say where it is.
 _FILL = 0.92  # The share of the frame that the cast may take.
 _STEP_BACK, _STEPS = 0.94, 40  # Each step takes their feet this share of the way from the horizon.
-_STEPS_FOR_HEIGHT = 6  # Further back they would stand on the furniture, so their feet are cut off instead.
+_STEPS_FOR_HEIGHT = 6  # Outdoors. Further back they would stand on something, so their feet are cut off instead.
 _LARGEST_SUBJECT = 1.6  # A prop of a greater radius, in metres, need not be wholly in the frame.
 
 
@@ -63,16 +64,20 @@ def survey_photo(picture: Picture, media: MediaStore, sketch: Staging) -> Locati
     if picture.timecode is None and (path := original(picture)):  # The board's copy has no EXIF.
         with suppress(UnreadablePicture):
             lens = isolated_decoder().call(lens_of, path)
-    height = _INDOOR_HEIGHT if set_design((sketch.location or sketch.blocking).set).is_inside else _EYE_LEVEL
+    is_inside = set_design((sketch.location or sketch.blocking).set).is_inside
+    height = _INDOOR_HEIGHT if is_inside else _EYE_LEVEL
     location = Location(picture.digest, picture.path, round(shape, 5), lens or _USUAL_LENS, height=height)
     horizon = guess_horizon(photo, focal_length(location))
-    return replace(location, horizon=stored_place((0, horizon))[1], spot=stored_place(guess_spot(photo, horizon)))
+    x, y = guess_spot(photo, horizon)
+    if is_inside:  # A cupboard or a worktop passes for the floor, so they stand in front of everything.
+        x, y = x / 2, max(half_photo(location)[1], horizon + focal_length(location) * height / _INDOOR_DISTANCE)
+    return replace(location, horizon=stored_place((0, horizon))[1], spot=stored_place((x, y)))
 
 
 def on_location(staging: Staging, location: Location, aspect: float) -> Staging:
     """The set goes, apart from the seats and tables that are in use."""
     set_name = (staging.location or staging.blocking).set
-    blocking = staging.blocking if staging.location else _without_set(staging.blocking)
+    blocking = staging.blocking if staging.location else _without_set(tidied(staging.blocking))
     return framed(replace(staging, blocking=blocking, location=replace(location, set=set_name)), aspect)
 
 
@@ -130,14 +135,15 @@ def _matched(staging: Staging, location: Location, aspect: float) -> Staging:
         return vector([places.min(axis=0), places.max(axis=0)])
 
     x, y = location.spot
-    y = max(min(y, half_photo(location)[1]), location.horizon + LEAST_DROP)
+    y = max(y, location.horizon + LEAST_DROP)
+    steps_for_height = 0 if set_design(location.set).is_inside else _STEPS_FOR_HEIGHT
     for step in range(_STEPS):
         location = cropped(
             replace(location, spot=stored_place((x, y))), (x, (y + location.horizon) / 2), widest, aspect
         )
         box = seen(location)
         is_too_wide, is_too_tall = np.ptp(box, axis=0) > _FILL * widest * sides
-        if not (is_too_wide or (is_too_tall and step < _STEPS_FOR_HEIGHT)):
+        if not (is_too_wide or (is_too_tall and step < steps_for_height)):
             break
         y = location.horizon + max((y - location.horizon) * _STEP_BACK, LEAST_DROP)
     overhang = max(box[1, 0] - _FILL / 2, 0) + min(box[0, 0] + _FILL / 2, 0)

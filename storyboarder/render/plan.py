@@ -122,10 +122,12 @@ def paint_blocking(
     _paint_footprints(painter, view, plan.props, inks, strength=0.6)
     for mark in plan.marks:
         _paint_mark(painter, view, mark, inks)
-    for camera in sorted(cameras, key=lambda camera: (camera.is_current, not camera.is_end)):
+    for camera in (camera for camera in cameras if not camera.is_current):
         _paint_camera(painter, view, camera, aspect, inks)
     for actor in plan.blocking.actors:
         _paint_person(painter, view, actor, names.get(actor.character, ""), inks)
+    for camera in sorted((camera for camera in cameras if camera.is_current), key=lambda camera: not camera.is_end):
+        _paint_camera(painter, view, camera, aspect, inks)
 
 
 def paint_path(painter: QPainter, view: QTransform, start: Point, end: Point, inks: PlanInks) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from storyboarder.stage.appearance import Age, Appearance, Hair, Outfit, Physique
 from storyboarder.stage.camera import Camera
+from storyboarder.stage.furniture import set_of
 from storyboarder.stage.geometry import Array, Point, Y, as_point, euler, vector, yaw_towards
 from storyboarder.stage.scenery.builder import build_piece, build_set
 from storyboarder.stage.scenery.model import BuiltSet, Mark
@@ -46,7 +47,11 @@ def extras_in(blocking: Blocking) -> tuple[Extra, ...]:
     if not blocking.crowd:
         return ()
 
+    seats = {mark.position[::2] for mark in set_of(blocking).whole.marks}
+
     def is_clear(extra: Extra) -> bool:
+        if extra.actor.support and extra.position[::2] not in seats:  # The user has moved their chair.
+            return False
         room = _PERSONAL_SPACE * (0.6 if extra.actor.support else 1)
         if any(math.dist(actor.position[::2], extra.position[::2]) < room for actor in blocking.actors):
             return False

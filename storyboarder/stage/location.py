@@ -18,6 +18,8 @@ from storyboarder.stage.travel import camera_at
 
 LEAST_DROP = 0.02  # The cast's feet stay this far below the horizon, or they would be infinitely far off.
 _NEAREST = 0.3  # metres
+_STANDING, _SEATED = 1.92, 1.45  # Metres: a little above a head.
+_MARGIN = 1.05
 
 
 def focal_length(location: Location) -> float:
@@ -88,6 +90,32 @@ def with_perspective(staging: Staging, horizon: float, height: float) -> Staging
     assert staging.location
     horizon, height = stored_place((0, horizon))[1], round(max(HEIGHTS[0], min(HEIGHTS[1], height)), 3)
     return with_location(staging, replace(staging.location, horizon=horizon, height=height))
+
+
+def for_aspect(staging: Staging, before: float, after: float) -> Staging:
+    """With a crop that suits the new aspect ratio, and a camera that still matches it."""
+    location = shown(staging, after)
+    fitted = staging if location == staging.location else with_location(staging, location)
+    return keeping_heads(staging, fitted, after, before)
+
+
+def keeping_heads(before: Staging, after: Staging, aspect: float, old_aspect: float | None = None) -> Staging:
+    """The crop widens and slides to keep the heads that it had, as when people grow with a rising horizon."""
+    location = after.location
+    if not (location and location.is_matched):
+        return after
+    actors = after.blocking.actors
+    feet = vector([actor.position for actor in actors]).reshape(-1, 3)
+    crowns = feet + Y * vector([_SEATED if actor.support else _STANDING for actor in actors])[:, None]
+    x, y, depth = before.camera.project(crowns, old_aspect or aspect).T
+    were_seen = (np.abs(x) < 1) & (y < 1.1) & (depth > 0)
+    if not (after.camera.project(crowns[were_seen], aspect)[:, 1] > 1).any():
+        return after
+    rows = on_photo(location, after.camera, np.concatenate([crowns[were_seen], feet[were_seen]]))[:, 1]
+    side = frame_sides(aspect)[1]
+    widest = location.span if after.end_camera else widest_span(location, aspect)  # A move needs the rest.
+    span = min(max(location.span, np.ptp(rows) * _MARGIN / side), widest)
+    return with_location(after, cropped(location, (location.centre[0], rows.min() + span * side / 2), span, aspect))
 
 
 def with_moved_camera(staging: Staging, camera: Camera) -> Staging:

@@ -115,7 +115,7 @@ class Blocking:
 class Location:
     """A photo of a real place, in place of the set. Places on it are in its widths, from its centre, right and down."""
 
-    digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}(@[0-9]{1,15})?$")]  # These two are as a picture's.
+    digest: str  # These two are as a picture's.
     path: str | None
     shape: Annotated[float, Field(ge=SHAPES[0], le=SHAPES[1])]  # Its width over its height.
     lens: Annotated[float, Field(ge=4, le=2000)]  # The photographer's, as a camera's.
@@ -124,7 +124,7 @@ class Location:
     spot: tuple[_OnPhoto, _OnPhoto] = (0, 0.3)  # Where the cast stands.
     set: Name = ""  # The set that it replaces, which says whether it is inside.
     centre: tuple[_OnPhoto, _OnPhoto] = (0, 0)  # These two are the crop. `span` is the frame's longer side.
-    span: Annotated[float, Field(ge=NARROWEST_CROP)] = 1
+    span: Annotated[float, Field(ge=NARROWEST_CROP, le=FURTHEST_PLACE)] = 1
     is_matched: bool = False  # The camera has the photo's perspective. Otherwise the photo is only a soft backing.
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter
 
-from storyboarder.board.frame import Picture
+from storyboarder.board.frame import picture_in
 from storyboarder.board.model import MAX_PANELS, Board
 from storyboarder.board.panel import Panel
 from storyboarder.storage import format_2
@@ -84,7 +84,5 @@ def _is_consistent(board: Board) -> bool:
         and len({character.id for character in board.cast}) == len(board.cast)
         and all(left <= right for left, right in pairwise(offsets))
         and all(beat.scene is None or 0 <= beat.scene < len(story.scenes) for beat in story.beats)
-        and not any(
-            isinstance(background, Picture) and _BAD_DIGEST.search(background.digest) for background in backgrounds
-        )
+        and not any(_BAD_DIGEST.search(picture.digest) for picture in filter(None, map(picture_in, backgrounds)))
     )

@@ -177,6 +177,7 @@ class Window(QMainWindow):
         self.tasks.failed.connect(self.status.fail)
         self.frame_placer.told.connect(self.status.tell)
         self.frame_placer.covered.connect(self.location_placer.offer)
+        self.frame_placer.restaged.connect(self.stage_editor.edit)
         self.location_placer.told.connect(self.status.tell)
         self.frame_placer.chosen.connect(LockReporter(self.document, self.status, self).follow)
         self.file_commands.told.connect(self.status.tell)

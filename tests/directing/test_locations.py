@@ -19,7 +19,15 @@ from storyboarder.stage.appearance import Appearance
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.camera_edits import orbited
 from storyboarder.stage.edits import Item
-from storyboarder.stage.location import on_photo, shown, still_at, with_moved_camera, with_perspective
+from storyboarder.stage.location import (
+    for_aspect,
+    keeping_heads,
+    on_photo,
+    shown,
+    still_at,
+    with_moved_camera,
+    with_perspective,
+)
 from storyboarder.stage.measure import shows_actor
 from storyboarder.stage.staging import Actor, Blocking, Location, Staging
 from storyboarder.storage.media import MediaStore
@@ -67,6 +75,19 @@ def test_a_new_horizon_leaves_the_feet_where_they_are_and_takes_the_eyes_with_it
     after = with_perspective(before, -0.15, PLACE.height)
     assert where(after, feet) == pytest.approx(where(before, feet), abs=0.025)
     assert where(after, feet + np.array((0, PLACE.height, 0)))[1] == pytest.approx(-0.15, abs=0.002)
+
+
+def test_the_crop_keeps_the_heads_as_the_horizon_rises_or_the_frame_changes_shape():
+    before = on_location(replace(WIDE, camera=Camera((0, 1.4, 4), (0, 1, 0))), PLACE, WIDE_SCREEN)
+    risen, crown = with_perspective(before, -0.2, PLACE.height), (0.6, 1.8, 0)
+    assert risen.camera.project(crown, WIDE_SCREEN)[1] > 1
+    for staging, aspect in [
+        (keeping_heads(before, risen, WIDE_SCREEN), WIDE_SCREEN),
+        *((for_aspect(before, WIDE_SCREEN, aspect), aspect) for aspect in (2.39, 9 / 16)),
+    ]:
+        drawn = replace(staging, location=shown(staging, aspect))
+        assert staging.camera.project(crown, aspect)[1] < 1
+        assert where(drawn, (0, PLACE.height, 0))[1] == pytest.approx(staging.location.horizon, abs=0.002)
 
 
 def test_orbiting_a_matched_shot_turns_the_cast_and_keeps_the_photos_perspective():

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from places import WALL, saved, yard
 from stage_user import ANN, BLOCKING, CAMERAS, CAST, SHIFT, actor, drag, drag_item, keys, staging
 from storyboarder.board import edits, story_edits
-from storyboarder.board.frame import Frame, Picture, location_in
+from storyboarder.board.frame import Frame, Picture, location_in, ranked
 from storyboarder.board.model import Board
 from storyboarder.cli.dispatch import main
 from storyboarder.directing.shooting import recipe_of
@@ -123,8 +123,16 @@ def test_it_is_saved_whole_and_exported_once_the_photo_is_gone(scout, photo, tmp
         assert [row["Source file"] for row in csv.DictReader(file)] == [str(photo)] * 3 + [""]
 
 
-def test_back_to_the_set(scout):
+def test_another_take_stays_in_the_photo_until_it_is_sent_back_to_the_set(scout):
     use_for_scene(scout)
+    document, take = scout.window.document, recipe_of(Staging(BLOCKING, CLOSE), 16 / 9)
+    document.change("Takes", alternatives=ranked([take]))
+    before = scout.board
+    scout.window.strip.setFocus()
+    scout.press("1")
+    assert (locations(scout)[0].is_matched, staging(scout).camera) == (False, CLOSE)
+    document.undo()
+    assert scout.board == before
     scout.choose("Frame", "Location", "Back to the Set")
     assert [bool(location) for location in locations(scout)] == [False, True, True, False]
     assert staging(scout).blocking == BLOCKING

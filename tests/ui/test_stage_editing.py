@@ -36,6 +36,7 @@ from storyboarder.board.recipes import StageRecipe
 from storyboarder.cartoon import sketch as cartoon
 from storyboarder.directing.hand_moves import free_supports, seated
 from storyboarder.directing.shooting import recipe_of
+from storyboarder.render.plan import on_plan
 from storyboarder.render.plates import load_plate
 from storyboarder.stage.appearance import Appearance
 from storyboarder.stage.camera import Camera
@@ -329,3 +330,18 @@ def test_a_moves_end_is_dragged_on_the_plan_and_named_afresh(director):
     assert staging(director).camera == CAMERAS[0]
     assert staging(director).end_camera.position == pytest.approx((-3.5, end[1], 3.5), abs=0.15)
     assert director.board.panels[0].details.texts["movement"] == "Tracking"
+
+
+def test_a_hand_is_let_go_with_the_person(director):
+    keys(director, Qt.Key.Key_Return, Qt.Key.Key_G, Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Left)
+    assert (actor(director).left_hand, actor(director).position[0] < -1) == (None, True)
+
+
+def test_the_plan_is_panned_by_its_empty_floor_and_fitted_again_by_a_double_click(director):
+    plan, before = director.window.plan, director.board
+    drag_on_plan(director, (-1, 0, 2), (-1, 0, 2))
+    home = on_plan(plan.view, (-1, 0, 2))
+    drag(director, plan, home, home + QPointF(30, 10))
+    assert on_plan(plan.view, (-1, 0, 2)) - home == QPointF(30, 10)
+    director.qtbot.mouseDClick(plan, LEFT, PLAIN, (home + QPointF(30, 10)).toPoint())
+    assert (on_plan(plan.view, (-1, 0, 2)), director.board) == (home, before)

@@ -1,21 +1,26 @@
 """Puts the pictures that the user chooses, drops or pastes on panels."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QImage
 
 from storyboarder.board import edits, request_edits
-from storyboarder.board.frame import Background, Picture
+from storyboarder.board.frame import Background, Picture, location_in
 from storyboarder.board.panel import Panel
 from storyboarder.board.recipes import StageRecipe
+from storyboarder.directing.locations import on_location
 from storyboarder.library.copies import import_picture
 from storyboarder.painting.pixels import as_png
 from storyboarder.progress import counted
 from storyboarder.ui.background.tasks import Tasks
+from storyboarder.ui.controllers.stage_editor import StageEdit
 from storyboarder.ui.document import Document
 from storyboarder.ui.drag_data import background_in, has_pictures, picture_files, sound_files
+
+_CHOOSE = "Choose Frame"
 
 
 class FramePlacer(QObject):
@@ -25,6 +30,7 @@ class FramePlacer(QObject):
     covered = Signal(str, StageRecipe)  # A picture has replaced this sketch, on the panel with this id.
     sounds_dropped = Signal(int, list)  # It carries a panel's index, and the files' paths.
     chosen = Signal(list)  # The ids of the panels that have just been given a frame.
+    restaged = Signal(StageEdit)  # For the sketch that has just been chosen.
 
     def __init__(self, document: Document, tasks: Tasks, parent: QObject):
         super().__init__(parent)
@@ -37,9 +43,13 @@ class FramePlacer(QObject):
         if isinstance(background, Picture):
             board = request_edits.pull_neighbours(board, [panel.id])
         self._document.select(index)
-        self._document.edit("Choose Frame", board)
+        self._document.edit(_CHOOSE, board, run := object())
+        is_other_take = isinstance(background, StageRecipe) and background in (a.background for a in panel.alternatives)
         if isinstance(background, Picture):
             self._announce_covered(panel)
+        elif is_other_take and (location := location_in(panel.frame.background)):
+            # A source's alternatives are on the set, but the scene is still played in the photo.
+            self.restaged.emit(StageEdit(_CHOOSE, partial(on_location, location=location, aspect=board.aspect), run))
         self.chosen.emit([panel.id])
 
     def drop(self, index: int, data: QMimeData) -> None:

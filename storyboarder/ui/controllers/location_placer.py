@@ -11,7 +11,10 @@ from storyboarder.board.model import Board
 from storyboarder.board.panel import Panel
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.board.source_info import SKETCH
+from storyboarder.directing.locations import on_location, survey_photo
+from storyboarder.directing.shooting import recipe_of
 from storyboarder.errors import StoryboarderError
+from storyboarder.render.stage.painter import why_unavailable
 from storyboarder.stage.staging import Location
 from storyboarder.storage.media import MediaStore
 from storyboarder.ui.background.tasks import Tasks
@@ -147,11 +150,6 @@ def _is_set_in(panel: Panel, picture: Picture) -> bool:
 def _placed(
     picture: Picture, known: Location | None, sketches: dict[str, StageRecipe], media: MediaStore, aspect: float
 ) -> dict[str, StageRecipe]:
-    # These are slow to import, and most boards never need them.
-    from storyboarder.directing.locations import on_location, survey_photo
-    from storyboarder.directing.shooting import recipe_of
-    from storyboarder.render.stage.painter import why_unavailable
-
     if reason := why_unavailable():
         raise StoryboarderError(f"People can be put in a picture only on the 3-D stage. {reason}")
     if not sketches:

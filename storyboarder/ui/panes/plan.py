@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
+import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QKeyEvent,
@@ -48,7 +49,8 @@ from storyboarder.ui.viewer.tool import DELETE_KEYS
 _NEIGHBOURS = 7  # How many of the scene's cameras are shown on either side of the current one.
 _KNOB, _TURN_ARM = 4, 24  # Pixels: a handle's radius, and how far the one that turns is from what it turns.
 _STEPS = vector([(0.1, 0, 0), (0, 0, -0.1)])  # Those of the Right and Up keys, in metres.
-_SURROUNDINGS = 3.5  # Metres of floor beyond the people. The pane is too small for the whole of a large set.
+_SURROUNDINGS = 0.9, 3.5  # Metres of floor beyond the people, in a small pane and in a large one.
+_PANE_SIDES = 200, 500  # Pixels, for those two. With more floor, the symbols would lie on one another.
 _DISTANT = 7  # Metres from a camera to its aim.
 _ZOOMS, _ZOOM_A_NOTCH = (0.15, 6), 1.15
 
@@ -76,7 +78,8 @@ class PlanPane(QWidget):
         self._document, self._editor = document, editor
         self._shown: StageView | None = None  # It outlasts the editor's view, or the plan would blink between panels.
         self._drag: _Drag | None = None
-        self._zoom = 1.0
+        self._browsed = QTransform()  # The user's zoom and pan, in pixels.
+        self._panned_from: QPointF | None = None
         self._backdrop: tuple[object, QPixmap] = (None, QPixmap())  # The painted set, after what it was painted for.
         editor.changed.connect(self._refresh)
 
@@ -88,11 +91,8 @@ class PlanPane(QWidget):
         box, cameras = QRectF(self.rect()), [shot.camera for shot in self._cameras(self._shown).values()]
         # A distant camera would shrink the people to a heap, so only its own shot makes room for it.
         near = [camera for camera in cameras if camera.distance < _DISTANT]
-        fitted = plan.fitted_view(self._shown.plan, [*near, *_ends(self._shown)], box, _SURROUNDINGS)
-        centre = on_plan(fitted, self._shown.staging.camera.aim)
-        return fitted * QTransform(
-            self._zoom, 0, 0, self._zoom, *(c * (1 - self._zoom) for c in (centre.x(), centre.y()))
-        )
+        surroundings = float(np.interp(min(box.width(), box.height()), _PANE_SIDES, _SURROUNDINGS))
+        return plan.fitted_view(self._shown.plan, [*near, *_ends(self._shown)], box, surroundings) * self._browsed
 
     def event(self, event: QEvent) -> bool:
         """Keeps the Delete key, so that it never deletes the whole panel."""
@@ -105,22 +105,33 @@ class PlanPane(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             view, (take_hold, mover) = self.view, self._handle_at(event.position())
             self._drag = _Drag(event.position(), view, mover) if mover else None
+            self._panned_from = None if mover else event.position()
             take_hold()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
         if self._drag is None:
+            self._browse(self._browsed.inverted()[0])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._panned_from is not None:
+            moved = event.position() - self._panned_from
+            self._browse(QTransform.fromTranslate(moved.x(), moved.y()))
+            self._panned_from = event.position()
+        elif self._drag is None:
             is_on_handle = self._handle_at(event.position())[1] is not None
             self.setCursor(Qt.CursorShape.OpenHandCursor if is_on_handle else Qt.CursorShape.ArrowCursor)
         elif (moved := event.position() - self._drag.start).manhattanLength() >= CLICK or self._editor.is_dragging:
             self._editor.drag(self._drag.mover(vector((moved.x(), 0, moved.y())) / self._drag.view.m11()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag = None
+        self._drag = self._panned_from = None
         self._editor.drop()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom = max(_ZOOMS[0], min(_ZOOMS[1], self._zoom * _ZOOM_A_NOTCH ** (event.angleDelta().y() / 120)))
-        self.update()
+        zoom, x, y = self._browsed.m11(), event.position().x(), event.position().y()
+        factor = max(_ZOOMS[0], min(_ZOOMS[1], zoom * _ZOOM_A_NOTCH ** (event.angleDelta().y() / 120))) / zoom
+        self._browse(QTransform(factor, 0, 0, factor, x * (1 - factor), y * (1 - factor)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """With nothing picked, the keys move the camera."""
@@ -166,10 +177,14 @@ class PlanPane(QWidget):
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(self.rect())
 
+    def _browse(self, change: QTransform) -> None:
+        self._browsed *= change
+        self.update()
+
     def _refresh(self) -> None:
         if view := self._editor.view:
             if self._shown and view.staging.blocking.set != self._shown.staging.blocking.set:
-                self._zoom = 1
+                self._browsed = QTransform()
             self._shown = view
         self.update()
 

@@ -31,9 +31,9 @@ class EndCamera(Orbit):
 
     def hint(self, canvas: Canvas) -> str:
         if not self._has_move:
-            return "Frame where the move ends: drag to orbit, Shift-drag to pan, scroll to dolly"
+            return "Drag, Shift-drag or scroll to frame where the move ends"
         shown, other = ("Start", "end") if self._shows_start(canvas) else ("End", "start")
-        return f"{shown}: drag, Shift-drag or scroll. Enter shows the {other}; Delete removes the move"
+        return f"{shown}: drag, Shift-drag or scroll. Enter shows the {other}"
 
     def cursor(self, canvas: Canvas, point: QPointF) -> Qt.CursorShape:
         is_on_inset = self._has_move and _inset(canvas).contains(point)

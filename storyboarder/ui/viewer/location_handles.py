@@ -49,7 +49,7 @@ class LocationHandles(Tool):
         if self._dragged == "horizon":
             return "Put it at the photographer's eye level, where level lines meet"
         if "cast" in self._handles():
-            return "Drag to place the cast, scroll to size them, Shift-drag to slide the photo"
+            return "Drag places the cast, scroll sizes them, Shift-drag slides the photo"
         return "Drag to slide the photo, scroll to zoom it"
 
     def is_on_horizon(self, canvas: Canvas, point: QPointF) -> bool:

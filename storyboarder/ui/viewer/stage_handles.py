@@ -47,6 +47,7 @@ class StageHandles(Tool):
         self.location = LocationHandles(document, editor)
         self._drag: _Drag | None = None
         self._active: tuple[Item, Limb] | None = None  # The handle that was last dragged, or chosen by keyboard.
+        editor.changed.connect(self._forget_other_handle)
 
     def overlay(self, canvas: Canvas) -> StageOverlay | None:
         flat = None if self._editor.is_dragging else sketch_in(canvas.panel.frame.background)
@@ -140,6 +141,11 @@ class StageHandles(Tool):
     @property
     def _limb(self) -> Limb | None:
         return self._active[1] if self._active and self._active[0] == self._editor.item else None
+
+    def _forget_other_handle(self) -> None:
+        """Otherwise the arrow keys would move a hand, and not the person, when they are next picked."""
+        if self._active and self._active[0] != self._editor.item:
+            self._active = None
 
     def _dragged(
         self, drag: _Drag, canvas: Canvas, point: QPointF, shift_held: bool

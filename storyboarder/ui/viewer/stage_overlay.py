@@ -21,7 +21,7 @@ from storyboarder.ui.viewer.tool import Canvas
 Limb = Literal["left_hand", "right_hand", "looks_at"]  # The fields of an actor that a handle sets.
 RING = QRectF(-9, -4, 18, 8)  # In pixels, about a seat or a bed.
 _NEAREST = 0.1  # Anything nearer to the lens than this many metres is not on the screen.
-_BODY_RADIUS = 0.15  # A click this near to a person's outline is on them.
+_BODY_RADIUS = 0.09  # A click this near to a person's outline, or to the middle of a bone, is on them.
 _PROP_HANDICAP = 5  # A prop counts as this much larger, so that a click on a sitter takes them and not their chair.
 _LARGEST_FURNITURE = 0.3  # Of the frame's area.
 _GAZE_LENGTH = 0.22  # Of the frame's height.
@@ -86,7 +86,10 @@ class StageOverlay:
         return bool(np.diff(bearings, append=bearings[0] + 2 * np.pi).max() < np.pi)
 
     def _is_on_body(self, item: Item, point: QPointF) -> bool:
-        seen = self._project(self._view.survey.outlines[item])
+        person = self._view.survey.people[item.index]
+        parents = person.joints[np.maximum(person.skeleton.parents, 0)]
+        middles = ((person.joints + parents) / 2)[np.asarray(person.skeleton.parents) > 0]
+        seen = self._project(np.concatenate([self._view.survey.outlines[item], middles]))
         whole_width = self._canvas.plate.width * abs(self._canvas.to_screen.m11())
         pixels_a_metre = whole_width / 2 / self.camera.half_field(self._canvas.plate.aspect)[0] / seen[:, 2]
         return bool((np.hypot(*(seen[:, :2] - (point.x(), point.y())).T) < _BODY_RADIUS * pixels_a_metre + 3).any())
