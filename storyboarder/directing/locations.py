@@ -49,7 +49,7 @@ _MATCHED_ZOOM, _CLOSE_ZOOMS = 1.8, (1.25, 3)  # A tighter crop would no longer s
 _FILL = 0.92  # The share of the frame that the cast may take.
 _STEP_BACK, _STEPS = 0.94, 40  # Each step takes their feet this share of the way from the horizon.
 _STEPS_FOR_HEIGHT = 6  # Outdoors. Further back they would stand on something, so their feet are cut off instead.
-_LARGEST_SUBJECT = 1.6  # A prop of a greater radius, in metres, need not be wholly in the frame.
+_LARGEST_SUBJECT = 1.6  # A prop of a greater radius, in metres, need not be wholly in a frame that has people.
 
 
 def survey_photo(picture: Picture, media: MediaStore, sketch: Staging) -> Location:
@@ -163,10 +163,12 @@ def _subjects(staging: Staging, aspect: float) -> Array:
     """(points, 3) round the people and things that are in the frame, or else a place where someone might stand."""
     blocking, camera, sight = staging.blocking, staging.camera, sight_of(staging.blocking)
     people = [sight.outline(actor) for actor in range(len(blocking.actors))]
-    things = [corners_of(prop) for prop in blocking.props if facts_of(prop.piece).radius < _LARGEST_SUBJECT]
-    found = [points for points in people + things if _is_in_frame(camera, points.mean(axis=0), aspect)]
+    small = [corners_of(prop) for prop in blocking.props if facts_of(prop.piece).radius < _LARGEST_SUBJECT]
+    for subjects in (people + small, map(corners_of, blocking.props)):
+        if found := [points for points in subjects if _is_in_frame(camera, points.mean(axis=0), aspect)]:
+            return np.concatenate(found)
     x, _, z = camera.aim
-    return np.concatenate(found) if found else vector([(x, 0, z), (x, _EYE_LEVEL, z)])
+    return vector([(x, 0, z), (x, _EYE_LEVEL, z)])
 
 
 def _is_in_frame(camera: Camera, point: Array, aspect: float) -> bool:
