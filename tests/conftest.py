@@ -15,6 +15,7 @@ from storyboarder.errors import ModelUnavailable
 from storyboarder.inference import english, voice_files
 from storyboarder.inference.model_files import tower_file
 from storyboarder.inference.siglip import TextTower
+from storyboarder.library.catalogue import open_catalogue
 from storyboarder.library.indexing import index
 from storyboarder.progress import silent
 
@@ -87,8 +88,6 @@ def pipeline():
 @pytest.fixture(scope="session")
 def _encoded_shapes(siglip, tmp_path_factory):
     """A catalogue that already has the shapes' vectors, and no folders."""
-    from storyboarder.library.catalogue import open_catalogue
-
     root = _home_at(tmp_path_factory.mktemp("encoded"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STORYBOARDER_HOME", str(root))
@@ -109,6 +108,29 @@ def shapes(_encoded_shapes, home, tmp_path):
 def library(shapes):
     index([shapes], silent)
     return shapes
+
+
+@pytest.fixture(scope="session")
+def _encoded_photos(siglip, tmp_path_factory):
+    """Three photographs, and a catalogue that already has their vectors and faces."""
+    root = _home_at(tmp_path_factory.mktemp("photos"))
+    (root / "photos").mkdir()
+    for name in ("astronaut", "coffee", "rocket"):
+        pictures.photo(name).save(root / f"photos/photo-{name}.jpg", quality=90)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STORYBOARDER_HOME", str(root))
+        index([root / "photos"], silent)
+        with open_catalogue() as catalogue:
+            catalogue.remove_folder(root / "photos")
+    return root
+
+
+@pytest.fixture
+def photos(_encoded_photos, home, tmp_path):
+    """A library of a portrait, a cup of coffee, and a rocket on its pad at dusk."""
+    shutil.copy(_encoded_photos / "catalogue.db", home)
+    index([folder := shutil.copytree(_encoded_photos / "photos", tmp_path / "photos")], silent)
+    return folder
 
 
 @pytest.fixture

@@ -68,3 +68,18 @@ def film(path, frames, prepare=lambda stream: None):
             file.mux(stream.encode(av.VideoFrame.from_image(frame)))
         file.mux(stream.encode())
     return path
+
+
+ASTRONAUT_FACE = (-0.062, -0.27, 0.215)  # Its centre and height, in the units of a framing.
+GRADES = {
+    "as shot": lambda picture: picture,
+    "black and white": lambda picture: picture.convert("L").convert("RGB"),
+    "dark": lambda picture: picture.point(lambda level: round(130 * (level / 255) ** 2)),
+}
+
+
+def photo(name):
+    """One of the public-domain photographs that scikit-image ships."""
+    from skimage import data
+
+    return Image.fromarray(getattr(data, name)())

@@ -6,12 +6,24 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from storyboarder.board.framing import FURTHEST, Framing, Offset
 from storyboarder.board.layers import MAX_LAYERS, Layer
 from storyboarder.board.overlays import MAX_OVERLAYS, Colour, Overlay, TextOverlay
 from storyboarder.board.recipes import CartoonRecipe, Recipe, StageRecipe
 from storyboarder.board.source_info import SKETCH
 from storyboarder.cartoon.sketch import Sketch
 from storyboarder.stage.staging import Location
+
+MAX_FACES = 6  # A picture keeps only its largest.
+
+
+@dataclass(frozen=True)
+class Face:
+    """Where a face is in a picture, in the units of `board.framing`."""
+
+    x: Offset  # Of its centre.
+    y: Offset
+    height: Annotated[float, Field(ge=0, le=FURTHEST)]  # From the chin to the hairline.
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,9 @@ class Picture:
     timecode: float | None = None  # Seconds into `path`, if that is a clip.
     # The SMPTE timecode that the clip itself gives that frame. It has a semicolon if it is drop-frame.
     embedded_timecode: Annotated[str, Field(pattern=r"^[0-9]{2}:[0-9]{2}:[0-9]{2}[:;][0-9]{2,3}$")] | None = None
+    # The default crop keeps these in view. The largest comes first, and None means that none were looked for.
+    faces: Annotated[tuple[Face, ...], Field(max_length=MAX_FACES)] | None = None
+    crop: Framing | None = None  # The default crop, if the picture was offered as a close-up of one of its faces.
     kind: Literal["picture"] = field(default="picture", kw_only=True)
 
     @property
@@ -74,6 +89,13 @@ class Alternative:
 
     background: Background
     score: float
+
+
+def is_same(one: Background | None, other: Background | None) -> bool:
+    """A picture is the same wherever it came from, and whether or not its faces are known."""
+    if isinstance(one, Picture) and isinstance(other, Picture):
+        return (one.digest, one.crop) == (other.digest, other.crop)
+    return one == other
 
 
 def ranked(backgrounds: Iterable[Background]) -> tuple[Alternative, ...]:

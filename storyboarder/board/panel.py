@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from storyboarder.board.frame import Alternative, Background, Frame
+from storyboarder.board.frame import Alternative, Background, Frame, is_same
 from storyboarder.board.framing import Framing
 from storyboarder.board.move_names import name_of_move
 from storyboarder.board.recipes import StageRecipe
@@ -75,7 +75,7 @@ class Panel:
     def with_background(self, background: Background | None) -> "Panel":
         """A crop is dropped with the picture that it was made on, unless a camera move or a drawing depends on it."""
         panel = replace(self, frame=replace(self.frame, background=background))
-        if background == self.frame.background or self.end_framing or self.frame.layers:
+        if is_same(background, self.frame.background) or self.end_framing or self.frame.layers:
             return panel
         return replace(panel, framing=None, flipped=False)
 

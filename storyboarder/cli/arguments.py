@@ -13,6 +13,7 @@ from storyboarder.board.shot import Shot
 from storyboarder.board.source_info import NO_SOURCE, SOURCES
 from storyboarder.cli.export_options import add_outputs
 from storyboarder.library.sizes import PICTURE_SIZES
+from storyboarder.library.tags import FACE_COUNTS, PICTURE_TIMES
 
 
 class _Parser(ArgumentParser):
@@ -66,7 +67,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     )
     add_outputs(draft)
 
-    _add_search(command("search", "find the library's pictures by words and shot size"))
+    _add_search(command("search", "find the library's pictures by words, shot size, faces and surroundings"))
 
     export = command("export", "write a saved board out")
     export.add_argument("board", metavar="BOARD", type=_path)
@@ -97,6 +98,11 @@ def _add_search(parser: ArgumentParser) -> None:
         "--library", metavar="FOLDER", action="append", type=_path, default=[], help="search only this folder"
     )
     parser.add_argument("--size", metavar="SIZE", type=_picture_size, help=", ".join(PICTURE_SIZES))
+    parser.add_argument("--faces", choices=list(FACE_COUNTS), help="how many faces; a group is three or more")
+    parser.add_argument("--time", choices=PICTURE_TIMES, type=str.lower)
+    side = parser.add_mutually_exclusive_group()
+    side.add_argument("--inside", action="store_const", const=True, help="only interiors")
+    side.add_argument("--outside", dest="inside", action="store_const", const=False, help="only exteriors")
     parser.add_argument("-k", metavar="N", type=_between(1, 10**9), help="at most this many; with words, 10 by default")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each picture")
 
@@ -156,6 +162,14 @@ def _add_training(train: ArgumentParser) -> None:
 
     sizes = model("sizes", "the probe that gives library pictures their shot sizes; see models/README.md")
     sizes.add_argument("--data", metavar="FOLDER", type=_path, required=True, help="the folder that holds shots/")
+
+    model("surroundings", "the probe that tells night from day and inside from out; see models/README.md")
+
+    faces = model("faces", "the face detector; see models/README.md")
+    faces.add_argument("--data", metavar="FOLDER", type=_path, required=True, help="with photos/, shots/ and books/")
+    faces.add_argument("--teacher", metavar="FILE", type=_path, required=True, help="YuNet, to label the pictures")
+    faces.add_argument("--steps", metavar="N", type=_between(1, 10**9), default=3000, help="3,000 by default")
+    faces.add_argument("--seed", metavar="N", type=_between(0, 2**32 - 1), default=0)
 
     stage = model("stage", "the vectors of the stage's words and of the starter library")
     stage.add_argument("--data", "--stories", "--seed", help=SUPPRESS)  # Scripts may pass them to every model.

@@ -20,6 +20,10 @@ def run(arguments: Namespace) -> None:
         _body(arguments)
     elif arguments.model == "sizes":
         _sizes(arguments)
+    elif arguments.model == "surroundings":
+        _surroundings(arguments)
+    elif arguments.model == "faces":
+        _faces(arguments)
     elif arguments.model == "storygan":
         _storygan(arguments)
     elif arguments.paper:
@@ -48,6 +52,20 @@ def _sizes(arguments: Namespace) -> None:
     from storyboarder.training.shot_sizes import train
 
     train(arguments.data, arguments.out, Meter(), say)
+
+
+def _surroundings(arguments: Namespace) -> None:
+    from storyboarder.inference.siglip import TextTower
+    from storyboarder.training.surroundings import write_probe
+
+    write_probe(arguments.out, TextTower(Meter()))
+
+
+def _faces(arguments: Namespace) -> None:
+    _require_torch()
+    from storyboarder.training.faces.training import train
+
+    train(arguments.data, arguments.teacher, arguments.out, arguments.steps, arguments.seed, Meter(), say)
 
 
 def _storygan(arguments: Namespace) -> None:

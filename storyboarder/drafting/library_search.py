@@ -12,7 +12,7 @@ from storyboarder.inference.vectors import Vectors
 from storyboarder.library.catalogue import Ids, open_catalogue
 from storyboarder.library.decode import decode
 from storyboarder.library.listing import Listing
-from storyboarder.library.sizes import PictureSize
+from storyboarder.library.tags import TagFilter
 from storyboarder.progress import Report
 
 _RESULTS = 300
@@ -26,16 +26,18 @@ class Example:
     jpeg: bytes  # in case it is not one of the library's
 
 
-def search(report: Report, query: str | Example, folder: Path | None, size: PictureSize | None = None) -> Ids:
-    """The best matches of this size, best first. With no query, all the pictures of this size."""
+def search(report: Report, query: str | Example, folder: Path | None, wanted: TagFilter) -> Ids:
+    """The best matches that pass the filter, best first. With no query, all the pictures that pass it."""
+    from storyboarder.library.filtering import best_rows, matching_rows  # This loads FAISS.
+
     resources = jobs.drafter(report).resources
     index = resources.library.index(str(folder) if folder else None)
     if not len(index) or not isinstance(index.pictures, Listing):
         return np.zeros(0, np.int64)
     if not query:
-        return index.pictures.ids[index.rows_of_size(size)]
+        return index.pictures.ids[matching_rows(index, wanted)]
     vector = resources.texts.encode([query]) if isinstance(query, str) else _vector_of(query, report)
-    return index.pictures.ids[index.search(vector[0], _RESULTS, size)]
+    return index.pictures.ids[best_rows(index, vector[0], _RESULTS, wanted)]
 
 
 def _vector_of(example: Example, report: Report) -> Vectors:

@@ -26,11 +26,11 @@ def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
         return dict(stored)
 
 
-def open_model(path: Path) -> ort.InferenceSession:
-    """A session on the CPU."""
+def open_model(path: Path, threads: int = 0) -> ort.InferenceSession:
+    """A session on the CPU. Each run uses `threads`, or else every core."""
     check(path)
     try:
-        return cpu_session(path)
+        return cpu_session(path, threads)
     except Exception as error:  # The runtime's errors share no narrower base.
         raise damage_error(path) from error
 

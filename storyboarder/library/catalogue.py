@@ -9,7 +9,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from storyboarder.board.frame import Picture
+from storyboarder.board.frame import Face, Picture
 from storyboarder.inference.checkpoint import ENCODER, WIDTH
 from storyboarder.inference.vectors import Vectors
 from storyboarder.library import database
@@ -27,6 +27,7 @@ from storyboarder.library.scanning import Stamp, is_online
 
 Ids = NDArray[np.int64]
 _INSIDE = "path >= ? AND path < ?"
+_FACE_DETECTOR = "faces-1"  # Give a new detector a new name, and every picture's faces are found again.
 _HAS_WHOLE_VECTOR = f"length(vector) = {4 * WIDTH}"
 
 
@@ -199,7 +200,7 @@ class Catalogue:
             inside = [path for path in inside if os.path.isfile(path)] or inside
         seconds = split_digest(digest)[1]
         embedded = None if seconds is None else self._embedded_timecode(digest)
-        return Picture("library", digest, next(iter(inside), None), seconds, embedded)
+        return Picture("library", digest, next(iter(inside), None), seconds, embedded, self.faces(digest))
 
     # What is kept by content
 
@@ -249,6 +250,33 @@ class Catalogue:
     def _embedded_timecode(self, digest: str) -> str | None:
         return next((text for (text,) in self._rows("SELECT timecode FROM timecodes WHERE digest = ?", digest)), None)
 
+    # Faces
+
+    def faces(self, digest: str) -> tuple[Face, ...] | None:
+        """Returns None if they have not been looked for."""
+        rows = self._rows("SELECT faces FROM faces WHERE digest = ? AND detector = ?", digest, _FACE_DETECTOR)
+        try:
+            return tuple(Face(*face) for face in json.loads(rows[0][0])) if rows else None
+        except (ValueError, TypeError):  # This is damage that SQLite cannot see.
+            return None
+
+    def add_faces(self, digest: str, faces: Sequence[Face]) -> None:
+        listed = json.dumps([astuple(face) for face in faces])
+        self._write("INSERT OR REPLACE INTO faces VALUES (?, ?, ?)", digest, _FACE_DETECTOR, listed)
+
+    def ids_with_faces(self, fewest: int, most: float) -> Ids:
+        count = "iif(json_valid(faces), json_array_length(faces), -1)"
+        query = f"SELECT group_concat(id) FROM vectors JOIN faces USING (digest) WHERE {count} BETWEEN ? AND ?"
+        ((listed,),) = self._rows(f"{query} AND detector = ?", fewest, most, _FACE_DETECTOR)
+        return np.fromstring(listed or "", np.int64, sep=",")
+
+    def ids_without_faces(self, folders: Sequence[Path]) -> list[int]:
+        """The pictures in the folders whose faces have not been looked for."""
+        known = "SELECT 1 FROM faces WHERE faces.digest = vectors.digest AND detector = ?"
+        query = f"SELECT id FROM pictures JOIN vectors USING (id, encoder) WHERE {_INSIDE} AND NOT EXISTS ({known})"
+        rows = (self._rows(query, *path_range(folder), _FACE_DETECTOR) for folder in folders)
+        return list(dict.fromkeys(id for (id,) in chain(*rows)))
+
     # What earlier decoders left
 
     def is_unchecked(self, digest: str) -> bool:
@@ -256,10 +284,11 @@ class Catalogue:
         return bool(self._rows("SELECT 1 FROM unchecked WHERE digest = ?", digest))
 
     def mark_checked(self, digest: str, misread: Iterable[str] = ()) -> None:
-        """Discards the vectors and thumbnails of the file's `misread` pictures, so that they are made again."""
+        """Discards the vectors, thumbnails and faces of the file's `misread` pictures, so that they are made again."""
         with self._changing():
             for picture in misread:
-                self._db.execute("DELETE FROM thumbnails WHERE digest = ?", (picture,))
+                for table in ("thumbnails", "faces"):
+                    self._db.execute(f"DELETE FROM {table} WHERE digest = ?", (picture,))
                 ids = "SELECT id FROM vectors WHERE digest = ?"
                 self._db.execute(f"DELETE FROM pictures WHERE id IN ({ids})", (picture,))
                 # The rows stay, with no encoder, because the search index's cache needs ids never to be reused.

@@ -11,7 +11,7 @@ from typing import IO
 
 from PIL import Image
 
-from storyboarder.board.frame import Picture
+from storyboarder.board.frame import Face, Picture
 from storyboarder.board.model import Board
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.library import picture_cache
@@ -33,7 +33,7 @@ def import_picture(source: Path | bytes, media: MediaStore) -> Picture:
     """A dropped or pasted picture as a frame. A clip gives its middle frame."""
     name = source.name if isinstance(source, Path) else "the pasted picture"
     try:
-        jpeg, timecode, embedded_timecode = isolated_decoder().call(_copy_of_source, source)
+        jpeg, timecode, embedded_timecode, faces = isolated_decoder().call(_copy_of_source, source)
         digest = digest_of(source) if isinstance(source, Path) else picture_cache.put(source)
     except (UnreadablePicture, OSError) as error:
         raise StoryboarderError(
@@ -43,7 +43,7 @@ def import_picture(source: Path | bytes, media: MediaStore) -> Picture:
     media.add(digest, jpeg)
     # The path is only a label from here on, so a name that is not valid Unicode may lose its odd bytes.
     path = str(source).encode(errors="replace").decode() if isinstance(source, Path) else None
-    return Picture("import", digest, path, timecode, embedded_timecode)
+    return Picture("import", digest, path, timecode, embedded_timecode, faces)
 
 
 @functools.cache
@@ -54,7 +54,7 @@ def isolated_decoder() -> DecoderProcess:
     return decoder
 
 
-def _copy_of_source(source: Path | bytes) -> tuple[bytes, float | None, str | None]:
+def _copy_of_source(source: Path | bytes) -> tuple[bytes, float | None, str | None, tuple[Face, ...]]:
     timecode = embedded_timecode = None
     if isinstance(source, Path) and is_clip(source):
         from storyboarder.library.clips import Clip  # This loads FFmpeg, which most pictures do not need.
@@ -62,7 +62,14 @@ def _copy_of_source(source: Path | bytes) -> tuple[bytes, float | None, str | No
         with Clip(source) as clip:
             timecode = round(clip.frame_time(clip.duration / 2), 3)
             embedded_timecode = clip.embedded_timecode(timecode)
-    return as_jpeg(decode(source, _LONGEST, timecode)), timecode, embedded_timecode
+    picture = decode(source, _LONGEST, timecode)
+    return as_jpeg(picture), timecode, embedded_timecode, faces_in(picture)
+
+
+def faces_in(picture: Image.Image) -> tuple[Face, ...]:
+    from storyboarder.library.face_detector import bundled_detector  # This loads ONNX Runtime.
+
+    return bundled_detector().faces(picture)
 
 
 def original(picture: Picture) -> Path | None:

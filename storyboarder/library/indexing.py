@@ -1,7 +1,8 @@
 """Brings the catalogue up to date with folders."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import Catalogue, Folder, open_catalogue
 from storyboarder.library.database import retry_if_rebuilt
 from storyboarder.library.metadata_table import fill_metadata
-from storyboarder.library.scanning import Scan, is_online, scan
+from storyboarder.library.scanning import Scan, Stamp, is_online, scan
+from storyboarder.library.tagging import tag_missing
 from storyboarder.progress import Progress, Report
 
 
@@ -34,7 +36,7 @@ def index(folders: Sequence[Path], report: Report) -> list[IndexResult]:
         for folder in new_folders:
             catalogue.add_folder(folder)
         try:
-            results = [_update(catalogue, folder, found, report) for folder, found in scans.items()]
+            results = _update(catalogue, scans.items(), report)
         finally:  # Whatever the cause, a folder that gave nothing does not join the library.
             empty = [folder for folder in map(catalogue.folder, scans) if not folder.pictures]
             for unread in empty:
@@ -43,6 +45,7 @@ def index(folders: Sequence[Path], report: Report) -> list[IndexResult]:
         if empty:
             cause = next((f"{path.name}: {problem}" for path, problem in empty[0].skipped), "its files have gone")
             raise StoryboarderError(f"No picture in {empty[0].path} can be read ({cause}); choose another folder.")
+        tag_missing(catalogue, list(scans), report)
         return results
 
 
@@ -51,8 +54,9 @@ def refresh(report: Report) -> list[IndexResult]:
     """Bring every folder that is plugged in up to date."""
     with open_catalogue() as catalogue:
         online = filter(is_online, catalogue.folder_paths())
-        results = [_update(catalogue, folder, scan(folder), report) for folder in online]
+        results = _update(catalogue, ((folder, scan(folder)) for folder in online), report)
         catalogue.mark_rebuild_finished()
+        tag_missing(catalogue, catalogue.folder_paths(), report)
         return results
 
 
@@ -76,7 +80,28 @@ def _is_unicode(path: str) -> bool:
     return path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
 
 
-def _update(catalogue: Catalogue, folder: Path, found: Scan, report: Report) -> IndexResult:
+def _update(catalogue: Catalogue, scans: Iterable[tuple[Path, Scan]], report: Report) -> list[IndexResult]:
+    """The folders are read as one, so that the time left is that of them all."""
+    changes = {folder: _note_changes(catalogue, folder, found) for folder, found in scans}
+    encoded: Counter[str] = Counter()
+    if changed := {path: stamp for files in changes.values() for path, stamp in files.items()}:
+        # These load the models' libraries, which a rescan with no changes does without.
+        from storyboarder.library.ingest import Ingester
+        from storyboarder.library.search import prepare_search
+
+        encoded = Ingester(catalogue, report).read(changed)
+        prepare_search(catalogue)
+    for folder in changes:
+        fill_metadata(folder, report)
+    # A file that is in two of the folders counts for the first.
+    return [
+        IndexResult(catalogue.folder(folder), sum(encoded.pop(path, 0) for path in files))
+        for folder, files in changes.items()
+    ]
+
+
+def _note_changes(catalogue: Catalogue, folder: Path, found: Scan) -> dict[str, Stamp]:
+    """Forgets the files that have gone and records those that are skipped. Returns those that must be read."""
     known = catalogue.files(folder)
     badly_named = {path: "its name is not valid Unicode" for path in found.files if not _is_unicode(path)}
     problems = {
@@ -92,15 +117,4 @@ def _update(catalogue: Catalogue, folder: Path, found: Scan, report: Report) -> 
             catalogue.record(path, (0, 0), None, problem)
 
     stamps = {path: file.stamp for path, file in known.items()}
-    encoded = 0
-    if changed := {
-        path: stamp for path, stamp in found.files.items() if stamps.get(path) != stamp and path not in badly_named
-    }:
-        # These load the models' libraries, which a rescan with no changes does without.
-        from storyboarder.library.ingest import Ingester
-        from storyboarder.library.search import prepare_search
-
-        encoded = Ingester(catalogue, report).read(changed)
-        prepare_search(catalogue)
-    fill_metadata(folder, report)
-    return IndexResult(catalogue.folder(folder), encoded)
+    return {path: stamp for path, stamp in found.files.items() if stamps.get(path) != stamp and path not in badly_named}

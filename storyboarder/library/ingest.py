@@ -7,10 +7,10 @@ import functools
 import os
 import queue
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,16 +22,19 @@ from storyboarder.library.catalogue import Catalogue
 from storyboarder.library.decode import UnreadablePicture, decode_for_encoder
 from storyboarder.library.decoder_process import DecoderProcess
 from storyboarder.library.digests import digest_of, split_digest, still_digest
+from storyboarder.library.face_detector import bundled_detector
 from storyboarder.library.file_types import is_clip
-from storyboarder.library.inspection import embedded_timecodes, was_misread
+from storyboarder.library.inspection import Footage, embedded_timecodes, footage_of, was_misread
 from storyboarder.library.scanning import Stamp
 from storyboarder.library.thumbnails import thumbnail_of
+from storyboarder.library.time_left import TimeLeft
 from storyboarder.progress import Progress, Report
 
 INDEXING = "Indexing"
 _MAX_STREAMS = 8  # Each stream has a decoder process.
 _REPORT_INTERVAL = 0.2  # Seconds between reports.
-_PICTURE_WORK = 1_000_000  # Work is counted in bytes of clip. A picture takes about as long as this many.
+_MEASURED_CLIPS = 32  # The time left is first told from the headers of at most this many.
+_MEASURING_TIME = 5  # Seconds. A slow drive or a clip that hangs must not hold the pictures up.
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,8 @@ class _File:
     stamp: Stamp
 
     @property
-    def work(self) -> int:
-        return _PICTURE_WORK + (self.stamp[0] if is_clip(Path(self.path)) else 0)
+    def is_clip(self) -> bool:
+        return is_clip(Path(self.path))
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,10 @@ class _Unencoded:
 
     file: _File
     digest: str
-    work: float
     picture: Image.Image | None = None  # It is None for a clip's still, which is decoded when its turn comes.
 
 
-_Work = Future[list[_Unencoded]]  # Its result is the work that is left to do.
+_Work = Future[tuple[list[_Unencoded], float]]  # Its result is the work that is left to do, and the seconds it took.
 
 
 class Ingester:
@@ -71,36 +73,55 @@ class Ingester:
         self._idle: queue.SimpleQueue[DecoderProcess] = queue.SimpleQueue()
         self._tower: PictureTower | None = None
 
-    def read(self, files: Mapping[str, Stamp]) -> int:
-        """Returns how many pictures had to be encoded."""
+    def read(self, files: Mapping[str, Stamp]) -> Counter[str]:
+        """Returns how many pictures had to be encoded, by the path of their file."""
         # Clips go last: pictures give the most to search soonest.
-        ordered = sorted(files, key=lambda path: (is_clip(Path(path)), path))
-        waiting: deque[_File | _Unencoded] = deque(_File(path, files[path]) for path in ordered)
+        ordered = sorted((_File(path, stamp) for path, stamp in files.items()), key=lambda f: (f.is_clip, f.path))
+        waiting: deque[_File | _Unencoded] = deque(ordered)
         running: dict[_Work, _File | _Unencoded] = {}
-        meter = _ProgressMeter(self._report, sum(task.work for task in waiting))
-        encoded = 0
+        encoded: Counter[str] = Counter()
         with self._pool() as pool:
+            time_left, reported_at = self._time_left(ordered, pool), 0.0
             while waiting or running:
                 while waiting and len(running) < self._streams and not _is_being_encoded(waiting[0], running):
                     task = waiting.popleft()
                     if isinstance(task, _File):
-                        running[pool.submit(self._examine, task, functools.partial(meter.set_share, task))] = task
+                        if task.is_clip:
+                            time_left.scan_started(task.path)
+                        on_progress = functools.partial(time_left.scan_reached, task.path)
+                        running[pool.submit(_timed, self._examine, task, on_progress)] = task
                         continue
                     if self._tower is None:  # It is loaded on this thread, where Ctrl+C can stop a download.
                         self._tower = PictureTower(self._report, threads=self._threads)
-                        meter.restart_clock()
                     if self._catalogue.id_of(task.digest) is None:
-                        encoded += 1
+                        encoded[task.file.path] += 1
                     earlier = [
                         f for f, other in running.items() if isinstance(other, _Unencoded) and other.file is task.file
                     ]
-                    running[pool.submit(self._encode, task, self._tower, earlier)] = task
+                    running[pool.submit(_timed, self._encode, task, self._tower, earlier)] = task
                 for future in wait(running, _REPORT_INTERVAL, FIRST_COMPLETED).done:
-                    task, further = running.pop(future), future.result()
+                    task, (further, seconds) = running.pop(future), future.result()
                     waiting.extendleft(reversed(further))
-                    meter.finish(task, task.work - sum(picture.work for picture in further))
-                meter.report_if_due()
+                    _count(time_left, task, len(further), seconds)
+                if time.monotonic() - reported_at >= _REPORT_INTERVAL:
+                    reported_at, (share, left) = time.monotonic(), time_left.estimate()
+                    self._report(Progress(INDEXING, int(1000 * share), 1000, left))
         return encoded
+
+    def _time_left(self, files: Sequence[_File], pool: ThreadPoolExecutor) -> TimeLeft:
+        clips = {file.path: file.stamp[0] for file in files if file.is_clip}
+        sample = list(clips)[:: len(clips) // _MEASURED_CLIPS + 1]
+        jobs = {pool.submit(self._footage, path): path for path in sample}
+        finished, late = wait(jobs, _MEASURING_TIME)
+        for job in late:
+            job.cancel()
+        measured = {jobs[job]: footage for job in finished if (footage := job.result())}
+        return TimeLeft(len(files) - len(clips), clips, measured, self._streams)
+
+    def _footage(self, clip: str) -> Footage | None:
+        with suppress(UnreadablePicture), self._decoder() as decoder:
+            return decoder.call(footage_of, Path(clip))
+        return None
 
     @contextmanager
     def _pool(self) -> Iterator[ThreadPoolExecutor]:
@@ -131,7 +152,7 @@ class Ingester:
             self._skip(file, None, reason(error))
             return []
         try:
-            digests = self._stills(file, digest, on_progress) if is_clip(Path(file.path)) else [digest]
+            digests = self._stills(file, digest, on_progress) if file.is_clip else [digest]
             if self._catalogue.is_unchecked(digest):
                 with self._decoder() as decoder:
                     misread = decoder.call(was_misread, Path(file.path))
@@ -144,14 +165,14 @@ class Ingester:
         self._catalogue.record(file.path, file.stamp, digest)
         for known in set(digests) - set(new):
             self._catalogue.link(file.path, known)
-        return [_Unencoded(file, one, file.work / 2 / len(new), picture) for one in new]
+        return [_Unencoded(file, one, picture) for one in new]
 
     def _stills(self, file: _File, clip: str, on_progress: Callable[[float], object]) -> list[str]:
         from storyboarder.library.shots import find_shots  # This loads FFmpeg.
 
         if not (shots := self._catalogue.shots(clip)):
             with self._decoder() as decoder:
-                shots = decoder.call(find_shots, Path(file.path), on_progress=lambda share: on_progress(share / 2))
+                shots = decoder.call(find_shots, Path(file.path), on_progress=on_progress)
             if _is_unchanged(file):  # A file that is still being copied would give the shots of half a clip.
                 self._catalogue.add_shots(clip, shots)
         stills = {shot.still: still_digest(clip, shot.still) for shot in shots}
@@ -175,6 +196,7 @@ class Ingester:
                 return []
             vector = tower.encode(picture)
             self._catalogue.add_thumbnail(task.digest, thumbnail_of(picture))
+            self._catalogue.add_faces(task.digest, bundled_detector().faces(picture))
             # A clip's stills are listed in the order of their ids, so they must be added in order.
             wait(earlier)
             self._catalogue.add_vector(task.digest, vector)
@@ -194,6 +216,21 @@ class Ingester:
             self._catalogue.record(file.path, file.stamp, digest, problem)
 
 
+def _timed(work: Callable[..., list[_Unencoded]], *arguments: object) -> tuple[list[_Unencoded], float]:
+    started = time.monotonic()
+    return work(*arguments), time.monotonic() - started
+
+
+def _count(time_left: TimeLeft, task: _File | _Unencoded, further: int, seconds: float) -> None:
+    file = task if isinstance(task, _File) else task.file
+    if not file.is_clip:
+        time_left.picture_worked_on(seconds, is_finished=not further)
+    elif task is file:
+        time_left.scan_finished(file.path, seconds, further)
+    else:
+        time_left.still_finished(seconds)
+
+
 def _is_being_encoded(task: _File | _Unencoded, running: Mapping[_Work, _File | _Unencoded]) -> bool:
     """Whether a copy of this picture is being encoded now."""
     busy = {other.digest for other in running.values() if isinstance(other, _Unencoded)}
@@ -206,35 +243,3 @@ def _is_unchanged(file: _File) -> bool:
     except OSError:
         return False
     return (status.st_size, status.st_mtime_ns) == file.stamp
-
-
-class _ProgressMeter:
-    """Reports how much of the work is done, and estimates the time that is left."""
-
-    def __init__(self, report: Report, total: float):
-        self._report = report
-        self._total = total
-        self._finished = 0.0
-        self._under_way: dict[object, float] = {}
-        self._reported_at = 0.0
-        self.restart_clock()
-
-    def restart_clock(self) -> None:
-        self._since = time.monotonic(), self._finished
-
-    def set_share(self, file: _File, share: float) -> None:
-        self._under_way[file] = share * file.work
-
-    def finish(self, task: _File | _Unencoded, work: float) -> None:
-        if isinstance(task, _File):
-            self._under_way.pop(task, None)
-        self._finished += work
-
-    def report_if_due(self) -> None:
-        if (now := time.monotonic()) - self._reported_at < _REPORT_INTERVAL:
-            return
-        self._reported_at = now
-        done = self._finished + sum(list(self._under_way.values()))
-        spent, gained = now - self._since[0], done - self._since[1]
-        left = spent * (self._total - done) / gained if spent > 3 and gained > 0 else None
-        self._report(Progress(INDEXING, round(done), round(self._total), left))

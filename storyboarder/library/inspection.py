@@ -2,14 +2,30 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from storyboarder.library.decode import has_converted_colours
 from storyboarder.library.file_types import is_clip, is_raw
 
 
+class Footage(NamedTuple):
+    """How much there is to decode in a clip."""
+
+    seconds: float
+    rate: float  # Frames a second.
+    pixels: int  # In a frame.
+
+
+def footage_of(path: Path) -> Footage:
+    from storyboarder.library.clips import Clip  # FFmpeg is slow to load, and a folder of photos does without it.
+
+    with Clip(path) as clip:
+        return Footage(clip.duration, clip.rate, clip.first.frame.width * clip.first.frame.height)
+
+
 def embedded_timecodes(path: Path, times: Sequence[float]) -> dict[float, str]:
     """The clip's own timecode at each of these times, in seconds. It is empty if the clip has none."""
-    from storyboarder.library.clips import Clip  # FFmpeg is slow to load, and a folder of photos does without it.
+    from storyboarder.library.clips import Clip
 
     with Clip(path) as clip:
         return {seconds: timecode for seconds in times if (timecode := clip.embedded_timecode(seconds))}

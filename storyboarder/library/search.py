@@ -1,6 +1,5 @@
 """The FAISS index over the library: a cache, rebuilt from the catalogue's vectors."""
 
-import functools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,13 +17,10 @@ from storyboarder.library.groups import Groups
 from storyboarder.library.listing import Listing, RowsByDigest
 from storyboarder.library.packing import Codebook, PackedVectors, pack_ahead
 from storyboarder.library.scanning import is_online
-from storyboarder.library.size_probe import Sizes, bundled_probe
-from storyboarder.library.sizes import PictureSize
 
 Rows = NDArray[np.int64]
 EXACT_UP_TO = 10_000  # A library with more pictures than this is searched packed.
 _SAMPLE = 2048
-_BLOCK = 4096  # A scan holds this many vectors at a time.
 _EXTRA_CANDIDATES = 600  # A packed search re-ranks this many candidates beyond those asked for.
 _CACHED_INDEXES = 8  # The indexes of this many folder limits are kept.
 
@@ -64,26 +60,6 @@ class PictureIndex:
 
     def vectors(self, rows: Rows) -> Vectors:
         return np.asarray(self._index.reconstruct_batch(rows), np.float32)
-
-    def search(self, query: Vectors, count: int, size: PictureSize | None = None) -> Rows:
-        """The best rows for one (768,) query, best first. With `size`, only pictures of that size."""
-        if size is None:
-            return np.asarray(self.nearest(query[None], min(count, len(self)))[0])
-        rows = self.rows_of_size(size)
-        scores = np.concatenate([self.vectors(block) @ query for block in _blocks(rows)])
-        return rows[np.argsort(-scores, kind="stable")[:count]]
-
-    def rows_of_size(self, size: PictureSize | None) -> Rows:
-        """With no size, all the rows."""
-        return np.arange(len(self)) if size is None else np.flatnonzero(self._sizes == size)
-
-    @functools.cached_property
-    def _sizes(self) -> Sizes:
-        return np.concatenate([bundled_probe().sizes(self.vectors(block)) for block in _blocks(np.arange(len(self)))])
-
-
-def _blocks(rows: Rows) -> list[Rows]:
-    return np.array_split(rows, len(rows) // _BLOCK + 1)
 
 
 class PackedIndex(PictureIndex):

@@ -10,7 +10,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from storyboarder.board.frame import Frame
+from storyboarder.board.frame import Frame, Picture
 from storyboarder.board.model import Board
 from storyboarder.board.panel import Panel
 from storyboarder.board.recipes import StageRecipe
@@ -43,7 +43,9 @@ def plate_for(board: Board, panel: Panel, media: MediaStore, width: int, quality
 
 
 def closest_zoom(panel: Panel) -> float:
-    zooms = [panel.framing.zoom if panel.framing else 1, *([panel.end_framing.zoom] if panel.end_framing else [])]
+    background = panel.frame.background
+    framing = panel.framing or (background.crop if isinstance(background, Picture) else None)
+    zooms = [framing.zoom if framing else 1, *([panel.end_framing.zoom] if panel.end_framing else [])]
     return max(*zooms, 0.5)
 
 

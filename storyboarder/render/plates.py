@@ -23,7 +23,7 @@ from storyboarder.render.looks import apply_look
 from storyboarder.render.sketch_copies import sketch_pixels, stage_look
 from storyboarder.render.stage.messages import Quality
 from storyboarder.render.stage.painter import MAX_SIDE
-from storyboarder.render.subject import subject_of
+from storyboarder.render.subject import default_crop
 from storyboarder.stage.location import still_at
 from storyboarder.stage.staging import Staging
 from storyboarder.storage.media import MediaStore
@@ -94,6 +94,13 @@ def load_plate(
     return Plate.blank(aspect)
 
 
+def plate_key(background: Background) -> str:
+    """Backgrounds with one key give the same plate. A picture's own key leaves out its default crop."""
+    if isinstance(background, Picture):
+        return f"{background.key} {hash((background.faces, background.crop))}"
+    return background.key
+
+
 def _photographed(background: Picture, media: MediaStore, width: int, aspect: float, look: Look) -> Plate:
     picture = pixels(background, media, max(2 * width, 2 * round(width / aspect), 256))
     if picture is None:
@@ -103,10 +110,10 @@ def _photographed(background: Picture, media: MediaStore, width: int, aspect: fl
     size = _within_limits(across, across / shape)
     if max(size) > 2 * max(width, width / aspect):  # That copy is too coarse for a panorama.
         picture = pixels(background, media, max(size)) or picture
-    x, y = subject_of(background.digest, picture, aspect)
+    home = default_crop(background, picture, aspect)
     picture = picture.resize(size, Image.Resampling.BICUBIC if size[0] > picture.width else Image.Resampling.LANCZOS)
     picture = apply_look(picture, look, width * size[0] / across, is_photograph=True)
-    return Plate(as_image(picture), aspect, 1, 1 / shape, Framing(x, y))
+    return Plate(as_image(picture), aspect, 1, 1 / shape, home)
 
 
 def _sketched(sketch: Sketch, width: int, aspect: float, look: Look) -> Plate:

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -31,7 +33,7 @@ def run(capsys, tmp_path, monkeypatch):
 
 def test_words_find_pictures_best_first(run, shapes):
     _, found, _ = run("search", "a purple ring", "--library", shapes, "-k", "3", "--json")
-    assert [list(line) for line in found] == [["path", "score", "size"]] * 3
+    assert [list(line) for line in found] == [["path", "score", "size", "faces", "time", "inside"]] * 3
     assert found[0]["path"] == str(shapes / "purple-ring.png")
     assert found[0]["score"] > found[1]["score"] >= found[2]["score"]
     _, (line,), _ = run("search", "a", "purple", "ring", "-k", "1")
@@ -47,6 +49,20 @@ def test_without_words_the_library_is_listed_and_the_sizes_divide_it(run, librar
         assert (status, found) == (0, [line for line in listed if line["size"] == size])
         assert ("No picture's size" in errors) == (not found)
     assert run("search", "--size", "ECU", "--json")[1] == run("search", "--size", "extreme close-up", "--json")[1]
+
+
+def test_pictures_are_filtered_by_faces_and_surroundings(run, photos, home):
+    def found(*options):
+        return [Path(line["path"]).stem.removeprefix("photo-") for line in run("search", "--json", *options)[1]]
+
+    with closing(sqlite3.connect(home / "catalogue.db")) as db, db:
+        db.execute("DELETE FROM faces")  # As in a catalogue that has just been migrated.
+    assert found("--faces", "one") == ["astronaut"]
+    assert found("--outside", "--faces", "none") == found("--time", "NIGHT") == ["rocket"]
+    assert found("a rocket", "--inside", "--time", "day", "--faces", "none") == ["coffee"]
+    tags = [(line["faces"], line["time"], line["inside"]) for line in run("search", "--json")[1]]
+    assert (tags[0][0], tags[1:]) == (1, [(0, "day", True), (0, "night", False)])
+    assert run("search", "--faces", "group") == (0, [], "No picture passes these filters; leave one out.\n")
 
 
 def test_a_library_that_is_unplugged_is_named_as_the_cause(run, library):

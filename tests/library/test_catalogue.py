@@ -86,6 +86,7 @@ def test_the_released_catalogue_opens_whole_and_nothing_is_encoded_again(release
     assert [vector.tobytes() for vector in found.vectors(np.arange(3))] == [stored[p.digest] for p in found.pictures]
     with open_catalogue() as catalogue:
         assert all(catalogue.thumbnail(picture.digest) for picture in found.pictures)
+    assert [picture.faces for picture in found.pictures] == [()] * 3
 
 
 def _as_skipped(home, path, *statements):

@@ -12,11 +12,13 @@ from storyboarder.board.request import FrameRequest
 from storyboarder.board.shot import Shot
 from storyboarder.board.story_edits import set_text
 from storyboarder.inference.vectors import unit
+from storyboarder.library.filtering import best_rows
 from storyboarder.library.groups import Groups
 from storyboarder.library.names import Names
 from storyboarder.library.search import PictureIndex
 from storyboarder.library.size_probe import bundled_probe
 from storyboarder.library.sizes import PICTURE_SIZES
+from storyboarder.library.tags import TagFilter
 from storyboarder.sources.cnsi.search_words import asked_size, search_words
 from storyboarder.story.headings import SceneContext
 from storyboarder.story.model import Beat, Speech
@@ -111,4 +113,8 @@ def test_only_the_size_of_a_shot_asks_the_library_again():
 def test_a_search_by_size_looks_past_the_best_matches():
     index = PictureIndex([picture(name) for name in SIZED], np.array(list(SIZED.values()), np.float32))
     query = MEANINGS["farm"].astype(np.float32)
-    assert [index.search(query, 1, asked).tolist() for asked in (None, "medium", "wide")] == [[0], [2], []]
+    assert [best_rows(index, query, 1, TagFilter(asked)).tolist() for asked in (None, "medium", "wide")] == [
+        [0],
+        [2],
+        [],
+    ]

@@ -1,15 +1,18 @@
 """Tests that import torch. test_training.py runs them in a process that has no FAISS."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from torch import nn
 from torch.nn.functional import normalize
 
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference.devices import cpu_session
+from storyboarder.library.face_detector import FACE_DETECTOR
 from storyboarder.sources.cnsi.encoder import STORY_MODEL, STORY_WEIGHT, StoryEncoder
 from storyboarder.training.cnsi import paper
 from storyboarder.training.cnsi.loss import Negatives, mine_negatives, order_loss, order_violation
@@ -17,6 +20,9 @@ from storyboarder.training.cnsi.manifest import CNN_MODEL, Manifest
 from storyboarder.training.cnsi.networks import OrderNetwork, ResidualStoryNetwork
 from storyboarder.training.cnsi.paper_models import PaperModels
 from storyboarder.training.cnsi.shipped import Stories, export_order, export_story, fit_story
+from storyboarder.training.faces import training as faces
+from storyboarder.training.faces.crops import Crops, LabelledPicture
+from storyboarder.training.faces.network import FaceNetwork, detection_loss
 from storyboarder.training.fitting import Schedule, Trainer, best_device, training_run
 
 
@@ -201,3 +207,18 @@ def test_given_word_vectors_stay_as_they_are(trainer):
     corpus = paper.Corpus(3, given.clone(), torch.eye(2), captions, captions, pairs * 0 + 1, torch.zeros(8, 64))
     networks = paper.fit(corpus, paper.Configuration(8, (4, 4, 4), *[Schedule(2, 4)] * 3), trainer)
     assert torch.equal(networks.baseline.sentence.words.weight.cpu(), given)
+
+
+def test_the_face_network_learns_and_is_exported_for_pictures_of_any_size(tmp_path):
+    picture = Image.new("RGB", (96, 96))
+    picture.paste("white", (30, 30, 60, 60))
+    batch = Crops([LabelledPicture(picture, np.array([[45, 45, 30, 1]], np.float32), 1)], seed=0).batch(2)
+    pixels, targets = map(torch.from_numpy, batch)
+    torch.manual_seed(0)
+    network = FaceNetwork()
+    before = detection_loss(network(pixels), targets)
+    faces.fit(network, SimpleNamespace(batch=lambda size: batch), 12, print)
+    assert detection_loss(network.cpu()(pixels), targets) < 0.7 * before
+    faces.export_detector(network, tmp_path)
+    exported = cpu_session(tmp_path / FACE_DETECTOR).run(None, {"pixels": batch[0][:1, :48]})[0]
+    assert np.allclose(exported, network(pixels[:1, :48]).detach(), atol=1e-3)

@@ -5,9 +5,11 @@ from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QApplication
 
 import pictures
+from storyboarder.library.filtering import matching_rows
 from storyboarder.library.indexing import index
 from storyboarder.library.search import Library
 from storyboarder.library.sizes import PICTURE_SIZES
+from storyboarder.library.tags import TagFilter
 from storyboarder.progress import silent
 from storyboarder.ui import drag_data
 
@@ -119,17 +121,33 @@ def test_an_unplugged_folder_can_still_be_browsed(library, start):
 def test_a_shot_size_narrows_both_browsing_and_searching(library_user):
     pane, library = library_user.window.library, Library().index()
     by_size = {
-        size: [Path(library.pictures[row].path).stem for row in library.rows_of_size(size)] for size in PICTURE_SIZES
+        size: [Path(library.pictures[row].path).stem for row in matching_rows(library, TagFilter(size))]
+        for size in PICTURE_SIZES
     }
     most, fewest = (pick(PICTURE_SIZES, key=lambda size: len(by_size[size])) for pick in (max, min))
     library_user.wait(lambda: shown(library_user) == sorted(pictures.SHAPES))
     for size in (fewest, most):
-        library_user.pick(pane.sizes, size.capitalize())
+        library_user.pick(pane.filters.sizes, size.capitalize())
         library_user.wait(lambda size=size: shown(library_user) == by_size[size])
     last = by_size[most][-1]
     library_user.qtbot.keyClicks(pane.search, last.replace("-", " "))
     library_user.wait(lambda: shown(library_user)[0] == last)
-    library_user.pick(pane.sizes, fewest.capitalize())
+    library_user.pick(pane.filters.sizes, fewest.capitalize())
     library_user.wait(lambda: sorted(shown(library_user)) == by_size[fewest])
-    library_user.pick(pane.sizes, "Any shot size")
+    library_user.pick(pane.filters.sizes, "Any shot size")
     library_user.wait(lambda: sorted(shown(library_user)) == sorted(pictures.SHAPES))
+
+
+def test_faces_and_surroundings_narrow_the_library_together(photos, start):
+    user = start()
+    filters = user.window.library.filters
+    user.wait(lambda: len(shown(user)) == 3)
+    for choice, text, left in [
+        (filters.faces, "No faces", ["photo-coffee", "photo-rocket"]),
+        (filters.sides, "Outside", ["photo-rocket"]),
+        (filters.times, "Day", []),
+        (filters.sides, "Inside or out", ["photo-coffee"]),
+        (filters.faces, "With faces", ["photo-astronaut"]),
+    ]:
+        user.pick(choice, text)
+        user.wait(lambda left=left: shown(user) == left)

@@ -25,6 +25,7 @@ from storyboarder.sources.cnsi.joint_choice import (
 )
 from storyboarder.sources.cnsi.named_pictures import NamedPictures
 from storyboarder.sources.cnsi.picking import duplicate_groups, offer_early, rankings
+from storyboarder.sources.cnsi.preferences import preference_costs
 from storyboarder.sources.cnsi.scores import Score
 from storyboarder.sources.cnsi.segments import Anchor, Segment, Slot, segments
 from storyboarder.sources.cnsi.sentence_fit import SentenceFit
@@ -184,6 +185,7 @@ class Retriever:
         log_odds[searching] = (to_log_odds(scores) + bonuses)[searching]
         log_odds[like] = 30 * examples.whitened.vectors @ whitened.vectors.T + log_odds[like] * searching[like, None]
         log_odds -= size_costs([slot.size for slot in slots], pictures, fit, naming)
+        log_odds -= preference_costs([slot.preferences for slot in slots], frames, pictures, fits, naming)
         return _Candidates(rows, frames, pictures, whitened, fit, log_odds)
 
     def _choose_jointly(

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from storyboarder.board.frame import Background
 from storyboarder.board.request import FrameRequest
 from storyboarder.board.shot import Size
+from storyboarder.sources.cnsi.preferences import Preferences, preferences_of
 from storyboarder.sources.cnsi.search_words import asked_size, naming_words, place_in, search_words
 from storyboarder.story.headings import SceneContext, is_inside
 
@@ -44,6 +45,7 @@ class Slot:
     like: Background | None
     is_shared: bool
     size: Size | None
+    preferences: Preferences
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,7 @@ def _slot(requests: Sequence[FrameRequest], indices: Sequence[int]) -> Slot:
         first.like,
         is_shared,
         size,
+        preferences_of(first),
     )
 
 

@@ -11,6 +11,7 @@ from storyboarder.inference.checkpoint import PICTURE_SIZE
 from storyboarder.inference.vectors import Vectors
 from storyboarder.library.copies import pixels
 from storyboarder.sources.cnsi.background_queries import BackgroundQueries
+from storyboarder.sources.cnsi.default_crops import with_default_crops
 from storyboarder.sources.cnsi.encoder import StoryEncoder
 from storyboarder.sources.cnsi.retriever import Ranking, Retriever
 from storyboarder.sources.cnsi.scores import Score, named_score
@@ -29,7 +30,7 @@ class LibrarySource:
         if any(_has_gone(found.background) for result in draft.results for found in result.alternatives):
             self._resources.library.forget()
             draft = self._search(requests, settings)
-        return draft
+        return with_default_crops(draft, requests)
 
     @functools.cached_property
     def _models(self) -> tuple[StoryEncoder, Score, BackgroundQueries]:

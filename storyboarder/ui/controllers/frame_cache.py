@@ -16,7 +16,7 @@ from storyboarder.board.recipes import Recipe
 from storyboarder.errors import StageUnavailable, StoryboarderError, reason
 from storyboarder.painting.fonts import font
 from storyboarder.render.panels import closest_zoom, paint_panel, travelling
-from storyboarder.render.plates import Plate, load_plate
+from storyboarder.render.plates import Plate, load_plate, plate_key
 from storyboarder.storage.media import MediaStore
 from storyboarder.ui.background.tasks import Tasks
 from storyboarder.ui.controllers.travel_frames import TravelFrames
@@ -27,7 +27,7 @@ from storyboarder.ui.theme import colour
 _WIDTHS = (96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096)
 _MAX_BYTES = 320_000_000  # Playback holds three plates, and the largest must fit.
 
-_Key = tuple[str, int, float, Look]  # The background's key, and the rest of `load_plate`'s arguments.
+_Key = tuple[str, int, float, Look]  # The background's `plate_key`, and the rest of `load_plate`'s arguments.
 
 
 class _Need(IntEnum):
@@ -157,7 +157,7 @@ class FrameCache(QObject):
             self.loaded.emit()
 
     def why_blank(self, background: Background) -> str:
-        return "Could not be drawn" if background.key in self._failures else "Offline"
+        return "Could not be drawn" if plate_key(background) in self._failures else "Offline"
 
     def forget_missing(self) -> None:
         """Has the pictures that were offline loaded again when they are next painted."""
@@ -211,7 +211,7 @@ class FrameCache(QObject):
 
 
 def _keys(background: Background, board: Board) -> list[_Key]:
-    return [(background.key, width, board.aspect, board.look) for width in _WIDTHS]
+    return [(plate_key(background), width, board.aspect, board.look) for width in _WIDTHS]
 
 
 def _load(background: Background, media: MediaStore, width: int, aspect: float, look: Look) -> Plate:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QPainter
 
-from storyboarder.board.frame import Alternative, Frame
+from storyboarder.board.frame import Alternative, Frame, is_same
 from storyboarder.board.panel import Panel
 from storyboarder.painting.fonts import font
 from storyboarder.ui.controllers.frame_cache import FrameCache
@@ -82,7 +82,7 @@ class Card(Tile):
         for number, alternative in enumerate(self.alternatives):
             slot = self.slot(number)
             frame_cache.paint(painter, slot, Panel("", "", Frame(alternative.background)))
-            if alternative.background == self.entry.panel.frame.background:
+            if is_same(alternative.background, self.entry.panel.frame.background):
                 tick = QRect(slot.right() - 17, slot.top() + 3, 15, 15)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour("well", 210))

@@ -17,7 +17,7 @@ from storyboarder.library.catalogue import Folder, Ids, open_catalogue
 from storyboarder.library.copies import as_jpeg, import_picture, pixels
 from storyboarder.library.database import retry_if_rebuilt
 from storyboarder.library.listing import Listing
-from storyboarder.library.sizes import PICTURE_SIZES, PictureSize
+from storyboarder.library.tags import TagFilter
 from storyboarder.painting.pixels import as_png
 from storyboarder.storage.media import MediaStore
 from storyboarder.ui import drag_data
@@ -26,6 +26,7 @@ from storyboarder.ui.controllers.draft_scheduler import DraftScheduler
 from storyboarder.ui.controllers.frame_placer import FramePlacer
 from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.document import Document
+from storyboarder.ui.panes.library.filters import Filters
 from storyboarder.ui.panes.library.folders import LimitMenu, SkippedFiles, folder_labels
 from storyboarder.ui.panes.library.grid import LibraryGrid
 from storyboarder.ui.panes.library.scrubber import Scrubber
@@ -35,7 +36,6 @@ from storyboarder.ui.widgets.choice import Choice
 _DEBOUNCE_MS = 250  # How long typing must pause before a search.
 _RELIST_SHARE = 0.05  # At most this share of the time goes on listing a library that is growing.
 _PROMPT = "Search, or drop a picture here"
-_SIZE_LABELS = {None: "Any shot size"} | {size: size.capitalize() for size in PICTURE_SIZES}
 _NO_FOLDERS = "No folders yet. Your photos and clips are searched where they are, and never changed."
 
 
@@ -54,11 +54,10 @@ class LibraryPane(QWidget):
         super().__init__()
         self._indexer, self._document, self._frame_placer, self._scheduler = indexer, document, frame_placer, scheduler
         self._folder: Path | None = None  # None stands for all.
-        self._size: PictureSize | None = None  # None stands for any.
         self._example: Example | None = None
         self._labels: dict[Path, str] = {}
         self._listed: object = None  # The library's state when it was last listed.
-        self._shown: object = None  # The folder, query and size that the grid shows.
+        self._shown: object = None  # The folder, query and filter that the grid shows.
         self._tasks = Tasks(self)
         self._debounce = QTimer(self, singleShot=True, interval=_DEBOUNCE_MS)
         self._relist = QTimer(self, singleShot=True)
@@ -67,7 +66,7 @@ class LibraryPane(QWidget):
         self.search.setAcceptDrops(False)  # The pane takes drops, as pictures to search by.
         self.search.setAccessibleName("Search the library")
         self.folders = Choice("Library folder", {}, self.show_folder)
-        self.sizes = Choice("Shot size", _SIZE_LABELS, self._show_size)
+        self.filters = Filters()
         self.limits = LimitMenu(document, self)
         self.grid = LibraryGrid()
         self.note = label("", "soft")
@@ -84,6 +83,7 @@ class LibraryPane(QWidget):
 
         self.search.textChanged.connect(self._typed)
         self.search.returnPressed.connect(self._search)
+        self.filters.changed.connect(self._search)
         self._debounce.timeout.connect(self._search)
         self._relist.timeout.connect(self._library_changed)
         self.grid.chosen.connect(self.use.trigger)
@@ -130,7 +130,7 @@ class LibraryPane(QWidget):
         column.setSpacing(4)
         column.addLayout(top)
         column.addWidget(self.search)
-        column.addWidget(self.sizes)
+        column.addWidget(self.filters)
         column.addWidget(self.grid, 1)
         column.addWidget(self.note)
 
@@ -141,12 +141,8 @@ class LibraryPane(QWidget):
         return self._example or self.search.text().strip()
 
     @property
-    def _asked(self) -> tuple[Path | None, str | Example, PictureSize | None]:
-        return self._folder, self._query, self._size
-
-    def _show_size(self, size: PictureSize | None) -> None:
-        self._size = size
-        self._search()
+    def _asked(self) -> tuple[Path | None, str | Example, TagFilter]:
+        return self._folder, self._query, self.filters.wanted
 
     def _typed(self) -> None:
         self._example = None
@@ -172,7 +168,9 @@ class LibraryPane(QWidget):
             if self._folder and not any(self._folder.is_relative_to(root) for root in roots):
                 self._folder = self.limits.folder = None
             self._fill_folder_list()
-            if not ((self._query or self._size) and self._indexer.is_busy):  # Results hold still while indexing.
+            if not (
+                (self._query or self.filters.wanted) and self._indexer.is_busy
+            ):  # Results hold still while indexing.
                 self._search()
 
         self._tasks.run(partial(_labels, folders), show_labels)
@@ -188,7 +186,7 @@ class LibraryPane(QWidget):
             self.folders.show_value(self._folder)
         self.folders.setToolTip(tooltip(str(self._folder or "")))
         self.search.setEnabled(bool(folders))
-        self.sizes.setEnabled(bool(folders))
+        self.filters.setEnabled(bool(folders))
         self.remove.setEnabled(self._removable() is not None)
         skipped = len(self._skipped_files())
         self.skipped.setText(f"Skipped Files ({skipped:,})…")
@@ -200,7 +198,7 @@ class LibraryPane(QWidget):
         asked, known = self._asked, self._indexer.folders or []
         folders = [self._folder] if self._folder else [folder.path for folder in known if folder.online]
         offline = [folder for folder in known if not folder.online and self._folder in {None, folder.path}]
-        hint = "No pictures of this size here." if self._size else "No pictures here yet."
+        hint = "No pictures like that here." if self.filters.wanted else "No pictures here yet."
         if offline:
             hint = "Plug the drive in to search these pictures."
 
@@ -213,8 +211,8 @@ class LibraryPane(QWidget):
             self._tasks.run(partial(_listing, folders, ids), show)
 
         query = self._query if self._indexer.has_model else ""
-        if known and (query or self._size):
-            self._scheduler.run_first(library_search.search, query, self._folder, self._size, done=list_these)
+        if known and (query or self.filters.wanted):
+            self._scheduler.run_first(library_search.search, query, self._folder, self.filters.wanted, done=list_these)
         else:
             list_these(None)
 

@@ -9,10 +9,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
-from storyboarder.board.frame import Picture
+from storyboarder.board.frame import Face, Picture
 from storyboarder.errors import StoryboarderError
 from storyboarder.library.catalogue import open_catalogue
-from storyboarder.library.copies import original
+from storyboarder.library.copies import faces_in, original
 from storyboarder.library.decode import UnreadablePicture, unreadable_on_failure
 from storyboarder.library.digests import split_digest, still_digest
 from storyboarder.painting.pixels import as_image
@@ -79,12 +79,15 @@ class Scrubber(QDialog):
             digest=still_digest(split_digest(self.picture.digest)[0], timecode),
             timecode=timecode,
             embedded_timecode=self._clip.embedded_timecode(timecode) if self._clip else None,
+            crop=None,  # The face may have moved out of it.
         )
         self._timecode_label.setText(timecode_text(timecode))
         if self._clip and not self._tasks.pending:  # Frames passed on the way are never decoded.
             self._tasks.run(partial(_frame, self._clip, timecode), partial(self._show, timecode))
 
-    def _show(self, timecode: float, image: QImage) -> None:
+    def _show(self, timecode: float, frame: tuple[QImage, tuple[Face, ...]]) -> None:
+        image, faces = frame
+        self.picture = replace(self.picture, faces=faces)
         pixmap = QPixmap.fromImage(image).scaled(
             _SCREEN * self.devicePixelRatio(),
             Qt.AspectRatioMode.KeepAspectRatio,
@@ -116,10 +119,10 @@ def _open_shot(picture: Picture) -> tuple["Clip", list[float]]:
     return clip, [round(first + step / clip.rate, 3) for step in range(round((last - first) * clip.rate) + 1)]
 
 
-def _frame(clip: "Clip", timecode: float) -> QImage:
+def _frame(clip: "Clip", timecode: float) -> tuple[QImage, tuple[Face, ...]]:
     try:
         with unreadable_on_failure():
             frame = clip.still(timecode)
     except UnreadablePicture as error:
         raise StoryboarderError(f"Cannot show this frame ({error}); try another.") from error
-    return as_image(frame)
+    return as_image(frame), faces_in(frame)
