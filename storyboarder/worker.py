@@ -8,6 +8,7 @@ import sys
 import threading
 from multiprocessing.connection import Connection
 
+from storyboarder import heap
 from storyboarder.errors import as_user_error
 
 
@@ -27,6 +28,7 @@ def serve(connection: Connection, low_priority: bool) -> None:
             report(job(report, *arguments))
         except Exception as error:
             report(as_user_error(error))
+        heap.trim()
 
 
 def _lower_priority() -> None:

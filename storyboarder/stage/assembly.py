@@ -99,6 +99,6 @@ def _ground_and_rest(fixed: Scenery) -> tuple[Model, Scenery]:
     return Model(fixed.meshes[:1]), replace(fixed, meshes=fixed.meshes[1:])
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=96)
 def _model_of(scenery: Scenery) -> Model:
     return Model(scenery.meshes)

@@ -22,7 +22,7 @@ from storyboarder.stage.camera import Camera
 from storyboarder.stage.instance import Instance, Role
 from storyboarder.stage.travel import camera_at
 
-_MODEL_BUDGET, _PICTURE_BUDGET, _TARGET_BUDGET = 64 << 20, 48 << 20, 128 << 20  # bytes
+_MODEL_BUDGET, _PICTURE_BUDGET, _TARGET_BUDGET = 24 << 20, 32 << 20, 128 << 20  # bytes
 _DRAFT_PIXELS = 640 * 360  # A larger draft is drawn at this size and stretched.
 _SUPERSAMPLED_PIXELS = 1760 * 990  # A smaller final frame is drawn larger, up to this size, and reduced.
 _MOST_SUPERSAMPLING, _PRINT_SUPERSAMPLING = 2, 1.25

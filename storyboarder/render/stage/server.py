@@ -1,11 +1,15 @@
 """The rendering process. It answers the painter's requests, one at a time, and keeps what it has built."""
 
 import traceback
+from itertools import count
 
+from storyboarder import heap
 from storyboarder.child_process import Parent
 from storyboarder.errors import StageUnavailable, StoryboarderError, reason
 from storyboarder.render.stage.context import open_context, unavailable
 from storyboarder.render.stage.messages import RenderRequest
+
+_FRAMES_BETWEEN_TRIMS = 32
 
 
 def _serve() -> None:
@@ -20,7 +24,7 @@ def _serve() -> None:
     from storyboarder.render.stage.renderer import Renderer
 
     renderer = Renderer()
-    while True:
+    for frame in count(1):
         request: RenderRequest = painter.receive()
         try:
             answer: bytes | StoryboarderError = renderer.render(request)
@@ -32,6 +36,8 @@ def _serve() -> None:
             answer = StoryboarderError(f"This shot cannot be drawn ({reason(error)}); change it, or redraft the panel.")
             answer.add_note(traceback.format_exc())
         painter.send(answer)
+        if frame % _FRAMES_BETWEEN_TRIMS == 0:
+            heap.trim()
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ _DEPTH = 150  # How many metres a map reaches towards the light, at least.
 _LEAST_RADIUS = 4  # metres
 _NORMAL_LENS = 50  # Millimetres. A longer lens sees less, and so needs a smaller map.
 _LEAST_TEXELS = 3  # Anything smaller casts no shadow.
-_BUDGET = 48 << 20  # bytes
+_BUDGET = 32 << 20  # bytes
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,7 +30,7 @@ def figure_meshes(appearance: Appearance, posed: PosedSkeleton, expression: Expr
     return [part.posed(transforms) for part in parts]
 
 
-@functools.lru_cache(48)
+@functools.lru_cache(24)
 def _body(appearance: Appearance, detail: Detail) -> tuple[SkinnedMesh, ...]:
     texture, parts = outfit_texture(appearance, detail), []
     for name in outfit_design(appearance.outfit).pieces:

@@ -31,7 +31,7 @@ def build_piece(name: str, colour: str | None = None) -> Scenery:
     return replace(built, marks=marks, landmarks=(Landmark(name, colour=colour), *built.landmarks))
 
 
-@functools.lru_cache(maxsize=40)  # A feature keeps returning to about so many sets.
+@functools.lru_cache(maxsize=16)
 def build_set(name: str) -> BuiltSet:
     design = set_design(name)
     fixed = [_build_part(part, _SET_COLOUR) for part in design.parts if not (part.wall and design.room)]

@@ -25,7 +25,7 @@ from storyboarder.ui.theme import colour
 
 # There are few, so that resizing loads little.
 _WIDTHS = (96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096)
-_MAX_BYTES = 320_000_000  # Playback holds three plates, and the largest must fit.
+_BYTES = 96_000_000  # Playback holds three plates, and there is room for three of the largest besides this.
 
 _Key = tuple[str, int, float, Look]  # The background's `plate_key`, and the rest of `load_plate`'s arguments.
 
@@ -203,7 +203,8 @@ class FrameCache(QObject):
         self._waiting.pop(key, None)
         self._plates[key] = plate
         self._bytes += _size(plate)
-        while self._bytes > _MAX_BYTES:
+        budget = _BYTES + 3 * max(map(_size, self._plates.values()))
+        while self._bytes > budget:
             self._bytes -= _size(self._plates.popitem(last=False)[1])
         self._is_repainting = True
         self.loaded.emit()
