@@ -27,6 +27,7 @@ from storyboarder.library.scanning import Stamp, is_online
 
 Ids = NDArray[np.int64]
 _INSIDE = "path >= ? AND path < ?"
+UNTAGGED = -1
 _FACE_DETECTOR = "faces-1"  # Give a new detector a new name, and every picture's faces are found again.
 _HAS_WHOLE_VECTOR = f"length(vector) = {4 * WIDTH}"
 
@@ -265,17 +266,12 @@ class Catalogue:
         self._write("INSERT OR REPLACE INTO faces VALUES (?, ?, ?)", digest, _FACE_DETECTOR, listed)
 
     def ids_with_faces(self, fewest: int, most: float) -> Ids:
-        count = "iif(json_valid(faces), json_array_length(faces), -1)"
-        query = f"SELECT group_concat(id) FROM vectors JOIN faces USING (digest) WHERE {count} BETWEEN ? AND ?"
-        ((listed,),) = self._rows(f"{query} AND detector = ?", fewest, most, _FACE_DETECTOR)
-        return np.fromstring(listed or "", np.int64, sep=",")
-
-    def ids_without_faces(self, folders: Sequence[Path]) -> list[int]:
-        """The pictures in the folders whose faces have not been looked for."""
-        known = "SELECT 1 FROM faces WHERE faces.digest = vectors.digest AND detector = ?"
-        query = f"SELECT id FROM pictures JOIN vectors USING (id, encoder) WHERE {_INSIDE} AND NOT EXISTS ({known})"
-        rows = (self._rows(query, *path_range(folder), _FACE_DETECTOR) for folder in folders)
-        return list(dict.fromkeys(id for (id,) in chain(*rows)))
+        """In or out of the folders. A picture whose faces have not been looked for counts as `UNTAGGED`."""
+        # This reads only the index of the vectors' table. Its rows would be gigabytes in a large library.
+        known = "SELECT faces FROM faces WHERE digest = vectors.digest AND detector = ? AND json_valid(faces)"
+        count = f"coalesce(json_array_length(({known})), {UNTAGGED})"
+        query = f"SELECT group_concat(id) FROM vectors WHERE encoder = ? AND {count} BETWEEN ? AND ?"
+        return np.fromstring(self._rows(query, ENCODER, _FACE_DETECTOR, fewest, most)[0][0] or "", np.int64, sep=",")
 
     # What earlier decoders left
 

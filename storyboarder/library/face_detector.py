@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from storyboarder.board.frame import MAX_FACES, Face
+from storyboarder.board.framing import FURTHEST
 from storyboarder.inference import bundled
 from storyboarder.inference.vectors import Vectors
 from storyboarder.paths import TRAINED_MODELS
@@ -30,6 +31,7 @@ class FaceDetector:
         found = self.detect(picture, _LEAST_SCORE)
         largest = found[np.argsort(-found[:, 2], kind="stable")[:MAX_FACES], :3]
         lengths = (largest - [picture.width / 2, picture.height / 2, 0]) / picture.width
+        lengths = lengths[np.abs(lengths).max(axis=1) <= FURTHEST]  # A board could not store the rest.
         return tuple(Face(*(round(float(length), 3) for length in face)) for face in lengths)
 
     def detect(self, picture: Image.Image, least_score: float) -> Vectors:

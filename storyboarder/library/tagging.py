@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from storyboarder.board.frame import Face, Picture
-from storyboarder.library.catalogue import Catalogue
+from storyboarder.library.catalogue import UNTAGGED, Catalogue
 from storyboarder.library.copies import THUMBNAIL_SIZE, faces_in
 from storyboarder.library.decode import UnreadablePicture, decode
 from storyboarder.library.thumbnails import thumbnail
@@ -19,8 +21,10 @@ _REPORT_EVERY = 20  # pictures
 
 def tag_missing(catalogue: Catalogue, folders: Sequence[Path], report: Report) -> None:
     """Each picture is committed alone, so the work can stop at any moment."""
-    ids, started = catalogue.ids_without_faces(folders), time.monotonic()
-    for done, id in enumerate(ids):
+    ids, started = catalogue.ids_with_faces(UNTAGGED, UNTAGGED), time.monotonic()
+    if len(ids):
+        ids = np.intersect1d(ids, catalogue.ids(folders))
+    for done, id in enumerate(ids.tolist()):
         if done and done % _REPORT_EVERY == 0:
             report(Progress(TAGGING, done, len(ids), (time.monotonic() - started) * (len(ids) - done) / done))
         with_faces(catalogue, catalogue.picture(id, folders))

@@ -52,7 +52,10 @@ def test_indexing_tags_every_picture(photos):
     assert matching(inside=True, time="day", faces="none") == ["coffee.jpg"]
 
 
-@pytest.mark.parametrize("statement", ["DELETE FROM faces", "UPDATE faces SET detector = 'an earlier one'"])
+@pytest.mark.parametrize(
+    "statement",
+    ["DELETE FROM faces", "UPDATE faces SET detector = 'an earlier one'", "UPDATE faces SET faces = '[[0.'"],
+)
 def test_faces_that_are_lacking_are_found_from_thumbnails_with_the_drive_unplugged(photos, home, statement):
     first = list(Library().index().pictures)
     with closing(sqlite3.connect(home / "catalogue.db")) as db, db:

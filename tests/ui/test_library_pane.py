@@ -20,6 +20,10 @@ def shown(user):
     return [Path(picture.path).stem for picture in user.window.library.grid.tiles.listing or ()]
 
 
+def tick(user, text):
+    next(action for action in user.window.library.filters.actions() if action.text() == text).trigger()
+
+
 def select(user, index):
     grid = user.window.library.grid
     cell = grid.tiles.index(*divmod(index, grid.tiles.columns))
@@ -127,27 +131,27 @@ def test_a_shot_size_narrows_both_browsing_and_searching(library_user):
     most, fewest = (pick(PICTURE_SIZES, key=lambda size: len(by_size[size])) for pick in (max, min))
     library_user.wait(lambda: shown(library_user) == sorted(pictures.SHAPES))
     for size in (fewest, most):
-        library_user.pick(pane.filters.sizes, size.capitalize())
+        tick(library_user, size.title())
         library_user.wait(lambda size=size: shown(library_user) == by_size[size])
     last = by_size[most][-1]
     library_user.qtbot.keyClicks(pane.search, last.replace("-", " "))
     library_user.wait(lambda: shown(library_user)[0] == last)
-    library_user.pick(pane.filters.sizes, fewest.capitalize())
+    tick(library_user, fewest.title())
     library_user.wait(lambda: sorted(shown(library_user)) == by_size[fewest])
-    library_user.pick(pane.filters.sizes, "Any shot size")
+    tick(library_user, "All Pictures")
     library_user.wait(lambda: sorted(shown(library_user)) == sorted(pictures.SHAPES))
 
 
 def test_faces_and_surroundings_narrow_the_library_together(photos, start):
     user = start()
-    filters = user.window.library.filters
     user.wait(lambda: len(shown(user)) == 3)
-    for choice, text, left in [
-        (filters.faces, "No faces", ["photo-coffee", "photo-rocket"]),
-        (filters.sides, "Outside", ["photo-rocket"]),
-        (filters.times, "Day", []),
-        (filters.sides, "Inside or out", ["photo-coffee"]),
-        (filters.faces, "With faces", ["photo-astronaut"]),
+    for text, left in [
+        ("No Faces", ["photo-coffee", "photo-rocket"]),
+        ("Outside", ["photo-rocket"]),
+        ("Day", []),
+        ("Outside", ["photo-coffee"]),
+        ("With Faces", ["photo-astronaut"]),
     ]:
-        user.pick(choice, text)
+        tick(user, text)
         user.wait(lambda left=left: shown(user) == left)
+    assert user.window.library.note.text() == "Only: with faces, day"

@@ -26,7 +26,7 @@ from storyboarder.ui.controllers.draft_scheduler import DraftScheduler
 from storyboarder.ui.controllers.frame_placer import FramePlacer
 from storyboarder.ui.controllers.indexing import IndexingController
 from storyboarder.ui.document import Document
-from storyboarder.ui.panes.library.filters import Filters
+from storyboarder.ui.panes.library.filters import FilterMenu
 from storyboarder.ui.panes.library.folders import LimitMenu, SkippedFiles, folder_labels
 from storyboarder.ui.panes.library.grid import LibraryGrid
 from storyboarder.ui.panes.library.scrubber import Scrubber
@@ -66,7 +66,7 @@ class LibraryPane(QWidget):
         self.search.setAcceptDrops(False)  # The pane takes drops, as pictures to search by.
         self.search.setAccessibleName("Search the library")
         self.folders = Choice("Library folder", {}, self.show_folder)
-        self.filters = Filters()
+        self.filters = FilterMenu(self)
         self.limits = LimitMenu(document, self)
         self.grid = LibraryGrid()
         self.note = label("", "soft")
@@ -84,6 +84,7 @@ class LibraryPane(QWidget):
         self.search.textChanged.connect(self._typed)
         self.search.returnPressed.connect(self._search)
         self.filters.changed.connect(self._search)
+        self.filters.changed.connect(self._board_changed)
         self._debounce.timeout.connect(self._search)
         self._relist.timeout.connect(self._library_changed)
         self.grid.chosen.connect(self.use.trigger)
@@ -124,13 +125,15 @@ class LibraryPane(QWidget):
         top.addWidget(_menu_button("filter-outline", "Limit the board or a scene to this folder", self.limits))
         top.addWidget(add_button)
         top.addWidget(_menu_button("dots-horizontal", "More library commands", more))
+        finding = QHBoxLayout()
+        finding.addWidget(self.search, 1)
+        finding.addWidget(_menu_button("tune-variant", "Filter by shot size, faces, place and time", self.filters))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 6, 8, 6)
         column.setSpacing(4)
         column.addLayout(top)
-        column.addWidget(self.search)
-        column.addWidget(self.filters)
+        column.addLayout(finding)
         column.addWidget(self.grid, 1)
         column.addWidget(self.note)
 
@@ -230,7 +233,7 @@ class LibraryPane(QWidget):
         self.scrub.setEnabled(isinstance(frame, Picture) and frame.timecode is not None)
         self.use.setEnabled(self._document.entry is not None)
         skipped = sum(len(folder.skipped) for folder in self._indexer.folders or ())
-        parts = [self.limits.summary, f"{skipped:,} skipped" if skipped else ""]
+        parts = [self.filters.summary, self.limits.summary, f"{skipped:,} skipped" if skipped else ""]
         self.note.setText("  ·  ".join(filter(None, parts)))
         self.note.setVisible(any(parts))
 
