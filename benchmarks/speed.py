@@ -78,7 +78,7 @@ def drafting(bench: Bench) -> Rows:
         "Five sentences, 100,000 pictures",
         f"{five:.2f} s ({five / bare:.2f}x)",
         f"{bare:.2f} s for six texts",
-        "1.3x",
+        "1.2x",
     )
     yield "Editing one sentence", f"{one:.2f} s ({one / five:.2f}x)", "the five", "0.5x"
     million = probe(bench.synthetic(1_000_000), "drafting", bench.stories())

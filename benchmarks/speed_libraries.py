@@ -19,7 +19,7 @@ from PIL import Image
 
 from storyboarder.inference.checkpoint import ENCODER
 from storyboarder.inference.vectors import Vectors, unit
-from storyboarder.library.catalogue import open_catalogue
+from storyboarder.library.catalogue import _FACE_DETECTOR, open_catalogue
 from storyboarder.library.decode import decode_for_encoder
 from storyboarder.library.search import prepare_search
 from storyboarder.library.thumbnails import thumbnail_of
@@ -146,5 +146,6 @@ def _insert(db: sqlite3.Connection, start: int, paths: list[Path], vectors: Vect
             db.execute("INSERT INTO vectors VALUES (?, ?, ?, ?)", (id, digest, ENCODER, vector.tobytes()))
             db.execute("INSERT INTO pictures VALUES (?, ?, ?)", (path, ENCODER, id))
             db.execute("INSERT INTO metadata (digest, taken, camera) VALUES (?, ?, 'Acme')", (digest, _taken(id)))
+            db.execute("INSERT INTO faces VALUES (?, ?, '[]')", (digest, _FACE_DETECTOR))
             if thumbnails:
                 db.execute("INSERT INTO thumbnails VALUES (?, ?)", (digest, thumbnails[id % len(thumbnails)]))

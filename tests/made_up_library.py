@@ -21,6 +21,7 @@ PICTURES = {
     for shot in SHOTS
 } | {f"other {number}": unit(rng.normal(size=768)) for number in range(300)}
 UNRELATED = unit(rng.normal(size=(1000, 768)))
+NOTHING = np.linalg.svd(list(PICTURES.values()))[2][-1]  # What any other word means. No picture shows it.
 
 
 class Words:
@@ -29,9 +30,7 @@ class Words:
 
     def encode(self, texts):
         self.asked += texts
-        return unit(
-            np.array([sum(MEANINGS.get(word, 1e-3 * MEANINGS["cave"]) for word in text.split()) for text in texts])
-        )
+        return unit(np.array([sum(MEANINGS.get(word, 1e-3 * NOTHING) for word in text.split()) for text in texts]))
 
 
 class Unchanged:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _WITHOUT = "Drafting without the coherence vector"
+_MOST_KEPT = 256  # Parsed sentences.
 
 
 def coherence_of(sentences: Sequence[str]) -> tuple[Vectors, str | None]:
@@ -24,10 +25,19 @@ def coherence_of(sentences: Sequence[str]) -> tuple[Vectors, str | None]:
         pipeline = english.load()
     except StoryboarderError as error:
         return coherence_vector([]), f"{_WITHOUT}: {error}"
-    parsed = [_parse(pipeline, sentence[: english.LONGEST]) for sentence in sentences]
-    return coherence_vector(entity_grid(parsed).values()), None
+    return coherence_vector(entity_grid(_parse(pipeline, sentences)).values()), None
 
 
-@functools.lru_cache(maxsize=256)
-def _parse(pipeline: "Language", sentence: str) -> "Doc":
-    return pipeline(sentence)
+def _parse(pipeline: "Language", sentences: Sequence[str]) -> list["Doc"]:
+    """Those that are new are parsed together, which takes half the time of parsing each alone."""
+    parsed = _parsed_by(pipeline)
+    if len(parsed) > _MOST_KEPT:
+        parsed.clear()
+    new = [sentence for sentence in sentences if sentence not in parsed]
+    parsed.update(zip(new, pipeline.pipe(sentence[: english.LONGEST] for sentence in new), strict=True))
+    return [parsed[sentence] for sentence in sentences]
+
+
+@functools.lru_cache(maxsize=1)
+def _parsed_by(pipeline: "Language") -> dict[str, "Doc"]:
+    return {}

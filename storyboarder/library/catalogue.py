@@ -186,6 +186,11 @@ class Catalogue:
         rows = self._rows("SELECT id FROM vectors WHERE digest = ? AND encoder = ?", digest, ENCODER)
         return rows[0][0] if rows else None
 
+    def digests(self, ids: Ids) -> list[str]:
+        query = "SELECT id, digest FROM vectors WHERE id IN (SELECT value FROM json_each(?))"
+        found = dict(self._rows(query, json.dumps(ids.tolist())))
+        return [found.get(id, "") for id in ids.tolist()]
+
     def picture_paths(self, folder: Path) -> list[tuple[int, str]]:
         return self._rows(
             f"SELECT id, path FROM pictures WHERE {_INSIDE} AND encoder = ?", *path_range(folder), ENCODER

@@ -68,15 +68,14 @@ class Groups:
                 for name in (root.name, *Path(folder + os.sep).relative_to(root).parts):
                     named[name] += rows
 
-        times, latitudes, longitudes = np.full((3, len(listing)), np.nan)
-        cameras = np.full(len(listing), NO_GROUP)
         camera_keys: dict[str | None, int] = {None: NO_GROUP}
+        facts: list[tuple[float | None, ...]] = [(None, None, None, NO_GROUP)] * len(listing)
         for id, taken, latitude, longitude, camera, keywords in stored_metadata(listing.folders):
             if (row := row_of.get(id)) is not None:
-                times[row], latitudes[row], longitudes[row] = taken, latitude, longitude
-                cameras[row] = camera_keys.setdefault(camera, len(camera_keys))
+                facts[row] = taken, latitude, longitude, camera_keys.setdefault(camera, len(camera_keys))
                 for keyword in keywords.splitlines() if keywords else ():
                     named[keyword].append(row)
+        times, latitudes, longitudes, cameras = np.array(facts, float).reshape(-1, 4).T  # None becomes NaN.
 
         groupings = (
             Grouping(folders),
@@ -98,7 +97,7 @@ def _by_folder(pictures: Iterable[tuple[int, str]], row_of: dict[int, int]) -> d
     return folders
 
 
-def sessions(times: NDArray[np.float64], cameras: Rows) -> Rows:
+def sessions(times: NDArray[np.float64], cameras: NDArray[np.float64]) -> Rows:
     """A key for each run of pictures that one camera took without a long pause. Two cameras' clocks seldom agree."""
     order = np.lexsort([times, cameras])
     goes_on = (np.diff(times[order]) <= _SESSION_GAP) & (np.diff(cameras[order]) == 0)

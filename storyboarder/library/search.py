@@ -58,6 +58,13 @@ class PictureIndex:
         """The (queries, count) rows with the highest cosines, best first."""
         return np.asarray(self._index.search(queries, min(count, len(self)))[1], np.int64)
 
+    def keys(self, rows: Rows) -> list[str]:
+        """It is quicker than looking each picture up."""
+        if isinstance(self.pictures, Listing):
+            with catalogue_errors():
+                return self.pictures.catalogue.digests(self.pictures.ids[rows])
+        return [self.pictures[row].key for row in rows]
+
     def vectors(self, rows: Rows) -> Vectors:
         return np.asarray(self._index.reconstruct_batch(rows), np.float32)
 

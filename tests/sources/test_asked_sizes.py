@@ -96,8 +96,8 @@ def test_a_cue_is_told_from_ordinary_words(action, asked):
 
 def test_a_shot_is_not_searched_for_by_its_cue_nor_a_close_one_by_its_place():
     station = SceneContext("INT. STATION")
-    assert search_words(replace(request("Close on her face."), scene=station)) == "her face."
-    assert search_words(replace(request("Wide on the crowd."), scene=station)) == "the crowd. station"
+    assert search_words(replace(request("Close on her face."), scene=station)) == ("her face.", "")
+    assert search_words(replace(request("Wide on the crowd."), scene=station)) == ("the crowd.", "station")
 
 
 def test_only_the_size_of_a_shot_asks_the_library_again():

@@ -109,6 +109,7 @@ def test_a_place_keeps_its_pictures_when_the_script_returns_to_it(place):
     [
         ("INT. NIGHT CLUB - EARLY MORNING", "night club"),
         ("INT. HOTEL - BREAKFAST ROOM - CONTINUOUS", "hotel, breakfast room"),
+        ("INT. BEDROOM - NIGHT (1973)", "bedroom"),
         ("EXT. PIER 2, NIGHT", "pier 2"),
         ("KÜCHE - INNEN/TAG", "küche"),
     ],

@@ -97,6 +97,7 @@ def test_a_speaker_keeps_one_set_up_through_a_scene():
         ("", "A dog runs.", None, "A dog runs."),
         ("EXT. BRICK'S PATIO - DAY", "A dog runs.", None, "A dog runs. brick's patio, day"),
         ("INT./EXT. CAR - CONTINUOUS", "", Speech("OLD NURSE", "Sharks!"), "Close on a nurse talking. car"),
+        ("EXT. FOREST - DAY [CONTINUOUS]", "A dog runs.", None, "A dog runs. forest, day"),
         ("INTERROGATION ROOM", "", Speech("ANNA", "Sharks!"), "Close on a woman talking. interrogation room"),
         ("EXT. SEA - NIGHT", "", Speech("ANNA", "Sharks!", is_unseen=True), "sea, night"),
         ("INNEN. WERKSTATT - SPÄTER", "Greta fegt.", None, "Greta fegt. werkstatt"),
@@ -108,7 +109,9 @@ def test_a_speaker_keeps_one_set_up_through_a_scene():
 )
 def test_a_frame_is_sought_by_action_place_and_time(heading, action, speech, words):
     assert (
-        search_words(FrameRequest(Beat("", 0, 0, action, (speech,) if speech else ()), scene=SceneContext(heading)))
+        " ".join(
+            search_words(FrameRequest(Beat("", 0, 0, action, (speech,) if speech else ()), SceneContext(heading)))
+        ).strip()
         == words
     )
 
@@ -146,7 +149,7 @@ def test_twins_go_last_and_share_their_cost():
 
 def test_a_continuous_scene_is_searched_at_the_time_that_it_carries_on_from():
     scene = SceneContext("INT. HALL - CONTINUOUS", time="night")
-    assert search_words(FrameRequest(Beat("", 0, 0, "A dog barks."), scene)) == "A dog barks. hall, night"
+    assert search_words(FrameRequest(Beat("", 0, 0, "A dog barks."), scene)) == ("A dog barks.", "hall, night")
 
 
 def test_an_unrelated_lock_does_not_take_over_plain_sentences():

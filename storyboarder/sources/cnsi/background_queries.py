@@ -31,12 +31,12 @@ class BackgroundQueries:
         stored = bundled.read_arrays(models / BACKGROUND_QUERIES)
         return cls(stored["sentences"].astype(np.float32), np.stack([*word_vectors().values()]))
 
-    def threshold(self, pictures: Vectors) -> Vectors:
-        """For each picture, the lowest cosine among its top k background queries.
+    def threshold(self, pictures: Vectors, count: int = _TOP_K) -> Vectors:
+        """For each picture, the lowest cosine among its best `count` background queries.
 
         Everyday words compete too. The training stories are vague, and any vivid sentence would outscore them alone.
         """
-        return np.asarray(_top_k(pictures @ self._all.T).min(axis=1))
+        return np.asarray(_top_k(pictures @ self._all.T, count).min(axis=1))
 
     def hubness(self, pictures: Vectors, index: PictureIndex) -> Vectors:
         """For each picture, its top k's mean standardised score. A hub, which matches everything, scores high."""
@@ -46,9 +46,9 @@ class BackgroundQueries:
             spread = typical.std(axis=1) + 1e-6
             self._standardised[index] = queries / spread[:, None], typical.mean(axis=1) / spread
         queries, usual = self._standardised[index]
-        return np.asarray(_top_k(pictures @ queries.T - usual).mean(axis=1))
+        return np.asarray(_top_k(pictures @ queries.T - usual, _TOP_K).mean(axis=1))
 
 
-def _top_k(scores: Vectors) -> Vectors:
-    count = min(_TOP_K, scores.shape[1])
+def _top_k(scores: Vectors, count: int) -> Vectors:
+    count = min(count, scores.shape[1])
     return np.partition(scores, -count, axis=1)[:, -count:]

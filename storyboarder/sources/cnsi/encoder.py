@@ -28,8 +28,8 @@ class StoryEncoder:
     """Runs the trained story encoder."""
 
     def __init__(self, models: Path = TRAINED_MODELS):
-        # It always runs on the CPU: it takes a millisecond, and CoreML has no GRU.
-        self._session = bundled.open_model(models / STORY_MODEL)
+        # It always runs on one core: it takes a millisecond, and CoreML has no GRU.
+        self._session = bundled.open_model(models / STORY_MODEL, threads=1)
 
     def queries(self, passage: Vectors, coherence: Vectors) -> Vectors:
         inputs = {"sentences": passage[None, :-1], "story": passage[None, -1], "coherence": coherence[None]}

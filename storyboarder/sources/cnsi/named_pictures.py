@@ -52,7 +52,7 @@ class NamedPictures:
 def _matches(names: Names, place: str, words: str, library_size: int) -> list[_Match]:
     """`place` is a heading's, such as "lighthouse, lamp room". `words` are the panel's own."""
     found, whole = [], telling_words(place)
-    for number, part in enumerate(map(telling_words, re.split(r"[,/(]", place))):
+    for number, part in enumerate(map(telling_words, re.split(r"[,/]", place))):
         # One must hold the other: a hotel room is no lamp room.
         for name in (name for name in names.sharing(part) if name.words <= whole or part <= name.words):
             said, meant = len(name.words & whole) / len(name.words), len(name.words & part) / len(part)

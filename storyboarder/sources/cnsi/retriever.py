@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from storyboarder.analysis.coherence import coherence_of
 from storyboarder.board.frame import Alternative, Background
@@ -12,6 +13,7 @@ from storyboarder.board.request import DraftResult, FrameRequest
 from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.inference.vectors import TextEncoder, Vectors, unit
 from storyboarder.library.search import PictureIndex, Rows
+from storyboarder.sources.cnsi.appraisal import Appraisal, appraise
 from storyboarder.sources.cnsi.asked_sizes import size_costs
 from storyboarder.sources.cnsi.background_queries import BackgroundQueries
 from storyboarder.sources.cnsi.belonging import OUTSIDE, belonging_for
@@ -27,16 +29,17 @@ from storyboarder.sources.cnsi.named_pictures import NamedPictures
 from storyboarder.sources.cnsi.picking import duplicate_groups, offer_early, rankings
 from storyboarder.sources.cnsi.preferences import preference_costs
 from storyboarder.sources.cnsi.scores import Score
-from storyboarder.sources.cnsi.segments import Anchor, Segment, Slot, segments
+from storyboarder.sources.cnsi.segments import Segment, Slot, segments
 from storyboarder.sources.cnsi.sentence_fit import SentenceFit
 from storyboarder.sources.cnsi.shortlist import shortlist
 from storyboarder.sources.cnsi.shown import Shown
-from storyboarder.sources.cnsi.weak_matches import find_weak_matches, scene_consistency
+from storyboarder.sources.cnsi.weak_matches import find_weak_matches
 from storyboarder.sources.cnsi.whitening import whitening_for
 
 _ANCHOR_SHORTLIST = 30  # This many more candidates are added for each frame that is staying.
 _EXAMPLE_SHORTLIST = 100  # And this many for each slot that asks for pictures like an example.
 _SIZE_SHORTLIST = 150  # And this many for each slot that asks for a shot size.
+_SETTING_WEIGHT = 0.7  # A scene's place and time count for this much beside each sentence.
 _FIRST_ALTERNATIVES = 4  # One of this many is always the best match for the sentence alone.
 
 
@@ -61,24 +64,20 @@ class Ranking:
         return 2 * self.continuity if self.joint else 0.0
 
 
+class _Texts(NamedTuple):
+    """A segment's texts. Each is (slots, 768)."""
+
+    sentences: Vectors  # Each slot's own words, without its setting.
+    queries: Vectors
+    passages: Vectors
+
+
 class _Known(NamedTuple):
     """Those of some frames whose vectors are known."""
 
     positions: list[int]  # Among the frames.
     rows: Rows  # In the library, or OUTSIDE.
     whitened: WhitenedPictures
-
-
-@dataclass(frozen=True)
-class _Candidates:
-    """The pictures that were shortlisted for a segment."""
-
-    rows: Rows
-    frames: Sequence[Background]
-    pictures: Vectors  # (candidates, 768)
-    whitened: WhitenedPictures
-    fit: SentenceFit
-    log_odds: Vectors  # (slots, candidates)
 
 
 class Retriever:
@@ -106,49 +105,48 @@ class Retriever:
         weak: set[int] = set()
         notices: set[str] = set()
         for segment in segments(requests):
-            slots, (sentences, passages, queries) = segment.slots, self._encode(segment, notices)
-            candidates = self._score_candidates(segment, sentences, np.vstack([queries, passages]), index, shown, k)
+            slots, texts = segment.slots, self._encode(segment, notices)
+            candidates, fit, log_odds = self._score_candidates(segment, texts, index, shown, k)
+            keys, groups = index.keys(candidates.rows), duplicate_groups(candidates.vectors)
             choosing = [n for n, slot in enumerate(slots) if slot.wanted and not slot.held]
-            groups = duplicate_groups(candidates.pictures)
-            orders = rankings(candidates.log_odds, shown.repeat_costs(segment, candidates.frames), groups, choosing)
-            for n, literal in enumerate(np.argmax(candidates.fit.cosines, axis=1)):
-                if not slots[n].like:
-                    orders[n] = offer_early(orders[n], literal, groups, min(k, _FIRST_ALTERNATIVES))
-            for n in choosing:
-                shown.add(segment, candidates.frames[orders[n][0]])
-            consistency = scene_consistency(candidates.whitened.of([order[0] for order in orders]))
-            # Without continuity the frames are not meant to belong together.
-            are_weak = find_weak_matches(
-                sentences, candidates.pictures, self._background_queries, consistency * self._ranking.context
-            )
-            for slot, order, log_odds, is_weak in zip(slots, orders, candidates.log_odds, are_weak, strict=True):
-                if slot.wanted:
-                    best = order[: k + 1]
-                    found = _alternatives(slot, [candidates.frames[column] for column in best], log_odds[best])
-                    alternatives |= dict.fromkeys(slot.wanted, found[:k])
-                    weak.update(slot.wanted if is_weak and not slot.like else ())
+            orders = rankings(log_odds, shown.repeat_costs(segment, keys), groups, choosing)
+            are_weak = self._are_weak(slots, texts, candidates, keys, orders)
+            for n, (slot, order) in enumerate(zip(slots, orders, strict=True)):
+                if not slot.wanted:
+                    continue
+                if not slot.like:
+                    order = offer_early(order, int(fit.cosines[n].argmax()), groups, min(k, _FIRST_ALTERNATIVES))
+                    weak.update(slot.wanted if are_weak[n] else ())
+                frames = [index.pictures[row] for row in candidates.rows[order[: k + 1]]]
+                alternatives |= dict.fromkeys(slot.wanted, _alternatives(slot, frames, log_odds[n, order[: k + 1]])[:k])
+                if n in choosing:
+                    shown.add(segment, frames[0])
         results = (requests[at].result(found, at in weak) for at, found in sorted(alternatives.items()))
         return DraftResult(tuple(results), notices=tuple(sorted(notices)))
 
-    def _encode(self, segment: Segment, notices: set[str]) -> tuple[Vectors, Vectors, Vectors]:
-        """Three (slots, 768) arrays: the vectors of each slot's own words, of its passage, and of its query."""
+    def _encode(self, segment: Segment, notices: set[str]) -> _Texts:
         parts = []
         for passage in segment.passages:
-            words = [slot.words for slot in passage]
+            words, settings = zip(*(slot.words for slot in passage), strict=True)
             coherence, notice = self._ranking.coherence_of(words)
             notices.update(filter(None, [notice]))
-            vectors = self._texts.encode(passage_texts(words))
-            queries = self._encoder.queries(vectors, coherence)
-            parts.append(np.stack(np.broadcast_arrays(vectors[:-1], vectors[-1], queries)))
-        own, whole, queries = np.concatenate(parts, axis=1)
+            alone = self._texts.encode(passage_texts(words))
+            placed = alone.copy()
+            for n, setting in enumerate([*settings, max(settings)]):  # The passage has the setting of any of its slots.
+                if setting:
+                    placed[n] = unit(alone[n] + _SETTING_WEIGHT * self._texts.encode([setting])[0])
+            queries = self._encoder.queries(placed, coherence)
+            parts.append(np.stack(np.broadcast_arrays(alone[:-1], placed[:-1], placed[-1], queries)))
+        sentences, own, passages, queries = np.concatenate(parts, axis=1)
         shares = np.array([[0 if slot.is_search else self._ranking.context] for slot in segment.slots], np.float32)
-        return own, whole, unit(own + shares * (queries - own))
+        return _Texts(sentences, unit(own + shares * (queries - own)), passages)
 
     def _score_candidates(
-        self, segment: Segment, sentences: Vectors, queries: Vectors, index: PictureIndex, shown: Shown, k: int
-    ) -> _Candidates:
-        """`queries` has a row for each slot, then a row for each slot's passage."""
+        self, segment: Segment, texts: _Texts, index: PictureIndex, shown: Shown, k: int
+    ) -> tuple[Appraisal, SentenceFit, Vectors]:
+        """The pictures that are shortlisted, how they fit each slot's sentence, and (slots, pictures) log-odds."""
         whitening, slots, ranking = whitening_for(index), segment.slots, self._ranking
+        queries = np.vstack([texts.queries, texts.passages])
         if ranking.whitened and self._score.is_linear:
             queries = whitening.query(queries)
         anchors, named = shown.anchors(segment), NamedPictures(segment, index)
@@ -157,56 +155,54 @@ class Retriever:
         sized = [n for n, slot in enumerate(slots) if slot.size and slot.wanted]
         shortlists = [
             shortlist(queries, self._score, index, anchored.rows, named.rows, shown.count_in(segment), k),
-            index.nearest(sentences, 1),
-            index.nearest(sentences[sized], _SIZE_SHORTLIST),
+            index.nearest(texts.sentences, 1),
+            index.nearest(texts.sentences[sized], _SIZE_SHORTLIST),
             index.nearest(whitening.likeness_query(anchored.whitened), _ANCHOR_SHORTLIST),
             index.nearest(whitening.likeness_query(examples.whitened), max(k, _EXAMPLE_SHORTLIST)),
         ]
-        rows = np.unique(np.concatenate([found.ravel() for found in shortlists]))
-        pictures, frames = index.vectors(rows), [index.pictures[row] for row in rows]
-        whitened = whitening.whiten(pictures)
-        fit = SentenceFit(sentences, pictures, index.sample, self._background_queries)
+        candidates = appraise(np.unique(np.concatenate(shortlists, axis=None)), index, self._background_queries)
+        rows, pictures, whitened, hubness = candidates
+        fit = SentenceFit(texts.sentences, pictures, index.sample, self._background_queries)
         bonuses, naming = named.bonuses(rows, fit.degrees)
         fits = np.maximum(fit.degrees, naming)
 
         typical = self._score(queries, index.sample)
         spread = typical.std(axis=1, keepdims=True) + 1e-6
         scores, passages = np.split((self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread, 2)
-        hubness = np.zeros(len(pictures), np.float32)
-        if ranking.penalises_hubs:
-            hubness = self._background_queries.hubness(pictures, index)
-        own = own_log_odds(scores, passages, hubness, whitened.density, ranking.strength) + bonuses
+        own = bonuses + own_log_odds(
+            scores, passages, hubness * ranking.penalises_hubs, whitened.density, ranking.strength
+        )
+        is_open = np.array([not (slot.held or slot.like) for slot in slots])
+        is_locked = np.array([anchors[n].is_locked for n in anchored.positions], bool)
+        bonds, anchor_bonds = (_bonds(frames, candidates, index) for frames in (candidates, anchored))
+        weights = anchor_weights(own[is_open], anchor_bonds, is_locked, len(index))
         # Continuity may choose among the pictures that fit a plain sentence, but may not replace them.
         freedom = 1 - fit.plainness()[:, None] * (1 - fits)
-        log_odds = self._choose_jointly(slots, own, freedom, index, _Known([], rows, whitened), anchors, anchored)
+        log_odds = joint_log_odds(own, bonds, is_open, anchor_bonds, weights, freedom, ranking.strength)
 
         # What the user asks for outright is taken at their word.
         searching, like = np.array([slot.is_search for slot in slots]), examples.positions
         log_odds[searching] = (to_log_odds(scores) + bonuses)[searching]
         log_odds[like] = 30 * examples.whitened.vectors @ whitened.vectors.T + log_odds[like] * searching[like, None]
         log_odds -= size_costs([slot.size for slot in slots], pictures, fit, naming)
-        log_odds -= preference_costs([slot.preferences for slot in slots], frames, pictures, fits, naming)
-        return _Candidates(rows, frames, pictures, whitened, fit, log_odds)
+        preferences = [slot.preferences for slot in slots]
+        # Looking every candidate up is slow, and only its faces need it.
+        frames = [index.pictures[row] for row in rows] if any(wanted.face for wanted in preferences) else []
+        return candidates, fit, log_odds - preference_costs(preferences, frames, pictures, fits, naming)
 
-    def _choose_jointly(
-        self,
-        slots: Sequence[Slot],
-        own: Vectors,
-        freedom: Vectors,
-        index: PictureIndex,
-        candidates: _Known,
-        anchors: Sequence[Anchor],
-        anchored: _Known,
-    ) -> Vectors:
-        def bonds(frames: _Known) -> Vectors:
-            by_likeness = frames.whitened.same_scene_probability(candidates.whitened)
-            return belonging_for(index).bonds(frames.rows, candidates.rows, by_likeness)
-
-        is_open = np.array([not (slot.held or slot.like) for slot in slots])
-        is_locked = np.array([anchors[n].is_locked for n in anchored.positions], bool)
-        anchor_bonds = bonds(anchored)
-        weights = anchor_weights(own[is_open], anchor_bonds, is_locked, len(index))
-        return joint_log_odds(own, bonds(candidates), is_open, anchor_bonds, weights, freedom, self._ranking.strength)
+    def _are_weak(
+        self, slots: Sequence[Slot], texts: _Texts, candidates: Appraisal, keys: list[str], orders: list[Rows]
+    ) -> NDArray[np.bool_]:
+        """Of the frame that each slot will show."""
+        columns = [
+            keys.index(slot.held.key) if slot.held and slot.held.key in keys else order[0]
+            for slot, order in zip(slots, orders, strict=True)
+        ]
+        frames, words = candidates.whitened.of(columns), [slot.words for slot in slots]
+        same_scene = frames.same_scene_probability(frames)
+        return find_weak_matches(
+            words, texts.sentences, candidates.vectors[columns], same_scene, self._background_queries
+        )
 
     def _known(self, frames: Sequence[Background | None], index: PictureIndex) -> _Known:
         positions, rows, vectors = [], [], []
@@ -220,6 +216,11 @@ class Retriever:
                     vectors.append(vector)
         whitened = whitening_for(index).whiten(np.array(vectors, np.float32).reshape(-1, WIDTH))
         return _Known(positions, np.array(rows, np.int64), whitened)
+
+
+def _bonds(frames: Appraisal | _Known, candidates: Appraisal, index: PictureIndex) -> Vectors:
+    by_likeness = frames.whitened.same_scene_probability(candidates.whitened)
+    return belonging_for(index).bonds(frames.rows, candidates.rows, by_likeness)
 
 
 def _alternatives(slot: Slot, frames: list[Background], log_odds: Vectors) -> tuple[Alternative, ...]:

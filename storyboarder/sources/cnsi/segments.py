@@ -9,7 +9,7 @@ from storyboarder.board.frame import Background
 from storyboarder.board.request import FrameRequest
 from storyboarder.board.shot import Size
 from storyboarder.sources.cnsi.preferences import Preferences, preferences_of
-from storyboarder.sources.cnsi.search_words import asked_size, naming_words, place_in, search_words
+from storyboarder.sources.cnsi.search_words import SearchWords, asked_size, naming_words, place_in, search_words
 from storyboarder.story.headings import SceneContext, is_inside
 
 _PASSAGE_LENGTH = 5  # The encoder reads this many sentences together, as in training.
@@ -36,7 +36,7 @@ class Anchor(NamedTuple):
 class Slot:
     """One frame to find. A speaker's lines in a scene share one slot a size, as they would share a set-up."""
 
-    words: str
+    words: SearchWords
     naming_words: str
     wanted: tuple[int, ...]  # The indices of the requests that are waiting for it.
     held: Background | None

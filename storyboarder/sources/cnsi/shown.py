@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from storyboarder.sources.cnsi.segments import Anchor, Location, Segment, locati
 
 # Costs in log-odds. A film may have more shots than there are pictures, and it returns to a place's set-ups.
 _REPEAT_ELSEWHERE, _REPEAT_AT_ITS_PLACE = 6.0, 1.5
-_RECALLED = 3  # This many of a place's other frames pull on a segment there.
+_ANCHORS = 4  # A place's other frames make a segment's anchors up to this many, as if it were amid a scene there.
 
 
 class _Frame(NamedTuple):
@@ -44,14 +45,15 @@ class Shown:
         """How many different pictures its scene has used."""
         return len({frame.background.key for frame in self._frames if frame.scene == segment.scene})
 
-    def repeat_costs(self, segment: Segment, candidates: Sequence[Background]) -> Vectors:
+    def repeat_costs(self, segment: Segment, keys: Sequence[str]) -> Vectors:
+        """For the pictures with these keys."""
         in_scene = Counter(frame.background.key for frame in self._frames if frame.scene == segment.scene)
         here = Counter(key for _, key in {(frame.scene, frame.background.key) for frame in self._here(segment)})
         elsewhere = Counter(frame.background.key for frame in self._frames if frame.background.key not in here)
         return np.array(
             [
                 REPEAT_COST * in_scene[key] + _REPEAT_AT_ITS_PLACE * here[key] + _REPEAT_ELSEWHERE * elsewhere[key]
-                for key in (candidate.key for candidate in candidates)
+                for key in keys
             ]
         )
 
@@ -61,7 +63,7 @@ class Shown:
         others = [frame for frame in self._here(segment) if frame.background.key not in own]
         others.sort(key=lambda frame: (not frame.is_locked, abs(frame.position - segment.start)))
         recalled = {frame.background.key: Anchor(frame.background, False) for frame in others}
-        return [*segment.anchors, *list(recalled.values())[:_RECALLED]]
+        return [*segment.anchors, *islice(cycle(recalled.values()), max(_ANCHORS - len(own), 1))]
 
     def _here(self, segment: Segment) -> list[_Frame]:
         return [frame for frame in self._frames if segment.location and frame.location == segment.location]

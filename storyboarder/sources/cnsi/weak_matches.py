@@ -1,46 +1,50 @@
-"""Tells when nothing in the library fits a sentence."""
+"""Tells when a panel's frame does not show its sentence.
+
+The weights are a logistic regression on model-labelled panels. docs/method.md says how far it can be trusted.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from storyboarder.analysis.word_vectors import word_vectors
 from storyboarder.inference.vectors import Vectors
 from storyboarder.sources.cnsi.background_queries import BackgroundQueries
-from storyboarder.sources.cnsi.joint_choice import WhitenedPictures
+from storyboarder.sources.cnsi.search_words import SearchWords
 
-_CUT_OFF = 0.018  # This cut-off marks a sixth of the training pages whose own picture is in the library.
-_CONSISTENCY_WEIGHT, _USUAL_CONSISTENCY = 0.04, 0.3
-_OWN_SHARE = 0.3
+# The first three weigh cosines with the frame, less that of its hundredth best background query.
+_SENTENCE_WEIGHT = 47
+_CLARITY_WEIGHT = 105  # That of its tenth best, which is high for a frame with one clear subject.
+_PERSON_WEIGHT = 39  # That of the word for a person. Most wrong frames are the right place with nobody in it.
+_KINSHIP_WEIGHT = 2.4  # A vague sentence is served by a frame that goes with its neighbours'.
+_LENGTH_COST = 0.45  # This is for the logarithm of its length in words: the more it says, the less is shown.
+_SETTING_COST = 1.0  # A frame may have been chosen for the heading, and show nothing of the action.
+_CUT_OFF = 1.8
 _SURE_MARGIN = 0.058  # This is a caption's usual margin for its own photo.
-
-
-def scene_consistency(chosen: WhitenedPictures) -> float:
-    """How much likelier than usual it is that the frames show one scene, as a story's own pictures would."""
-    count = len(chosen.vectors)
-    return (
-        float(chosen.same_scene_probability(chosen).sum()) / (count * (count - 1)) - _USUAL_CONSISTENCY
-        if count > 1
-        else 0
-    )
-
-
-def best_margins(sentences: Vectors, pictures: Vectors, background_queries: BackgroundQueries) -> Vectors:
-    """For each sentence, how far it outscores the background queries on the picture where it does best."""
-    return np.asarray((sentences @ pictures.T - background_queries.threshold(pictures)).max(axis=1))
-
-
-def plainness(margins: Vectors) -> Vectors:
-    """From 0, for a sentence that describes no picture, to 1, for one that does so as clearly as a caption."""
-    return np.asarray(np.interp(margins, [_CUT_OFF, _SURE_MARGIN], [0, 1]), np.float32)
+_PEOPLE = ("a photo of a man.", "a photo of a woman.", "a photo of a child.")
 
 
 def find_weak_matches(
-    sentences: Vectors, pictures: Vectors, background_queries: BackgroundQueries, consistency: float
+    words: Sequence[SearchWords],
+    sentences: Vectors,
+    frames: Vectors,
+    same_scene: Vectors,
+    background_queries: BackgroundQueries,
 ) -> NDArray[np.bool_]:
-    """For each sentence, whether it describes no picture clearly better than the background queries do.
+    """For each panel, whether its frame probably does not show its sentence.
 
-    Scores differ too much from one kind of picture to another for a flat cut-off. A vague sentence is given the
-    benefit of the doubt where those around it fit, or where their frames belong together.
+    sentences, frames: (panels, 768). same_scene: (panels, panels), the probability for each two of the frames.
     """
-    margins = best_margins(sentences, pictures, background_queries)
-    fit = _OWN_SHARE * margins + (1 - _OWN_SHARE) * margins.mean() + _CONSISTENCY_WEIGHT * consistency
-    return np.asarray((fit < _CUT_OFF) & (margins < _SURE_MARGIN))
+    cosines = (sentences * frames).sum(axis=1)
+    tenth, hundredth = background_queries.threshold(frames), background_queries.threshold(frames, 100)
+    person = (frames @ np.stack([word_vectors()[text] for text in _PEOPLE]).T).max(axis=1)
+    evidence = (
+        _SENTENCE_WEIGHT * (cosines - hundredth)
+        + _CLARITY_WEIGHT * (tenth - hundredth)
+        + _PERSON_WEIGHT * (person - hundredth)
+        + _KINSHIP_WEIGHT * same_scene.sum(axis=1) / max(len(frames) - 1, 1)
+        - _LENGTH_COST * np.log([max(len(one.sentence.split()), 1) for one in words])
+        - _SETTING_COST * np.array([bool(one.setting) for one in words])
+    )
+    return np.asarray((evidence < _CUT_OFF) & (cosines - tenth < _SURE_MARGIN))
