@@ -25,6 +25,7 @@ from typing import Any, NamedTuple
 from directing_boards import draft, open_board, recipe_of, share
 
 from storyboarder.board.model import Board, Entry
+from storyboarder.board.moment_edits import cover_moments
 from storyboarder.drafting.drafter import Drafter
 from storyboarder.export.staging import describe_staging
 
@@ -93,7 +94,7 @@ def _score(scene: LabelledScene, drafter: Drafter) -> Iterator[Score]:
     with tempfile.TemporaryDirectory() as folder:
         story = Path(folder, scene.name + (".fountain" if scene.is_screenplay else ".txt"))
         story.write_text(scene.text, encoding="utf-8")
-        board = draft(open_board(story), drafter)
+        board = draft(cover_moments(draft(open_board(story), drafter)), drafter)
     for beat in scene.beats:
         shots = [_staging(entry, board) for entry in board.entries if beat.words[-_ENDING:] in _words_of(entry)]
         misses = [[fact for fact in beat.facts if not _holds(fact, shot)] for shot in shots[:2]]

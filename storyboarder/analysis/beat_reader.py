@@ -1,7 +1,8 @@
 """Reads a story beat by beat, keeping track of where it is and who is there."""
 
 import copy
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from storyboarder.analysis.cues import Directions, combined, directions_in
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.heading_places import heading_location
 from storyboarder.analysis.meanings import meaning_of
+from storyboarder.analysis.moments import Sentences, cued_parts, moments_in
 from storyboarder.analysis.names import mark_names, name_words, tidy
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.people import GivenNames, PersonTracker
@@ -21,7 +23,7 @@ from storyboarder.analysis.references import Referents
 from storyboarder.analysis.scene import SceneState
 from storyboarder.analysis.speech import directions_for, play_speech, seen_speakers
 from storyboarder.analysis.word_matcher import WordMatcher
-from storyboarder.analysis.words import Word, has_quotation, parse_ahead, plain_words, sentences_of
+from storyboarder.analysis.words import Word, has_quotation, parse_ahead, plain_words, sentences_of, without_quotations
 from storyboarder.board.request import FrameRequest
 from storyboarder.story.headings import is_slugline
 from storyboarder.story.model import Speech
@@ -30,10 +32,11 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 LOOK_AHEAD = 10  # How many requests past the one in hand the reader may look, to see who is about to speak.
+_PRONOUN_REACH = 3  # In requests.
 
 
 def parse_actions(requests: Iterable[FrameRequest], pipeline: "Language | None") -> None:
-    parse_ahead((directions_in(request.beat.action).action for request in requests), pipeline)
+    parse_ahead((directions_in(part).action for request in requests for part in _parts(request)), pipeline)
 
 
 class BeatReader:
@@ -107,24 +110,44 @@ class BeatReader:
         if previous:
             self._scene.next_beat()
         self._tracker.is_script = bool(self._tracker.speakers or request.scene.slugline)
+        ahead = " ".join(other.beat.action for other in self._requests[self.position : self.position + _PRONOUN_REACH])
+        self._tracker.pronouns_ahead = frozenset(
+            re.findall(r"\b(?:he|him|his|she|her)\b", without_quotations(ahead).lower())
+        )
         directions = directions_in(request.beat.action)
         cue, self._pending_cue = self._pending_cue, CameraCue()
         if previous is None or previous.beat.scene != request.beat.scene:
             cue = combined(cue, self._start_scene(request))
-        cue = combined(cue, self._play_action(request.beat.action, request, may_move=not request.scene.slugline))
+        earlier: list[BeatAnalysis] = []
+        for number, (part, sentences) in enumerate(self._moments(request)):
+            if number:
+                earlier.append(self._scene.analysis(cue))
+                self._last_seen |= dict.fromkeys(self._scene.parts, self._scene.place.location)
+                self._scene.next_beat()
+                cue = CameraCue()
+            cue = combined(cue, self._play_action(part, sentences, request, may_move=not request.scene.slugline))
         upcoming = self._upcoming_speeches(request, within=1)
         for speech, reply in zip(request.beat.dialogue, [*request.beat.dialogue, *upcoming, None][1:], strict=False):
             self._play_speech(speech, reply)
         if not request.beat.dialogue and _stands_alone(request.beat.action, directions):
             self._pending_cue = cue
         self._last_seen |= dict.fromkeys(self._scene.parts, self._scene.place.location)
-        return self._scene.analysis(cue)
+        end = self._scene.analysis(cue)
+        return replace(end, is_new_place=earlier[0].is_new_place, earlier=tuple(earlier)) if earlier else end
+
+    def _moments(self, request: FrameRequest) -> Iterator[tuple[str, Sentences]]:
+        """Each one's sentences, and the text that has its cue. A cue is for the first moment after it."""
+        for part in _parts(request):
+            sentences = self._clauses(part)
+            first, *later = moments_in(sentences) if _may_have_moments(request) else [sentences]
+            yield part, first
+            yield from ((directions_in(part).action, moment) for moment in later)
 
     def _searched(self, told: BeatAnalysis, request: FrameRequest) -> BeatAnalysis:
         """Reads the user's words for one panel. They start from where the story is, and leave it there."""
         aside = self._copy()
         aside._scene.next_beat()
-        cue = aside._play_action(request.search, request, may_move=True)
+        cue = aside._play_action(request.search, aside._clauses(request.search), request, may_move=True)
         analysis = aside._scene.analysis(cue)
         cast = {part.who for part in analysis.parts}
         self._extras |= {person.name: person for person in aside._tracker.people if person.name in cast}
@@ -139,11 +162,12 @@ class BeatReader:
             directions = directions_in(heading)
             if directions.cue == CameraCue() or not before.place.location:
                 return directions.cue
-            return self._play_action(heading, request, may_move=False)
+            return self._play_action(heading, self._clauses(heading), request, may_move=False)
         location = heading_location(heading, self._matcher)
         is_continuous = "CONTINUOUS" in heading.upper()
         weather = before.place.weather if is_continuous else places.heading_weather(heading)
-        self._move_to(places.place_at(location, request.scene.time or before.place.time, weather), is_continuous)
+        time = request.scene.time or places.time_told(heading) or before.place.time
+        self._move_to(places.place_at(location, time, weather), is_continuous)
         return directions_in(heading.partition(" - ")[2]).cue
 
     def _move_to(self, place: Place, is_continuous: bool) -> None:
@@ -151,9 +175,8 @@ class BeatReader:
         if is_continuous:
             self._scene.carried_in = before.carried_out()
 
-    def _play_action(self, text: str, request: FrameRequest, may_move: bool) -> CameraCue:
+    def _play_action(self, text: str, sentences: Sentences, request: FrameRequest, may_move: bool) -> CameraCue:
         directions = directions_in(text)
-        sentences = self._clauses(directions.action)
         clauses = [clause for sentence in sentences for clause in sentence]
         has_moved = may_move and self._follow_prose(clauses, directions.action)
         scene = self._scene
@@ -181,7 +204,7 @@ class BeatReader:
     def _clauses(self, text: str) -> list[list[Clause]]:
         known = self._speaker_words | self._tracker.name_words | {name.lower() for name in self._pets}
         sentences = []
-        for sentence in sentences_of(text, self._pipeline):
+        for sentence in sentences_of(directions_in(text).action, self._pipeline):
             words = mark_names(sentence, known)
             known |= name_words(word.text for word in words if word.is_name)
             sentences.append(clauses_of(words))
@@ -257,6 +280,15 @@ class BeatReader:
             beat for beat in beats if beat.scene == request.beat.scene and (not beat.id or beat.id != request.beat.id)
         ]
         return [speech for beat in later[:within] for speech in beat.dialogue]
+
+
+def _may_have_moments(request: FrameRequest) -> bool:
+    """Only a screenplay's action may. Prose has a beat for each sentence already."""
+    return bool(request.scene.slugline) and not request.beat.dialogue
+
+
+def _parts(request: FrameRequest) -> list[str]:
+    return cued_parts(request.beat.action) if _may_have_moments(request) else [request.beat.action]
 
 
 def _named(name: str) -> NounPhrase:

@@ -3,7 +3,7 @@
 Sets, pieces, poses and contacts have the stage's names. A piece may also be one of the cartoon's props.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from storyboarder.board.shot import Angle, Move, Size
@@ -102,3 +102,9 @@ class BeatAnalysis:
     is_about_hands: bool = False  # What matters is a hand or the small thing in it.
     is_about_a_face: bool = False
     cue: CameraCue = CameraCue()
+    # The rest is of the beat's end. These are its moments before that, if one frame cannot show all that happens.
+    earlier: "tuple[BeatAnalysis, ...]" = ()
+
+    @property
+    def moments(self) -> "tuple[BeatAnalysis, ...]":
+        return (*self.earlier, replace(self, is_new_place=False, earlier=())) if self.earlier else (self,)

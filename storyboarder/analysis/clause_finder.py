@@ -16,13 +16,17 @@ from storyboarder.analysis.lexicon import (
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.phrases import Chunk, chunks_of, names_an_animal
-from storyboarder.analysis.words import MODALS, PARTICLES, Word, phrase_ending
+from storyboarder.analysis.words import BE, MODALS, PARTICLES, Word, phrase_ending
 
 _PERCEIVING = frozenset("see watch notice spot find reveal discover catch".split())
 _REPORTING = frozenset("say tell ask explain insist announce reply admit promise warn claim whisper shout".split())
 _CARRYING_OUT = frozenset(
     "start begin try continue manage struggle stop keep go come turn run rush hurry kneel bend crouch sit stand "
     "lean reach stoop pause move step rise help".split()
+)
+_INVERTING = frozenset(
+    "be stand sit lie kneel crouch lounge sprawl perch wait hang come walk step stride run ride rush burst stroll "
+    "march limp crawl swim fly jump appear emerge loom lurk sleep".split()
 )
 _LONG_PAST = frozenset("once always ever ago before earlier yesterday often twice year month week since".split())
 _THINKING = frozenset(
@@ -58,8 +62,14 @@ def _has_lasting_result(clause: Clause) -> bool:
     said = {*clause.particles, *(form for noun in clause.nouns() for form in noun.head.noun_forms)}
     is_a_move = meaning.pose in ("stand", "sit", "lie", "kneel", "crouch", "sleep", "sprawl", "fall")
     is_a_move |= bool(meaning.acts & {"enter", "exit"}) or (meaning.pose == "walk" and not clause.complements)
-    is_ongoing = clause.verb is not None and clause.verb.lower.endswith("ing") and not clause.after("for")
-    return (is_a_move or is_ongoing) and not clause.is_copula and said.isdisjoint(_LONG_PAST)
+    is_ongoing = clause.verb is not None and clause.verb.lower.endswith("ing")
+    is_a_thing_here = "had" not in clause.auxiliaries and not any(noun.is_person for noun in clause.subjects)
+    is_brought = not {"bring", "pick", "draw", "grab"}.isdisjoint(clause.verb_forms) and not clause.is_reason
+    return (
+        (is_a_move or is_ongoing or is_a_thing_here or is_brought)
+        and not clause.is_copula
+        and said.isdisjoint(_LONG_PAST)
+    )
 
 
 class _ClauseFinder:
@@ -71,6 +81,7 @@ class _ClauseFinder:
         self._main: list[NounPhrase] = []  # The subjects that a later verb shares, if it has none of its own.
         self._last: list[NounPhrase] | str = []  # The list that the last noun joined, or its preposition.
         self._last_noun: NounPhrase | None = None
+        self._inverted: Clause | None = None  # One whose subject is still to come, as in "On the bed lies Ann".
 
     @property
     def _clause(self) -> Clause:
@@ -124,6 +135,8 @@ class _ClauseFinder:
                 self._last = preposition
         elif not self._has_predicate:
             self._noun_before_verb(at, noun, kind)
+        elif clause is self._inverted and kind in ("verb", "auxiliary") and (noun.is_person or noun.article):
+            clause.subjects = self._main = self._last = [noun]
         elif kind == "noun" and self._opens_an_aside(at, noun):
             self._clauses.append(Clause([noun], is_unreal=True))
             self._last = []
@@ -200,7 +213,12 @@ class _ClauseFinder:
         if noun and noun in clause.remarks and self._kind(before) == "noun" and word.lower.endswith("ing"):
             self._clauses.append(Clause([noun]))  # As in "Ann, phone ringing".
             return
-        if not clause.subjects and self._kind(before) == "noun" and noun and noun.is_person and clause.complements:
+        is_fronted = not clause.subjects and bool(clause.complements or {"here", "there"} & set(clause.particles))
+        is_inverted = not _INVERTING.isdisjoint(word.forms) and not word.lower.endswith("ing")
+        is_inverted &= noun is None or not noun.is_person or noun.pronoun in ("him", "her", "me", "them", "us")
+        if is_fronted and is_inverted and ("there" not in clause.particles or word.lower not in BE):
+            self._inverted = clause
+        elif not clause.subjects and self._kind(before) == "noun" and noun and noun.is_person and clause.complements:
             clause.complements.pop()  # As in "On Tom running", or "At home Tom sits".
             clause.subjects.append(noun)
         if not clause.subjects:

@@ -16,7 +16,7 @@ _OUT_OF_SIGHT = frozenset(
 )
 # Where a thing is when someone has hold of it, by preposition.
 _HOLDS = {
-    "in": frozenset("hand fist palm finger grip grasp lap arm tooth mouth".split()),
+    "in": frozenset("hand fist palm glove finger grip grasp lap arm tooth mouth".split()),
     "between": frozenset("hand finger tooth lip knee".split()),
     "under": frozenset(["arm"]),
     "over": frozenset("shoulder arm".split()),
@@ -40,7 +40,7 @@ def handle_things(event: Event, doers: Sequence[str]) -> None:
         for noun in handled:
             scene.empty_hands(scene.holder_of(referents[noun].piece) or "")
     unknown = [noun for noun in event.clause.objects if noun.article == "the" and not referents[noun].targets]
-    if doers and unknown and event.meaning.acts == {"put down"} and not event.meaning.is_idiom:
+    if doers and unknown and event.meaning.acts in ({"put down"}, {"put away"}) and not event.meaning.is_idiom:
         scene.empty_hands(doers[0])  # It is another word for what they hold.
     if doers and event.meaning.act_phrase == "hang up" and scene.parts[doers[0]].holding == "phone":
         scene.empty_hands(doers[0])
@@ -60,7 +60,7 @@ def handle_things(event: Event, doers: Sequence[str]) -> None:
 def _handled(event: Event) -> list[NounPhrase]:
     """The things that the verb may act on: its objects, or what follows the preposition that it is listed with."""
     clause, meaning = event.clause, event.meaning
-    nouns = [*clause.objects, *clause.after(meaning.act_phrase.partition(" ")[2])]
+    nouns = [*clause.objects, *clause.after(*meaning.act_phrase.split()[1:])]
     if "give" in meaning.acts and event.objects:  # As in "presents her with a rose".
         nouns += clause.after("with")
     nouns += [noun.of for noun in clause.objects if noun.of and (noun.is_person or not noun.article)]
@@ -144,7 +144,10 @@ def _holders(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[str])
         is_hold = not _HOLDS.get(preposition, frozenset()).isdisjoint(part.head.noun_forms)
         is_of_it = host is noun or (referents[host].thing is None and noun in (*clause.subjects, *clause.objects))
         if is_hold and is_of_it and can_be_picked_up(thing.piece):
-            return _present(event, referents[part].people or doers)[:1]
+            featured = [target.name for target in scene.featured]
+            return _present(event, referents[part].people or doers or featured)[:1]
+    if event.is_body_part and noun in clause.after("around", "round", "about") and can_be_held(thing.piece):
+        return _present(event, [*doers, *(target.name for target in scene.featured)])[:1]
     if not can_be_picked_up(thing.piece) or rests(thing.piece) in ("animal", "vehicle") or pose_on(thing.piece):
         return []
     if noun in clause.subjects and is_hand_prop and noun.owner and noun.owner.name and not clause.is_copula:
@@ -179,6 +182,7 @@ def _leave_about(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[s
     holder = scene.holder_of(thing.piece)
     ways = clause.complements if rests(thing.piece) == "animal" else clause.after(*_FALLING)
     has_fallen = event.meaning.pose in ("fall", "sprawl", "lie") or bool(clause.verb and ways)
+    has_fallen |= not {"drop", "slip", "clatter", "shatter"}.isdisjoint(clause.verb_forms)
     if holder and noun in clause.subjects and has_fallen:
         scene.empty_hands(holder)
         scene.put(thing)

@@ -43,7 +43,7 @@ class Meaning(NamedTuple):
 
 def meaning_of(clause: Clause) -> Meaning:
     phrases = list(dict.fromkeys(_phrases(clause)))
-    idiom = next((at for at, phrase in enumerate(phrases) if phrase in verb_words().idioms), None)
+    idiom = next((at for at, phrase in enumerate(phrases) if _is_idiom(phrase, clause)), None)
     phrases = phrases if idiom is None else phrases[: idiom + 1]
     pose_phrase, pose = _first(phrases, pose_phrases())
     contact_phrase, contact = _first(phrases, contact_phrases())
@@ -55,6 +55,8 @@ def meaning_of(clause: Clause) -> Meaning:
     described = [word for noun in nouns if _may_show_feeling(noun, clause) for word in noun.words]
     adverbs = [Word(particle, (particle,)) for particle in clause.particles]
     expression = feeling or expression_in([*described, *adverbs], with_verbs=False)
+    if pose_phrase == "go down" and clause.after("down", "to", "into", "toward", "towards"):
+        pose = "walk"
     attitude = _first(clause.particles, attitude_phrases())[1]
     if idiom is None and not (pose or contact or acts or feeling) and _follows_a_path(clause, phrases):
         pose = "walk"
@@ -83,6 +85,12 @@ def _expression_phrases() -> dict[str, Expression]:
     return cast(
         dict[str, Expression], by_phrase({str(name): words for name, words in vocabulary().expressions.items()})
     )
+
+
+def _is_idiom(phrase: str, clause: Clause) -> bool:
+    """To "dig in" is one, but to dig in the garden is not."""
+    ending = phrase.partition(" ")[2]
+    return phrase in verb_words().idioms and (ending not in ("in", "on", "over") or ending in clause.particles)
 
 
 def _follows_a_path(clause: Clause, phrases: Sequence[str]) -> bool:

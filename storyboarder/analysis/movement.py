@@ -97,6 +97,9 @@ def _match_company(event: Event, name: str, placing: Placing) -> None:
     other = scene.parts.get(placing.target.name)
     if other and pose == "sit" and other.pose in ("sit on the ground", "sit cross-legged", "hug knees"):
         scene.set_pose(name, "sit on the ground")
+    is_keeping_up = placing.relation in ("behind", "beside") and event.clause.is_copula
+    if other and is_keeping_up and posture_of(other.pose) == "moving" and name not in scene.busy:
+        scene.set_pose(name, other.pose)
     if "chase" in event.meaning.acts and placing.relation == "behind":
         if posture_of(pose) not in ("moving", "sitting") or not event.meaning.pose:
             scene.set_pose(name, pose := "walk")

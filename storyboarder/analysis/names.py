@@ -168,6 +168,8 @@ def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bo
     if is_subject and first.tag == "NNP" and not last.lower.endswith(("ing", "ness", "tion")):
         return True
     is_set_off = before.text == "," and after[0].is_punctuation and first.is_in_dictionary is False
+    is_set_off |= before.is_punctuation and after[0].text == "," and first.is_in_dictionary is False
+    is_set_off |= is_capital_telling and before.tag in ("VBD", "VBZ") and len(run) == 1
     is_dealt_with = is_set_off or before.lower in _BEFORE_A_PERSON or _takes_a_person(before) or before.is_name
     has_verb = after[0].lower in AUXILIARIES or after[0].tag.startswith("VB") or _is_verb(after[0])
     is_paired = "and" in (after[0].lower, before.lower) or (after[0].text == "," and after[1].text[0].isupper())

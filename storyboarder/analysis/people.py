@@ -27,6 +27,7 @@ class PersonTracker:
     def __init__(self, given_names: GivenNames = ()):
         self.speakers: frozenset[str] = frozenset()  # The whole script's, so that a name is known above its first line.
         self.is_script = False
+        self.pronouns_ahead: frozenset[str] = frozenset()  # Those of this beat and the next few.
         self._given_names = {name_key(name): names[0] for names in given_names for name in names}
         self._records: dict[str, PersonRecord] = {}  # In order of first appearance.
         self._taken: set[str] = set()  # The names that people were added under.
@@ -203,6 +204,8 @@ class PersonTracker:
     def _of_build(self, build: Build, present: Sequence[str], others: Collection[str], is_subject: bool) -> list[str]:
         """Whoever was last mentioned and fits. Only "he" or "she" may overrule a common name, or cast someone new."""
 
+        self._guess_by_elimination(present)
+
         def doubt(name: str) -> int:
             record = self._records[name]
             mismatch = 0 if record.build == build else 4 if first_name_of(name) in first_names() else 1
@@ -218,7 +221,7 @@ class PersonTracker:
 
         name = min(filter(is_possible, [*self._recent, *present]), key=doubt, default=None)
         # An earlier pronoun is likelier to have been misread than "he" is to be someone whom nobody has mentioned.
-        misread = (other for other in self.latest(present) if self._records[other].guess == build)
+        misread = (other for other in self.latest(present) if not self._is_told_apart(other))
         name = name or next((other for other in misread if is_subject and not self._records[other].role), None)
         if name is None:
             return [self._with_role(build)] if is_subject else []
@@ -227,6 +230,19 @@ class PersonTracker:
         if doubt(name) < 4 or not (self.is_script and len(self._records) > len(present)):
             self._records[name].traits["build"] = build
         return [name]
+
+    def _is_told_apart(self, name: str) -> bool:
+        """Whether their name or their role says if they are a woman or a man."""
+        return "build" in self._records[name].implied or first_name_of(name) in first_names()
+
+    def _guess_by_elimination(self, present: Sequence[str]) -> None:
+        """If the story is about to say "she", and only one person here could be meant, they are a woman."""
+        records = {name: self._records[name] for name in present if self._records[name].role != _NARRATOR}
+        unknown = [r for name, r in records.items() if not self._is_told_apart(name) and "build" not in r.traits]
+        known = {record.build for record in records.values() if record not in unknown}
+        unclaimed = {_BUILDS[word] for word in self.pronouns_ahead & _BUILDS.keys()} - known
+        if len(unknown) == len(unclaimed) == 1:
+            unknown[0].guess = unclaimed.pop()
 
     def _relatives(self, noun: NounPhrase, role: str, present: Sequence[str], others: Collection[str]) -> list[str]:
         """Whom on the set "her son" or "the brothers" would be."""
@@ -267,7 +283,7 @@ class PersonTracker:
                 known += [name for name in here if name not in known and self._records[name].fits(traits, True)]
                 # A story calls someone "the girl" without having said that she is young.
                 lately = here if self.is_script else [name for name in self._recent[:3] if name not in others]
-                named = [name for name in lately if name not in known and not self._records[name].role]
+                named = [name for name in lately if name not in known and not self._is_nobody_special(name)]
                 known += [name for name in named if self._could_be(name, traits)]
             if known[is_another:]:
                 return known[is_another]
@@ -277,9 +293,16 @@ class PersonTracker:
         unavailable = [*others, *(present if noun.is_indefinite or is_another else ())]
         return self._with_role(role, traits, unavailable, may_be_named=not (self.is_script and is_introduced))
 
+    def _is_nobody_special(self, name: str) -> bool:
+        return self._records[name].role in (*people_words().generic, _NARRATOR)
+
     def _could_be(self, name: str, traits: Traits) -> bool:
         record = self._records[name]
-        return record.fits(traits, False) and traits.get("build", record.build) == record.build
+        is_grown = bool(record.role) and traits.get("age") not in YOUNG  # The hermit may be old, but is no child.
+        fits = record.fits(
+            {"build": traits.get("build", "")} if is_grown and "age" not in record.all_traits else traits, False
+        )
+        return fits and traits.get("build", record.build) == record.build
 
     def _several(
         self, noun: NounPhrase, role: str, present: Sequence[str], others: Collection[str], expected: Sequence[str]

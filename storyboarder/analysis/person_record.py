@@ -9,7 +9,7 @@ from storyboarder.analysis.looks import YOUNG
 Build = Literal["woman", "man"]
 
 
-@dataclass
+@dataclass(eq=False)
 class PersonRecord:
     """What is known of one person so far."""
 

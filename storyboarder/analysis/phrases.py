@@ -5,6 +5,7 @@ judged by its neighbours and by the lexicon first.
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from storyboarder.analysis import words as kinds
@@ -54,9 +55,7 @@ class _Chunker:
         at = 0
         while at < len(self._words) - 2:
             fixed = fixed_expression(self._words, at)
-            # In "a hand on her back", nobody is on their back.
-            is_touch = bool(self._open and self._open.words and self._open.is_body_part) and self._has_verb
-            if fixed and is_touch and fixed.word.lower in attitude_phrases():
+            if fixed and fixed.word.lower in attitude_phrases() and self._is_put_there():
                 fixed = None
             if fixed:
                 self._add(fixed.kind, fixed.word)
@@ -113,6 +112,8 @@ class _Chunker:
                 following.lower in kinds.ARTICLES | kinds.POSSESSIVES or following.tag[:2] in ("NN", "JJ", "CD")
             )
             return "verb" if is_main_verb else "auxiliary"
+        if lower in ("as", "since") and self._has_no_verb_ahead(word):
+            return "preposition"
         if lower == "home" and self._last_kind() == "preposition":
             return None
         listed: tuple[tuple[frozenset[str], Kind], ...] = (
@@ -125,6 +126,20 @@ class _Chunker:
         )
         is_adverb = lower.endswith("ly") and word.tag in ("", "RB") and not _is_listed_noun([word]) and len(lower) > 5
         return next((kind for words, kind in listed if lower in words), "adverb" if is_adverb else None)
+
+    def _has_no_verb_ahead(self, word: Word) -> bool:
+        """Before the next mark, as in "upright as a pin,"."""
+        start = next(at for at, other in enumerate(self._words) if other is word) + 1
+        ahead = list(takewhile(lambda other: not other.is_punctuation, self._words[start:]))
+        is_verb = (other.tag[:2] in ("VB", "MD", "") or other.may_be_present_tense for other in ahead)
+        return bool(ahead) and not any(is_verb)
+
+    def _is_put_there(self) -> bool:
+        """Nobody lies down in "lays a hand on her back", or kneels in "with a basket on her knees"."""
+        phrase = self._open
+        if not (phrase and phrase.words and self._has_verb):
+            return False
+        return phrase.is_body_part or (self._last_kind() == "preposition" and self._chunks[-1].word.lower == "with")
 
     def _is_letting(self) -> bool:
         verb = next((chunk.word for chunk in reversed(self._chunks) if chunk.kind in ("verb", "and", "comma")), None)

@@ -24,9 +24,8 @@ _ARRIVING = frozenset("enter reach visit explore cross climb tour roam wander wa
 _OF_THE_HOUR = frozenset("sky air light sun sunlight mist fog breeze shift train bus rush traffic".split())
 _SLEEPING_PLACES = frozenset(
     listed(
-        "living room, hospital, cabin, campsite, cell, train carriage, cave, forest, classroom, hotel room, office, "
-        "plane cabin, car interior, park, beach, rooftop, meadow, barn, tent interior, desert, attic, bus interior, "
-        "battlefield"
+        "living room, hospital, cabin, cell, train carriage, cave, classroom, hotel room, office, plane cabin, "
+        "car interior, barn, tent interior, attic, bus interior"
     )
 )
 
@@ -100,12 +99,12 @@ def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | Non
 
 def with_time_and_weather(place: Place, clauses: Sequence[Clause], text: str, may_change_time: bool) -> Place:
     words = [word for clause in clauses if not clause.is_unreal and not clause.is_denied for word in _scenic(clause)]
-    time = (_time_told(text) or time_in(words) if may_change_time else None) or place.time
+    time = (time_told(text) or time_in(words) if may_change_time else None) or place.time
     is_new_day = place.time == "night" and time != "night"
     return replace(place, time=time, weather=_weather_in(words) or ("clear" if is_new_day else place.weather))
 
 
-def _time_told(text: str) -> Time | None:
+def time_told(text: str) -> Time | None:
     """By the clock, the sun or the moon."""
     seen = without_quotations(text)
     patterns = place_words().clock.items()
@@ -142,15 +141,17 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
         nouns += [] if is_seeing and here and clause.verb and "look" in acts else [clause.complements[0].noun]
     nouns += clause.objects if not _ARRIVING.isdisjoint(clause.verb_forms) else []
     nouns += clause.after("for") if "exit" in acts else []
-    nouns += clause.subjects if clause.is_copula else []
+    nouns += clause.subjects if clause.is_copula and not clause.is_reason else []
     nouns = [*clause.objects, *nouns] if clause.is_copula and "there" in clause.particles else nouns
     for noun in nouns:
         words = noun.words
         phrase = phrase_ending(words, set_phrases())
         if (not phrase or is_hint(phrase)) and _piece(noun):  # As in "the kitchen table".
             phrase = phrase_ending(words[:-1], set_phrases()) if len(words) > 1 else None
-        if noun.is_body_part and noun.owner:
+        if (noun.is_body_part and noun.owner) or (noun.head.is_plural and not noun.article and not noun.owner):
             continue
+        if phrase == NEUTRAL_ROOM and noun in clause.after("in") and not (here and is_inside(here)):
+            yield NEUTRAL_ROOM
         if phrase == "moon" and noun not in clause.after("on", "to", "onto"):
             continue
         if phrase and not is_hint(phrase) and not (noun.of and noun.of.is_indefinite) and not noun.is_person:
@@ -160,7 +161,7 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             yield here if is_already_home else location
         elif (cabin := by_phrase(place_words().vehicles).get(_piece(noun))) and _is_aboard(clause, noun, here):
             yield cabin
-        elif _piece(noun) == "bed" and here not in _SLEEPING_PLACES and is_of_people:
+        elif _piece(noun) == "bed" and not (here in _SLEEPING_PLACES and is_inside(here)) and is_of_people:
             yield "bedroom"
         elif noun.article == "the" and not (phrase or _piece(noun) or noun.is_person or noun.is_body_part):
             # A guess is not enough to leave a place by, unless someone goes into the new one.
@@ -168,8 +169,9 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             is_entered |= noun in clause.after("in", "at") and (not here or "enter" in acts)
             if is_entered and is_of_people and (guess := guessed_location(noun.head.lower, matcher)):
                 yield guess
-    if "home" in clause.particles and meaning_of(clause).pose in ("walk", None) and not clause.objects:
-        yield "suburb" if "walk" in clause.verb_forms else "living room"
+    if "home" in clause.particles and not (clause.objects or clause.is_perfect or clause.complements):
+        is_there = clause.is_copula or not {"go", "come", "get", "arrive", "return"}.isdisjoint(clause.verb_forms)
+        yield "living room" if is_there else "suburb"
 
 
 def _is_aboard(clause: Clause, noun: NounPhrase, here: str) -> bool:
@@ -191,7 +193,9 @@ def guessed_location(noun: str, matcher: WordMatcher | None) -> str:
 def _will_do(here: str, wanted: str) -> bool:
     if wanted == "car interior":
         return is_vehicle(here)
-    return here in _SLEEPING_PLACES if wanted == "bedroom" else here in ("moon", "underwater", "pool")
+    if wanted == "bedroom":  # People nap out of doors too.
+        return here in _SLEEPING_PLACES or (bool(here) and not is_inside(here))
+    return here in ("moon", "underwater", "pool")
 
 
 @functools.cache

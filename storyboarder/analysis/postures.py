@@ -10,7 +10,7 @@ from storyboarder.analysis.words import REFLEXIVES, phrase_ending
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.scenery.library import piece_kinds
 
-_TAKING_AN_OBJECT = ("climb", "vault", "ride", "drive", "row", "sweep", "cook", "fight", "swim")
+_TAKING_AN_OBJECT = ("climb", "vault", "ride", "drive", "row", "sweep", "cook", "fight", "swim", "jump", "leap")
 _EXERTIONS = ("throw", "kick", "push", "pull", "lift", "swing", "punch")
 _NEEDING_FEET = ("stand", "fight", "dance", "cook", "sweep", "dig", "bow", "kick", "stagger")
 _NEEDING_A_PIECE = ("hold up", "hold out", "carry", "reach", "wave", "aim", "read", "stop", "drink", "hold")
@@ -126,6 +126,7 @@ def _fitted(event: Event, name: str, pose: str, support: str | None) -> str | No
         return None
     was, location = posture_of(part.pose), event.scene.place.location
     is_minor = posture_of(pose) in ("standing", "airborne") and name in event.scene.busy and was != "standing"
+    is_minor |= name in event.scene.busy and not {"go", "leave", "come"}.isdisjoint(event.clause.verb_forms)
     if event.clause.is_participle and is_minor:  # In "she walks, leaning on a stick", she still walks.
         return None
     if is_vehicle(location):
@@ -145,7 +146,8 @@ def _fitted(event: Event, name: str, pose: str, support: str | None) -> str | No
         return "sit up in bed"
     if pose == "drive" and is_inside(location):
         return None
-    if posture_of(pose) == "standing" and was in RESTING and pose not in _NEEDING_FEET:
+    is_on_their_feet = pose in _NEEDING_FEET or "stand" in event.clause.verb_forms
+    if posture_of(pose) == "standing" and was in RESTING and not is_on_their_feet:
         return "sit forward" if pose == "lean on table" and was == "sitting" else None
     return pose
 

@@ -18,7 +18,16 @@ from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import REFLEXIVES, phrase_ending
 from storyboarder.stage.scenery.library import piece_kinds
 
-_NOT_THERE = ("about", "of", "like", "without", "than", "during")  # What follows these is only spoken of.
+_NOT_THERE = (
+    "about",
+    "of",
+    "like",
+    "without",
+    "than",
+    "during",
+    "as",
+    "since",
+)  # What follows these is only spoken of.
 _PICTURES = frozenset("tv television screen monitor photo photograph picture painting poster portrait video".split())
 _AT_A_PANE = ("on", "against", "behind", "down", "through")  # After these, "the glass" is a window.
 _PANES = frozenset("window windscreen windshield glass porthole peephole blind curtain".split())
@@ -109,7 +118,7 @@ class Referents:
                 preposition in ("for", "from", "to") and noun.is_person and (is_thought or meaning.pose == "phone")
             )
             is_there &= not (preposition in ("for", "from") and noun.name and not meaning.pose and noun.is_person)
-            is_there &= not (preposition in ("in", "with") and is_worn(noun))
+            is_there &= not (preposition in ("in", "with") and is_worn(noun) and not _is_in_hand(noun, clause))
             is_there &= not (preposition in _AT_A_PANE and noun.article == "the" and noun.head.lower == "glass")
             is_there &= not (
                 noun.role
@@ -123,20 +132,21 @@ class Referents:
                 self._resolve(noun, is_there or (is_beyond and noun.head.lower == "window"), others)
         for noun in clause.remarks:  # As in "Ann comes in, gun in hand, her dog behind her".
             bare = replace(noun, article=noun.article or "a")
-            is_in_hand = any(host is noun and part.is_body_part for _, part, host in clause.complements)
-            is_a_prop = not noun.is_person and (not is_worn(noun) or (is_in_hand and not clause.after("on")))
-            if is_real and is_a_prop and (thing := self._thing(bare, subjects)):
+            is_a_prop = not noun.is_person and (not is_worn(noun) or _is_in_hand(noun, clause))
+            if (
+                is_real
+                and is_a_prop
+                and noun.article not in ("that", "this")
+                and (thing := self._thing(bare, subjects))
+            ):
                 self._found[noun] = Referent(thing=thing)
             elif noun.is_body_part and noun.owner:
                 self._resolve(noun, is_real, subjects)
         for noun in clause.objects:
             if noun.of and noun.is_person:  # As in "relieves him of the gun".
                 self._resolve(noun.of, is_real, subjects)
-        if clause.is_copula and any(noun.head.lower in ("this", "it", "name") for noun in clause.subjects):
-            is_outright = any(noun.head.lower == "name" for noun in clause.subjects)
-            for noun in clause.objects if is_outright else ():
-                self._resolve(noun, True, ())
-            self._name_a_stranger(self.people([noun for noun in clause.objects if noun.name]), is_outright)
+        if clause.is_copula:
+            self._name_strangers(clause)
         self._dismiss_others(clause, subjects)
         self._describe(clause, meaning)
         self._tracker.recall(subjects)
@@ -160,6 +170,8 @@ class Referents:
             return
         person = owner or noun
         role = person.role or ("person" if person.head.lower == "people" else self._unlisted_role(person))
+        if not role and noun.article == "the" and noun.head.is_plural and noun.number == len(present) > 1:
+            self._found[noun] = Referent(present)  # As in "the two conspirators".
         if not (person.is_person or role) or person.article == "no" or person.pronoun in REFLEXIVES:
             return
         if not (is_there or person.name or person.pronoun or self._is_only_spoken_of(person)):
@@ -185,21 +197,31 @@ class Referents:
         is_alone = "alone" in clause.particles and bool(subjects) and not (clause.objects or clause.after("with"))
         for name in list(self._scene.parts):
             if (is_alone and name not in subjects) or (is_gone and name in subjects and not clause.complements):
-                self._scene.remove(name)
+                if name in self._scene.busy:  # As in "walks off and is gone".
+                    self._scene.change(name, exits=True)
+                else:
+                    self._scene.remove(name)
 
     def _is_only_spoken_of(self, noun: NounPhrase) -> bool:
         """A script would put "his wife" in capitals if she were new to the scene."""
         is_relative = noun.owner is not None and noun.role in people_words().relatives
         return self._tracker.is_script and is_relative and noun.head.text.islower() and not noun.descriptions
 
-    def _name_a_stranger(self, named: Sequence[str], is_outright: bool) -> None:
-        """In "A figure waits. This is Ann", the figure is Ann. "Her name is Ann" outright names anyone without one."""
+    def _name_strangers(self, clause: Clause) -> None:
+        """In "A figure waits. This is Ann", the figure is Ann. "Her name is Ann" names anyone who has no name."""
         scene, tracker = self._scene, self._tracker
-        is_meant = tracker.is_nameless if is_outright else tracker.is_stranger
-        strangers = list(filter(is_meant, tracker.latest(scene.parts)))
-        if len(named) == 1 and named[0] in scene.newcomers and strangers:
-            self._tracker.identify(strangers[0], named[0])
-            scene.recast(strangers[0], named[0])
+        said = {noun.head.lower for noun in clause.subjects}
+        is_afterthought = not clause.auxiliaries and not clause.complements and len(self.mentioned) > 1
+        nouns = clause.objects if said & {"this", "it", "name", "they", "these", "he", "she"} else []
+        nouns = [noun for noun in nouns or (clause.subjects if is_afterthought else []) if noun.name]
+        for noun in nouns:
+            self._found.pop(noun, None)
+            self._resolve(noun, True, ())
+        is_meant = tracker.is_nameless if "name" in said or is_afterthought else tracker.is_stranger
+        named = [name for name in self.people(nouns) if name in scene.newcomers]
+        for stranger, name in zip(filter(is_meant, tracker.latest(scene.parts)), named, strict=False):
+            tracker.identify(stranger, name)
+            scene.recast(stranger, name)
 
     def _thing(self, noun: NounPhrase, subjects: Sequence[str]) -> Thing | None:
         scene = self._scene
@@ -318,6 +340,10 @@ def _denies_presence(clause: Clause, meaning: Meaning) -> bool:
     if clause.is_copula:
         return not said.isdisjoint(_ABSENT) or (clause.is_denied and not said.isdisjoint(("here", "there", "home")))
     return clause.is_denied and "enter" in meaning.acts
+
+
+def _is_in_hand(noun: NounPhrase, clause: Clause) -> bool:
+    return any(host is noun and link == "in" and part.is_body_part for link, part, host in clause.complements)
 
 
 def _is_only_had(clause: Clause, noun: NounPhrase) -> bool:

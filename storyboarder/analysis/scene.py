@@ -98,6 +98,8 @@ class SceneState:
             is_settled = posture_of(pose) == posture_of(part.pose) or part.who in self.newcomers
             self.change(name, pose=pose, on=on, gesture=part.gesture if is_settled else None)
             self.busy.add(name)
+            if posture_of(pose) == "moving" and part.contact and part.contact[0] == "comfort":
+                self.change(name, contact=("hold hands", part.contact[1]))  # It is the one touch that walks.
             if posture_of(pose) == "swimming":
                 self.empty_hands(name)
 

@@ -56,7 +56,15 @@ class Entry(NamedTuple):
         """The drafter adds the context."""
         panel = self.panel
         return FrameRequest(
-            self.beat, self.scene, panel.search, panel.like, panel.anchor, self.settings, self._asked_shot, panel.id
+            self.beat,
+            self.scene,
+            panel.search,
+            panel.like,
+            panel.anchor,
+            self.settings,
+            self._asked_shot,
+            panel.id,
+            panel.moment,
         )
 
     @property

@@ -14,6 +14,7 @@ from storyboarder.board.shot import Shot
 from storyboarder.board.transition import Transition
 
 SHORTEST, LONGEST = 0.1, 3600.0  # seconds
+MAX_MOMENTS = 16
 MAX_NUMBER = 12  # letters
 
 Duration = Annotated[float, Field(ge=SHORTEST, le=LONGEST)]
@@ -31,6 +32,8 @@ class Panel:
     alternatives: tuple[Alternative, ...] = ()
     drafted_for: str | None = None  # The digest of the request that the alternatives answer.
     weak: bool = False  # Even the best alternative fits the words badly.
+    moments: Annotated[int, Field(ge=1, le=MAX_MOMENTS)] = 1  # How many frames its source found its beat to need.
+    moment: Annotated[int, Field(ge=0, lt=MAX_MOMENTS)] | None = None  # Which of those it is. None is the last.
     source: str | None = None  # None stands for the board's.
     search: str = ""  # These three are as in `FrameRequest`.
     like: Background | None = None

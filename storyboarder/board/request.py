@@ -44,6 +44,7 @@ class FrameRequest:
 
     # The rest is context. It is not in the digest, or every frame would change whenever its neighbour did.
     panel: str = ""  # An id.
+    moment: int | None = None  # As its panel's, which never changes.
     wanted: bool = True  # False if this request is given only as context for the others.
     held: Background | None = None  # The background that the panel keeps, whatever is found.
     is_locked: bool = False
@@ -53,8 +54,8 @@ class FrameRequest:
     def digest(self) -> str:
         return request_digest(self.beat, self.scene, self.search, self.like, self.anchor, self.settings, self.shot)
 
-    def result(self, alternatives: Iterable[Alternative], is_weak: bool = False) -> "FrameResult":
-        return FrameResult(self.panel, self.digest, tuple(alternatives), is_weak)
+    def result(self, alternatives: Iterable[Alternative], is_weak: bool = False, moments: int = 1) -> "FrameResult":
+        return FrameResult(self.panel, self.digest, tuple(alternatives), is_weak, moments)
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class FrameResult:
     digest: str  # The request's.
     alternatives: tuple[Alternative, ...]  # The best comes first.
     is_weak: bool = False  # Even the best fits the words badly.
+    moments: int = 1  # How many frames it would take to show all that happens in the beat.
 
 
 @dataclass(frozen=True)

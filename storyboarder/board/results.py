@@ -26,7 +26,13 @@ def take_results(board: Board, draft: DraftResult) -> Board:
         result = offered[panel.id]
         if not panel.locked:
             panel = panel.with_background(result.alternatives[0].background)
-        return replace(panel, alternatives=result.alternatives, drafted_for=result.digest, weak=result.is_weak)
+        return replace(
+            panel,
+            alternatives=result.alternatives,
+            drafted_for=result.digest,
+            weak=result.is_weak,
+            moments=result.moments,
+        )
 
     return admit_cast(update(board, [panel.id for panel in due], filled), draft.cast, replaced=due) if due else board
 

@@ -124,7 +124,7 @@ def add_shot(board: Board, panel_id: str) -> Board:
     """Another shot of a panel's beat, right after it, waiting for a frame."""
     panel = _entry(board, panel_id).panel
     index = board.panels.index(panel) + 1
-    shot = Panel(new_id(), panel.beat, source=panel.source)
+    shot = Panel(new_id(), panel.beat, source=panel.source, moment=panel.moment)
     return with_panels(board, [*board.panels[:index], shot, *board.panels[index:]])
 
 

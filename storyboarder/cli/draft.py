@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from storyboarder.board.edits import with_repeatable_ids
-from storyboarder.board.model import Board
+from storyboarder.board.model import MAX_PANELS, Board
+from storyboarder.board.moment_edits import cover_moments, undercovered
 from storyboarder.board.request_edits import sketch_weak, weak_panels
 from storyboarder.board.results import take_results
 from storyboarder.board.source_info import NO_SOURCE, SKETCH, SourceInfo, default_source, source_named
@@ -116,6 +117,9 @@ def _load_drafter(arguments: Namespace, source: SourceInfo) -> Callable[[Board],
             say(notice)
         told.update(draft.notices)
         board = take_results(board, draft)
+        # Adding shots would change the numbers that --frame was given.
+        if undercovered(board) and not arguments.frame and len(board.panels) < MAX_PANELS / 2:
+            return fill(cover_moments(board))
         return fill(sketch_weak(board)) if arguments.sketch_weak and weak_panels(board) else board
 
     return fill

@@ -9,6 +9,7 @@ from storyboarder.directing.acting import act
 from storyboarder.directing.floor import Floor, Spot
 from storyboarder.directing.positions import Positions
 from storyboarder.directing.props import OBSTACLE_POSES, place_obstacle, place_thing
+from storyboarder.stage.furniture import set_of
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import MAX_ACTORS, Actor, Blocking, Prop
 
@@ -42,6 +43,7 @@ class SceneBlocker:
             if name := names.get(actor.character):
                 self._positions.put(name, Spot(actor.position, actor.yaw, actor.support))
         if list(blocking.props) != self.floor.props:
+            self.floor.set = set_of(blocking)
             self.floor.props = list(blocking.props)
             self._props = {thing: [p for p in blocking.props if p.piece == thing.piece] for thing in self._props}
 

@@ -171,6 +171,9 @@ class Coverage:
                 cue.size,
                 self._subjects.featured[:2] if cue.size in ("medium", "full") and shown else (self._subjects.main,),
             )
+        elif cue.angle == "low" and len(natural.actors) > 1 and not self._actors[natural.actors[0]].contact:
+            # A lens far enough back for several people cannot look up at any of them.
+            setup = Setup("medium" if natural.size == "medium" else "full", natural.actors[:1])
         elif cue.angle == "overhead" and natural.size not in ("insert", "full", "wide"):
             setup = replace(self._group("full", *self._subjects.featured), points=self._subjects.thing_points())
         return replace(

@@ -62,28 +62,42 @@ class _Scene:
         self._requests, self._beats, self._actors, self._settings = requests, beats, actors, settings
         self._blocker = SceneBlocker(next(iter(beats.values())).place.set)
         self._names = {actor.character: name for name, actor in actors.items()}
+        self._blocked: list[tuple[Blocking, frozenset[str]]] = []  # The beat's moments so far, and who moved in each.
+        self._latest: Blocking | None = None
 
     def shoot(self, stretch: range) -> Iterator[FrameResult]:
         wanted = {index for index in self._beats if self._requests[index].wanted and index in stretch}
-        so_far, blocking, used = SceneSoFar(), None, set[str]()
+        so_far, used = SceneSoFar(), set[str]()
         for index, beat in self._beats.items():
             request = self._requests[index]
             if index > max(wanted):
                 return
-            if blocking is None or not self._continues_beat(index):
-                before, blocking = blocking, self._blocker.block(beat, self._actors)
-                so_far, used = replace(so_far, moved=self._moved(before, blocking)), self._sizes_held(index)
-            blocking = self._as_directed(request, beat, blocking)
+            if not self._continues_beat(index):
+                self._blocked, used = [], self._sizes_held(index)
+            at = min(len(beat.earlier), len(beat.earlier) if request.moment is None else request.moment)
+            self._block(beat.moments[: at + 1])
+            moment, (blocking, moved) = beat.moments[at], self._blocked[at]
+            blocking = self._as_directed(request, moment, blocking)
+            self._blocked[at], so_far = (blocking, moved), replace(so_far, moved=moved)
+            self._latest = self._blocked[-1][0]
             # The shot before a wanted one is worked out too, so that the cut between them is no jump.
             if index in wanted or index + 1 in wanted:
-                takes = self._takes(request, beat, blocking, so_far, used, index in wanted)
+                is_varied = not beat.earlier or self._continues_moment(index)
+                takes = self._takes(request, moment, blocking, so_far, used if is_varied else set(), index in wanted)
                 so_far = replace(so_far, last_setup=takes[0].setup)
                 if index in wanted:
                     used.add(takes[0].recipe.size)
-                    yield request.result(ranked(take.recipe for take in takes))
+                    yield request.result(ranked(take.recipe for take in takes), moments=len(beat.moments))
             if not self._continues_beat(index + 1):
+                self._block(beat.moments)
                 speeches = so_far.speeches + 1 if beat.speaker else so_far.speeches // 2
                 so_far = replace(so_far, speeches=speeches, last_speaker=beat.speaker or so_far.last_speaker)
+
+    def _block(self, moments: Sequence[BeatAnalysis]) -> None:
+        """Blocks those of the beat's moments that have not been yet. All are, whether or not they have a panel."""
+        for moment in moments[len(self._blocked) :]:
+            before, self._latest = self._latest, self._blocker.block(moment, self._actors)
+            self._blocked.append((self._latest, self._moved(before, self._latest)))
 
     def _takes(
         self,
@@ -124,6 +138,9 @@ class _Scene:
         one, other = self._requests[index - 1], self._requests[index]
         return bool(one.beat.id) and (one.beat.id, one.search) == (other.beat.id, other.search)
 
+    def _continues_moment(self, index: int) -> bool:
+        return self._continues_beat(index) and self._requests[index - 1].moment == self._requests[index].moment
+
     def _sizes_held(self, first: int) -> set[str]:
         last = first
         while self._continues_beat(last + 1):
@@ -158,4 +175,5 @@ def _is_contradicted(request: FrameRequest, beat: BeatAnalysis, actors: Mapping[
     drawn, place = request.held.staging.blocking, beat.place
     if (drawn.set, drawn.time, drawn.weather) != (place.set, place.time, place.weather):
         return True
-    return not {actor.character for actor in drawn.actors} <= {actors[part.who].character for part in beat.parts}
+    people = {actors[part.who].character for moment in beat.moments for part in moment.parts}
+    return not {actor.character for actor in drawn.actors} <= people

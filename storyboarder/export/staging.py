@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.directing.pieces import corners_of
-from storyboarder.stage.geometry import Y, facing, vector
+from storyboarder.stage.geometry import Y, facing, unit, vector
 from storyboarder.stage.measure import shot_size, shows_actor, shows_points
 from storyboarder.stage.posing.actors import postures
 from storyboarder.stage.scenery.library import set_design
@@ -65,6 +65,8 @@ def _props(staging: Staging, aspect: float) -> Iterator[tuple[str, bool]]:
         points = np.vstack(
             [corners.mean(axis=0), (corners + corners.mean(axis=0)) / 2, corners[corners[:, 1].argmax()]]
         )
+        if prop in blocking.fixtures:  # It is one of the set's solids, so only its near side can be seen.
+            points = points + np.ptp(corners, axis=0).max() / 2 * unit(vector(staging.camera.position) - points)
         yield prop.piece, shows_points(staging, points, aspect)
     brought = {prop.piece for prop in blocking.props}
     for index, actor in enumerate(blocking.actors):

@@ -13,6 +13,12 @@ from storyboarder.story.model import Beat, Split, Story, new_id
 _END = r"[.!?…。！？؟।][\"'”’»」』)\]*_]*"
 _ENDED = re.compile(_END + r"\s*$")
 MARKER = re.compile(r"(?:[-*+•◦▪‣–]|\(?\d{1,3}[.)])(?:\s+|$)")
+_ENDS_OF_SPEECH = ('?"', '!"', "?”", "!”", "?’", "!’", "?'", "!'")
+# As in '"Who is it?" Ann asked', which is one sentence.
+_SPEECH_TAG = re.compile(
+    r"(?:(?:Mrs?|Ms|Dr)\.? )?[A-Z][\w-]*(?: [A-Z][\w-]*)? (?:(?:ask|shout|yell|call|scream|whisper|demand|exclaim|answer|"
+    r"gasp|hiss|roar|bellow|shriek)(?:ed|s|es)|said|says|cried|cries|replied|replies|snapped|snaps)\b"
+)
 _HEADING = re.compile(r"#{1,6}(?:\s+|$)")
 _NAMED_TITLE = re.compile(r"(?:#{1,6}\s+|title:\s*)", re.IGNORECASE)
 _WRAP_BETWEEN_CJK = re.compile(r"(?<=[\u3000-\u9fff])\n(?=[\u3000-\u9fff])")
@@ -145,7 +151,10 @@ def find_sentences(text: str, start: int, end: int) -> Iterator[Span]:
     flat = re.sub(r"\s", " ", text[start:end])  # The length is the same, so offsets still hold.
     cuts = [0]
     for sentence in sentencex.segment("en", flat):
-        cuts.append(flat.index(sentence, cuts[-1]) + len(sentence))
+        cut = flat.index(sentence, cuts[-1]) + len(sentence)
+        if flat[: cuts[-1]].rstrip().endswith(_ENDS_OF_SPEECH) and _SPEECH_TAG.match(sentence.strip()):
+            cuts.pop()
+        cuts.append(cut)
     for left, right in pairwise([*cuts, len(flat)]):
         yield Span(start + left, text[start + left : start + right]).strip()
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from storyboarder.board import edits, request_edits, stage_edits
 from storyboarder.board.model import Look
+from storyboarder.board.moment_edits import cover_moments, undercovered
 from storyboarder.board.source_info import NO_SOURCE
 from storyboarder.ui.commands.context import Context, has_panels
 from storyboarder.ui.commands.model import Command, Menu, Separator
@@ -72,6 +73,11 @@ MENU = Menu(
             lambda c: c.document.sketch_weak(),
             "Ctrl+K",
             when=lambda c: request_edits.weak_panels(c.board),
+        ),
+        Command(
+            "Add a Shot of Each E&vent",
+            lambda c: c.document.attempt("Add a Shot of Each Event", cover_moments),
+            when=lambda c: undercovered(c.board),
         ),
         Separator(),
         FIT,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from storyboarder.board.moment_edits import cover_moments, undercovered
 from storyboarder.board.request_edits import weak_panels
 from storyboarder.board.source_info import NO_SOURCE, source_named
 from storyboarder.board.story_edits import mark_seen
@@ -39,6 +40,10 @@ def suggestions(
     if scheduler.contradicted:
         text = f"The story's place, time or cast has changed for {counted(scheduler.contradicted, 'other panel')}."
         yield Notice(text, {"Redraft": scheduler.redraft})
+
+    if crowded := len(undercovered(board)):
+        text = f"There is more than one frame can show in {counted(crowded, 'paragraph')}."
+        yield Notice(text, {"Add Shots": lambda: document.attempt("Add a Shot of Each Event", cover_moments)})
 
     yield from map(Notice, scheduler.notices)
 
