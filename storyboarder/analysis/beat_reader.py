@@ -132,8 +132,13 @@ class BeatReader:
         if not request.beat.dialogue and _stands_alone(request.beat.action, directions):
             self._pending_cue = cue
         self._last_seen |= dict.fromkeys(self._scene.parts, self._scene.place.location)
-        end = self._scene.analysis(cue)
-        return replace(end, is_new_place=earlier[0].is_new_place, earlier=tuple(earlier)) if earlier else end
+        is_new_place = earlier[0].is_new_place if earlier else self._scene.is_new
+        if _may_have_moments(request) and not is_new_place and (cutaway := self._scene.cutaway()):
+            earlier.append(cutaway)
+            if cue.angle == "point of view" and cue.from_person:  # That was the cutaway, and this is their reaction.
+                cue = CameraCue(size="medium close-up", subjects=(Target("person", cue.from_person),))
+                self._scene.change(cue.subjects[0].name, attends_to=Target("thing", "window"))
+        return replace(self._scene.analysis(cue), is_new_place=is_new_place, earlier=tuple(earlier))
 
     def _moments(self, request: FrameRequest) -> Iterator[tuple[str, Sentences]]:
         """Each one's sentences, and the text that has its cue. A cue is for the first moment after it."""
@@ -189,11 +194,15 @@ class BeatReader:
             self._play(sentence, expected)
             if directions.names_subject and not subjects and sentence is sentences[0]:
                 subjects = tuple(dict.fromkeys(scene.featured))
+        for part in [part for part in scene.parts.values() if part.who in scene.newcomers - scene.busy]:
+            if not (part.enters or part.holding or part.placing or part.contact or self._tracker.is_nameless(part.who)):
+                scene.seat_with_the_rest(part.who)
         said = {word.lower for word in plain_words(directions.action)}
         if not said.isdisjoint(("alone", "empty", "deserted")):
             scene.place = replace(scene.place, crowd=False)
-        for name in scene.parts if has_moved else ():  # In "she leaves for the beach", she has arrived.
-            scene.change(name, enters=False, exits=False)
+        is_opening = may_move and scene.is_new and self.position == 0
+        for name in scene.parts if has_moved or is_opening else ():  # In "she leaves for the beach", she has arrived.
+            scene.change(name, enters=scene.parts[name].enters and not has_moved, exits=False)
         if has_quotation(text):
             self._give_quotation()
         elif self._tracker.is_script:  # A script's action may tell of talk, but its speeches are set apart.
@@ -213,6 +222,7 @@ class BeatReader:
     def _play(self, sentence: Sequence[Clause], expected: Sequence[str] = ()) -> None:
         scene = self._scene
         referents = Referents(scene, self._tracker, self._pets, expected, self._matcher)
+        referents.look_ahead(sentence)
         for clause in sentence:
             # A script drops the subject, as in "Ann turns. Looks at him."
             if not clause.subjects and clause.verb and clause.verb.lower.endswith(("s", "ing")):

@@ -93,6 +93,8 @@ class _ClauseFinder:
 
     def clauses(self) -> list[Clause]:
         for at, chunk in enumerate(self._chunks):
+            if chunk.noun and self._heads_a_list_of_names(at, chunk.noun):
+                continue
             if chunk.noun:
                 self._noun(at, chunk.noun)
             elif chunk.kind in ("verb", "auxiliary"):
@@ -169,6 +171,12 @@ class _ClauseFinder:
         else:
             clause.subjects.append(noun)
             self._last = clause.subjects
+
+    def _heads_a_list_of_names(self, at: int, noun: NounPhrase) -> bool:
+        """In "two robbers, Al and Bo", there are not four people."""
+        first = self._chunks[at + 2].noun if self._kind(at + 1) == "comma" and self._kind(at + 2) == "noun" else None
+        is_listed = first is not None and bool(first.name) and self._is_in_list(at + 2)
+        return is_listed and bool(noun.role) and noun.head.is_plural and self._kind(at - 1) in ("", "comma")
 
     def _is_a_remark(self, at: int, link: str) -> bool:
         """Both "her gun" and "ready" are, in "Ann waits, her gun ready"."""

@@ -7,7 +7,19 @@ from storyboarder.analysis.places import is_vehicle
 from storyboarder.analysis.scene import RESTING, posture_of
 
 _MUTUAL = ("handshake", "hug", "kiss", "hold hands", "dance", "high five")
-_FROM_A_SEAT = ("hold hands", "comfort", "whisper", "kiss", "grab", "high five", "handshake", "hand over")
+_FROM_A_SEAT = (
+    "strangle",
+    "hug",
+    "slap",
+    "hold hands",
+    "comfort",
+    "whisper",
+    "kiss",
+    "grab",
+    "high five",
+    "handshake",
+    "hand over",
+)
 _FLOORING = ("tackle", "pin down")
 
 

@@ -8,7 +8,7 @@ from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.scene import posture_of
-from storyboarder.analysis.things import can_be_held, can_be_picked_up, pose_on, rests
+from storyboarder.analysis.things import TABLES, can_be_held, can_be_picked_up, pose_on, rests
 
 _OUT_OF_SIGHT = frozenset(
     "pocket bag coat jacket drawer holster purse belt waistband sleeve backpack sheath scabbard satchel handbag "
@@ -31,6 +31,10 @@ _FALLING = ("to", "onto", "across", "from", "out of", "into", "off", "down")
 
 def handle_things(event: Event, doers: Sequence[str]) -> None:
     if event.meaning.pose == "photograph":  # The picture that they take is no thing.
+        for noun in event.clause.objects:
+            if subject := event.referents[noun.of].thing:
+                event.scene.put(subject)
+                event.scene.featured.append(Target("thing", subject.piece))
         return
     scene, referents = event.scene, event.referents
     doers = [name for name in doers if name in scene.parts]
@@ -76,6 +80,7 @@ def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
     acts, piece, doer = meaning.acts, thing.piece, doers[0]
     is_hidden = any(_is_out_of_sight(other) for other in clause.after("in", "into", "inside", "to"))
     is_fetched = bool(clause.after("from", "out of")) and not clause.after("to", "onto", "on", "into", "in")
+    is_fetched |= any(event.referents[noun].piece in TABLES for noun in clause.after("under", "beneath"))
     is_set_aside = not {"aside", "away", "down"}.isdisjoint(clause.particles) and meaning.act_phrase != "take down"
     if acts & {"give", "throw"} and (receiver := _receiver(event, noun, doer)):
         scene.release(doer, piece)
@@ -188,5 +193,5 @@ def _leave_about(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[s
         scene.put(thing)
     elif is_left or is_figurative or (noun.pronoun and rests(thing.piece) != "animal"):
         return
-    elif holder is None or (noun.article in ("a", "an") and not clause.is_copula):
+    elif holder is None or noun.number or (noun.article in ("a", "an") and not clause.is_copula):
         scene.put(thing)

@@ -77,14 +77,18 @@ def _placing(event: Event, name: str, is_moving: bool) -> Placing | None:
         return None
     found = []
     for preposition, noun, host in clause.complements:
-        relation = "beside" if noun.head.lower in ("left", "right", "side") else _RELATIONS.get(preposition)
+        is_at_their_side = noun.head.lower in ("left", "right", "side", "shoulder", "elbow") and not clause.objects
+        relation = (
+            "beside" if is_at_their_side and preposition in ("at", "on", "to", "by") else _RELATIONS.get(preposition)
+        )
         targets = [target for target in event.referents[noun].targets if target.name not in event.doers]
         if relation is None or not targets or (host in clause.objects and host and host.is_person):
             continue
         piece = event.referents[noun].piece
         if piece and (is_small(piece) or piece == event.scene.parts[name].on or preposition == "with"):
             continue
-        if (relation == "towards" and not is_moving) or (not piece and preposition in ("at", "in", "on")):
+        is_upon_them = not (piece or is_at_their_side) and preposition in ("at", "in", "on")
+        if (relation == "towards" and not is_moving) or is_upon_them:
             continue
         if preposition != "with" or posture_of(event.meaning.pose or "") in ("sitting", "moving"):
             found.append(Placing("at" if piece and relation in ("beside", "opposite") else relation, targets[0]))
@@ -101,7 +105,7 @@ def _match_company(event: Event, name: str, placing: Placing) -> None:
     if other and is_keeping_up and posture_of(other.pose) == "moving" and name not in scene.busy:
         scene.set_pose(name, other.pose)
     if "chase" in event.meaning.acts and placing.relation == "behind":
-        if posture_of(pose) not in ("moving", "sitting") or not event.meaning.pose:
+        if posture_of(pose) not in ("moving", "sitting", "swimming") or not event.meaning.pose:
             scene.set_pose(name, pose := "walk")
         if posture_of(pose) == "moving" and posture_of(scene.parts[placing.target.name].pose) != "moving":
             scene.set_pose(placing.target.name, "run" if pose in ("run", "sprint") else "walk")

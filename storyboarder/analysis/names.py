@@ -17,10 +17,11 @@ from storyboarder.analysis.lexicon import (
     verb_words,
     vocabulary,
 )
-from storyboarder.analysis.words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, MODALS, POSSESSIVES, Word
+from storyboarder.analysis.words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, MODALS, POSSESSIVES, PREPOSITIONS, Word
 
 _BEFORE_A_PLACE = frozenset("in into at to from of on across through near outside inside around over toward".split())
 _BEFORE_A_PERSON = frozenset("with beside behind opposite named called".split())
+_TOWNS = frozenset("town city village hamlet suburb island country planet kingdom".split())
 _WOMENS_ENDINGS = ("a", "ie", "ine", "nne", "elle", "ette", "ise", "iel", "een", "lyn", "beth", "ude", "rid", "wen")
 _AGE = re.compile(r"\W*(?:age[ds]? |early |mid[ -]?|late |about )?\d\d?(?:'?s)?\b", re.IGNORECASE)
 _NO_WORD = Word(".", (".",))
@@ -126,10 +127,10 @@ def _is_name(words: Sequence[Word], start: int, end: int, known: Collection[str]
         return False  # The name starts later, as in "Poor Tom".
     is_in_apposition = before.text == "," and start > 1 and words[start - 2].lower in roles()
     is_in_apposition &= after[0].is_punctuation and not (run[-1].is_plural and run[-1].is_in_dictionary)
-    return has_age or is_in_apposition or _is_new_name(run, before, after)
+    return has_age or is_in_apposition or _is_new_name(run, words[start - 2] if start > 1 else _NO_WORD, before, after)
 
 
-def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bool:
+def _is_new_name(run: Sequence[Word], earlier: Word, before: Word, after: Sequence[Word]) -> bool:
     """With nothing else to go by, a name is a word that is not ordinary English, or one that does what people do."""
     first, last = run[0], run[-1]
     if first.tag[:2] in ("RB", "VB", "JJ") and first.is_in_dictionary and not (_acts(after) or last.aside):
@@ -137,10 +138,18 @@ def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bo
     if before.lower in roles() or before.lower in ("named", "called"):
         return not (first.text.isupper() and first.is_in_dictionary) or before.lower in ("named", "called")
     is_described = after[0].text == "," and after[1].lower in ("a", "an", "his", "her", "the")
+    is_a_town = after[0].is_punctuation and after[1].lower == "a" and not _TOWNS.isdisjoint(w.lower for w in after[2:])
+    if is_a_town:
+        return False
     if (is_described and any(word.lower in roles() for word in after[2:])) or any(
         word in roles() for word in re.findall(r"\w+", last.aside.lower())
     ):
         return not _is_known_noun(last.lower)
+    if after[0].lower == "the" and any(word.lower in roles() for word in after[1:3]) and first.tag[:2] != "VB":
+        return not _is_verb(first)  # As in "Karl the giant".
+    is_with_a_name = before.lower == "and" and first.text.isupper() and earlier.is_name and earlier.text.isupper()
+    if is_with_a_name and not last.is_plural and (after[0].is_punctuation or _is_verb(after[0])):
+        return True
     if any(map(_is_known_noun, last.noun_forms)) or first.lower in vocabulary().numbers or len(first.text) < 2:
         return False
     if last.text.isupper() and last.lower.endswith(("ers", "ies")) and not after[0].lower.endswith("s"):
@@ -165,10 +174,16 @@ def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bo
         return True
     # Only a name or a mass noun can be a subject with no article, and the common mass nouns are listed.
     is_subject = after[0].tag in ("VBZ", "VBD") or after[0].may_be_present_tense or is_described
-    if is_subject and first.tag == "NNP" and not last.lower.endswith(("ing", "ness", "tion")):
+    if is_subject and first.tag == "NNP" and not last.lower.endswith(("ing", "ness", "tion", "less", "ful", "ous")):
+        return True
+    is_capitals = first.text.isupper()
+    is_introduced = is_capitals and first.is_in_dictionary is False and len(first.text) > 3
+    if is_introduced and (after[0].lower in PREPOSITIONS or "see" in before.forms) and not _is_a_noise(first.lower):
+        return True
+    if first.tag == "NNP" and after[0].lower == "and" and after[1].tag == "NNP" and before.is_punctuation:
         return True
     is_set_off = before.text == "," and after[0].is_punctuation and first.is_in_dictionary is False
-    is_set_off |= before.is_punctuation and after[0].text == "," and first.is_in_dictionary is False
+    is_set_off |= before.is_punctuation and after[0].text == "," and first.is_in_dictionary is False and is_capitals
     is_set_off |= is_capital_telling and before.tag in ("VBD", "VBZ") and len(run) == 1
     is_dealt_with = is_set_off or before.lower in _BEFORE_A_PERSON or _takes_a_person(before) or before.is_name
     has_verb = after[0].lower in AUXILIARIES or after[0].tag.startswith("VB") or _is_verb(after[0])
@@ -176,6 +191,10 @@ def _is_new_name(run: Sequence[Word], before: Word, after: Sequence[Word]) -> bo
     if first.is_in_dictionary is None and not is_unusual:
         return after[0].lower == "'s" or (after[0].lower == "and" and after[1].text[0].isupper())
     return is_unusual and (is_dealt_with or has_verb or is_paired or after[0].lower == "'s")
+
+
+def _is_a_noise(word: str) -> bool:
+    return bool(re.search(r"(.)\1\1|oo[mfs]h?$|ack$|unk$|ump$|zz", word))
 
 
 def _acts(after: Sequence[Word]) -> bool:

@@ -211,8 +211,6 @@ class PersonTracker:
             mismatch = 0 if record.build == build else 4 if first_name_of(name) in first_names() else 1
             if record.role and "build" not in record.all_traits:
                 mismatch = 1
-            if not is_subject and "build" not in record.all_traits and first_name_of(name) not in first_names():
-                mismatch = 1  # Their build is only a guess from the sound of their name.
             return mismatch + (2 if self.is_script and name not in present else 0)
 
         def is_possible(name: str) -> bool:
@@ -287,6 +285,9 @@ class PersonTracker:
                 known += [name for name in named if self._could_be(name, traits)]
             if known[is_another:]:
                 return known[is_another]
+        is_theirs = self.is_script and noun.owner is not None and noun.head.text.islower() and bool(others)
+        if is_theirs and len(here) == 1 and self._could_be(here[0], traits):  # A newcomer would be in capitals.
+            return here[0]
         is_introduced = not noun.owner and (
             noun.is_indefinite or noun.head.text.isupper() or role not in people_words().relatives
         )
@@ -332,6 +333,11 @@ class PersonTracker:
             and (not noun.is_indefinite or noun.words[0].lower == "both")
         ):
             return here[: noun.number]
+        if is_generic and not noun.owner and (noun.article == "the" or noun.words[0].lower == "both"):
+            lately = [name for name in (*present, *self._recent[: len(members)]) if name not in others]
+            known = [name for name in dict.fromkeys(lately) if self._could_be(name, traits)]
+            if len(known) >= len(members):
+                return known[: len(members)]
         names: list[str] = []
         if is_generic and not noun.owner:  # "Three people sit at a table" are those who are about to speak there.
             for speaker in map(self.speaker, expected):

@@ -16,6 +16,7 @@ from storyboarder.analysis.lexicon import (
     known_verbs,
     piece_phrases,
     piece_rests,
+    pose_phrases,
     roles,
     set_phrases,
     vocabulary,
@@ -129,7 +130,7 @@ class _Chunker:
 
     def _has_no_verb_ahead(self, word: Word) -> bool:
         """Before the next mark, as in "upright as a pin,"."""
-        start = next(at for at, other in enumerate(self._words) if other is word) + 1
+        start = self._index_of(word) + 1
         ahead = list(takewhile(lambda other: not other.is_punctuation, self._words[start:]))
         is_verb = (other.tag[:2] in ("VB", "MD", "") or other.may_be_present_tense for other in ahead)
         return bool(ahead) and not any(is_verb)
@@ -164,7 +165,14 @@ class _Chunker:
             return self._is_verb_after_noun(self._open, word, following)
         last = next((chunk for chunk in reversed(self._chunks) if chunk.kind not in ("adverb", "denial")), None)
         has_object = following.is_name or following.lower in kinds.ARTICLES | kinds.POSSESSIVES | kinds.PRONOUNS
+        if last is None and word.may_be_present_tense and not pose_phrases().keys().isdisjoint(word.forms[1:]):
+            # A script drops the subject, as in "Falls in behind her".
+            is_followed = following.lower in kinds.PARTICLES | {"face", "flat"}
+            if is_followed and (is_tagged or _ALSO_NOUNS.isdisjoint(word.forms)):
+                return True
         if last is None or last.kind in ("comma", "and", "subordinator"):
+            if following.lower == "in" and self._words[self._index_of(following) + 1].lower == "hand":
+                return False
             if not has_object and (_is_listed_noun([word]) or (last is None and _ALSO_NOUNS & set(word.forms))):
                 return is_tagged and last is not None and is_known
             is_followed_as_a_verb = has_object or following.is_punctuation or following.lower in kinds.FUNCTION_WORDS
@@ -206,7 +214,8 @@ class _Chunker:
                 or (is_inflected and following.tag not in ("VBZ", "VBP", "VBD"))
             )
         if head.tag in ("JJ", "CD") and not _is_listed_noun([head]) and not head.is_plural:
-            return word.tag in ("VBZ", "VBD") and not _is_listed_noun([word])
+            has_object = following.lower in kinds.ARTICLES | kinds.POSSESSIVES
+            return (word.tag in ("VBZ", "VBD") and not _is_listed_noun([word])) or (is_tagged and has_object)
         if is_tagged:
             return not (word.tag in ("VBG", "VBN") and following.tag[:2] == "NN" and not _is_listed_noun([head]))
         agrees = is_inflected != head.is_plural or word.lower.endswith(("ed", "ing"))
@@ -291,6 +300,9 @@ class _Chunker:
         self._chunks.append(Chunk(kind, word, noun))
         if kind in ("verb", "auxiliary", "comma", "and", "subordinator"):
             self._has_verb = kind in ("verb", "auxiliary")
+
+    def _index_of(self, word: Word) -> int:
+        return next(at for at, other in enumerate(self._words) if other is word)
 
     def _last_word(self) -> str:
         return self._chunks[-1].word.lower if self._chunks and not self._open else ""

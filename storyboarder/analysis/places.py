@@ -83,6 +83,8 @@ def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | Non
             found = min(named, key=lambda name: name == "living room")  # "At home" gives way to a room.
             if found == "sea" and not is_afloat:  # They are only beside it.
                 found = here if here in (*WATERSIDE, "sea") else "beach"
+        elif not is_wet and is_afloat and here and not (found or _has_water(here) or is_inside(here)):
+            found = "harbour"  # There are boats, so there is water.
         elif is_wet and _has_water(here):
             continue
         elif wanted and not found and any(noun.is_person for noun in clause.subjects) and not _will_do(here, wanted):
@@ -143,6 +145,8 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
     nouns += clause.after("for") if "exit" in acts else []
     nouns += clause.subjects if clause.is_copula and not clause.is_reason else []
     nouns = [*clause.objects, *nouns] if clause.is_copula and "there" in clause.particles else nouns
+    is_pointed_out = clause.is_copula and any(noun.head.lower in ("it", "this", "stop") for noun in clause.subjects)
+    nouns += [noun for noun in clause.objects if is_pointed_out and noun.article]  # As in "It is a museum".
     for noun in nouns:
         words = noun.words
         phrase = phrase_ending(words, set_phrases())
@@ -158,7 +162,8 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             is_already_home = phrase in ("home", "house") and here and outside_of(here) == "suburb" and is_inside(here)
             is_on_the_way = noun in clause.after("to") and clause.verb_forms[0].endswith("ing")
             location = outside_of(set_phrases()[phrase]) if is_on_the_way else set_phrases()[phrase]
-            yield here if is_already_home else location
+            is_in_the_terminal = phrase in ("airport", "station") and noun in clause.after("in", "inside", "through")
+            yield here if is_already_home else "station hall" if is_in_the_terminal else location
         elif (cabin := by_phrase(place_words().vehicles).get(_piece(noun))) and _is_aboard(clause, noun, here):
             yield cabin
         elif _piece(noun) == "bed" and not (here in _SLEEPING_PLACES and is_inside(here)) and is_of_people:

@@ -18,7 +18,7 @@ _CONVEYING = frozenset("carry wheel push pull drag haul lug tow lead walk roll".
 _PASSING = frozenset(
     "circle pass round lead escort guide pace join walk".split()
 )  # One does these to someone, on foot.
-_FELLINGS, _GROUNDS = frozenset("throw hurl fling push".split()), frozenset("ground floor deck".split())
+_FELLINGS, _GROUNDS = frozenset("throw hurl fling push slam shove".split()), frozenset("ground floor deck".split())
 
 
 def take_pose(event: Event, is_done_to_them: bool) -> None:
@@ -37,7 +37,7 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
     is_self_moved &= not event.objects and not event.meaning.acts & {"look", "address"}
     if support and pose is None and is_self_moved and support in entered:
         pose = pose_on(support)  # Any verb will do, as in "she flounces onto the sofa".
-    elif is_bed(support) and (pose in ("slump", "fall", "dive", "sit back") or "flat" in clause.particles):
+    elif is_bed(support) and (pose in ("slump", "fall", "dive") or "flat" in clause.particles):
         pose = "lie"
     elif support and pose in ("fall", "sprawl") and not can_be_lain_on(support) and pose_on(support) == "sit":
         pose = "slump"
@@ -45,12 +45,18 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         pose = (
             pose if pose in ("sleep", "sprawl") or (pose == "sit" and rests(support) == "ground") else pose_on(support)
         )
+    elif (pose is None or poses()[pose].is_gesture) and support and _is_described_on(event, support):
+        pose = pose_on(support)
+    elif pose is None and "flat" in clause.particles and not clause.objects:
+        pose = "sprawl"
     elif (pose is None or poses()[pose].is_gesture) and _is_at_a_seat(event):
         pose = "sit"
     elif pose is None and any(pose_on(event.referents[noun].piece) for noun in clause.after("out of", "off")):
         pose = "stand" if not clause.objects else None
     elif is_done_to_them and not {"shoot", "kill", "knock", "stab"}.isdisjoint(clause.verb_forms):
-        pose, is_done_to_them = "fall", False
+        pose, is_done_to_them = "sprawl" if clause.particles or clause.after("on", "to") else "fall", False
+    elif is_done_to_them and not _FELLINGS.isdisjoint(clause.verb_forms) and clause.after("against", "into"):
+        pose, is_done_to_them = "recoil", False
     elif is_done_to_them and not _FELLINGS.isdisjoint(clause.verb_forms) and _is_to_the_ground(event):
         pose, is_done_to_them = "sprawl", False
     if _is_conveying(event) and not is_done_to_them:
@@ -59,7 +65,7 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         return
     if pose is None or poses()[pose].is_gesture or (is_done_to_them and posture_of(pose) not in RESTING):
         return
-    if not suits_objects(event, pose, support) or event.meaning.attitude:
+    if not (_is_described_on(event, support) or suits_objects(event, pose, support)) or event.meaning.attitude:
         return
     if pose in ("drive", "ride", "row") and support:
         pose = "row" if "boat" in piece_kinds(support) else pose_on(support) or pose
@@ -71,6 +77,13 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
                 scene.change(name, exits=False)
             if support and is_supported:
                 scene.things.pop(support, None)
+
+
+def _is_described_on(event: Event, support: str | None) -> bool:
+    """As in "Ann, in an armchair, pours the tea"."""
+    clause = event.clause
+    places = (noun for link, noun, host in clause.complements if link in ("in", "on") and host in clause.subjects)
+    return any(event.referents[noun].piece == support for noun in places)
 
 
 def _is_conveying(event: Event) -> bool:
@@ -107,9 +120,10 @@ def suits_objects(event: Event, pose: str, support: str | None) -> bool:
     objects = [noun for noun in event.clause.objects if noun.article or noun.owner or noun.is_person or noun.pronoun]
     if not objects and pose in ("push", "pull", "lift"):
         return not event.clause.objects and not event.clause.particles
-    if not objects or (" " in event.meaning.pose_phrase and pose not in _EXERTIONS):
+    piece = event.referents[objects[0]].piece if objects else ""
+    is_handled = is_small(piece) and posture_of(pose) in ("lying", "moving")  # As in "lays down the gun".
+    if not objects or (" " in event.meaning.pose_phrase and pose not in _EXERTIONS and not is_handled):
         return True
-    piece = event.referents[objects[0]].piece
     if pose in _EXERTIONS:
         return piece not in ("", *OPENINGS) and (pose in ("throw", "kick", "swing") or not is_small(piece))
     if pose in ("drive", "ride"):
@@ -170,7 +184,11 @@ def _is_at_a_seat(event: Event) -> bool:
 def make_gesture(event: Event) -> None:
     """A gesture may put something in an empty hand, as drinking does a cup."""
     gesture, scene = event.meaning.pose, event.scene
-    if not event.clause.objects and any(noun.head.lower.endswith("phone") for noun in event.clause.after("on")):
+    is_on_a_call = any(noun.head.lower.endswith("phone") for noun in event.clause.after("on"))
+    is_on_a_call |= any(
+        [word.lower for word in n.words[-2:]] == ["phone", "call"] for n in event.clause.after("on", "in")
+    )
+    if is_on_a_call and not event.clause.objects:
         gesture = gesture if gesture in ("text", "type") else "phone"
     for preposition, noun, host in event.clause.complements:  # As in "Ann waits, her hands on her hips".
         if host and (attitude := f"{host.head.lower} {preposition} {noun.head.lower}") in poses():
@@ -183,7 +201,10 @@ def make_gesture(event: Event) -> None:
         return
     named = [piece for noun in event.clause.objects if (piece := event.referents[noun].piece)]
     implied = by_phrase(verb_words().held).get(gesture)
-    is_bare = " " not in event.meaning.pose_phrase and bool(event.clause.objects) and not named
+    has_object = any(
+        noun.article or noun.owner or noun.is_person or noun.head.is_plural for noun in event.clause.objects
+    )
+    is_bare = " " not in event.meaning.pose_phrase and has_object and not named
     if (
         is_bare and gesture in _NEEDING_A_PIECE and not (gesture == "aim" and event.objects)
     ):  # As in "raises an eyebrow".

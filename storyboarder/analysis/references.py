@@ -77,6 +77,8 @@ class Referents:
         self._found: dict[NounPhrase, Referent] = {}
         self._in_use: dict[NounPhrase, Thing] = {}
         self._is_elsewhere = False  # The rest of the sentence is beyond a window, or in a picture.
+        self._is_outside = False  # It is the first of those.
+        self._named_later: list[str] = []
         self.mentioned: list[str] = []
 
     def __getitem__(self, noun: NounPhrase | None) -> Referent:
@@ -86,21 +88,29 @@ class Referents:
         """Only those who are still on the set."""
         return list(dict.fromkeys(name for noun in nouns for name in self[noun].people if name in self._scene.parts))
 
+    def look_ahead(self, clauses: Sequence[Clause]) -> None:
+        """In "he turns and helps Tom up", "he" is not Tom."""
+        names = (noun.name for clause in clauses for noun in clause.objects if noun.name)
+        self._named_later = list(filter(None, (self._tracker.find(name, list(self._scene.parts)) for name in names)))
+
     def resolve(self, clause: Clause, meaning: Meaning) -> None:
         self._in_use = things_in_use(clause, meaning, self._scene)
         is_beyond = self._looks_elsewhere(clause, meaning)
         is_watching = "look" in meaning.acts and not self._is_elsewhere
         self._is_elsewhere |= is_beyond
+        self._is_outside |= is_beyond and all(_PICTURES.isdisjoint(noun.head.noun_forms) for noun in clause.nouns())
         is_past = self._tracker.is_script and not {"was", "were"}.isdisjoint(clause.auxiliaries)
         has_subject = not (clause.is_unreal or is_past or _denies_presence(clause, meaning))
         is_inert = clause.is_copula or "have" in clause.verb_forms
         for noun in clause.subjects:
             if noun.pronoun == "we" and not {"see", "hear", "find"}.isdisjoint(clause.verb_forms[:1]):
                 continue  # They are the audience.
+            if noun.pronoun == "it" and clause.is_copula and any(other.article == "the" for other in clause.objects):
+                continue  # As in "It's the summer of 1960".
             if noun.pronoun == "they" and is_inert and not self._scene.parts:  # They may well be things.
                 continue
             is_there = has_subject and (is_watching or not self._is_elsewhere)
-            self._resolve(noun, is_there, self.people(clause.subjects))
+            self._resolve(noun, is_there, [*self.people(clause.subjects), *(self._named_later if noun.pronoun else ())])
         subjects = self.people(clause.subjects)
         is_real = has_subject and not (self._is_elsewhere or (meaning.is_idiom and meaning.pose is None))
         is_real &= not clause.is_denied or "look" in meaning.acts or bool(meaning.contact)
@@ -109,10 +119,11 @@ class Referents:
             # "Her heart was a drum" says what something is like, and "It is a drum" what it is.
             if not clause.is_copula or all(s.head.lower in ("it", "this", "that") for s in clause.subjects):
                 is_there = is_real and not is_thought and not ("wear" in meaning.acts and is_worn(noun))
-                is_there &= bool(meaning.contact) or not self._is_only_spoken_of(noun)
+                is_there &= (bool(meaning.contact) or not self._is_only_spoken_of(noun)) and not _is_an_office(noun)
                 self._resolve(noun, is_there and not _is_only_had(clause, noun), subjects)
         for preposition, noun, host in clause.complements:
             is_there = (is_real or (meaning.is_idiom and noun.is_person)) and preposition not in _NOT_THERE
+            is_there |= is_real and preposition == "like" and noun.article in ("this", "these")
             is_there &= not (is_thought and meaning.act_phrase.endswith(f" {preposition}"))
             is_there &= not (
                 preposition in ("for", "from", "to") and noun.is_person and (is_thought or meaning.pose == "phone")
@@ -120,16 +131,16 @@ class Referents:
             is_there &= not (preposition in ("for", "from") and noun.name and not meaning.pose and noun.is_person)
             is_there &= not (preposition in ("in", "with") and is_worn(noun) and not _is_in_hand(noun, clause))
             is_there &= not (preposition in _AT_A_PANE and noun.article == "the" and noun.head.lower == "glass")
-            is_there &= not (
-                noun.role
-                and not (noun.name or noun.article or noun.owner or noun.head.text[0].isupper() or noun.number)
-            )
+            is_there &= not _is_an_office(noun)
             is_there &= noun.is_person or preposition not in ("after", "before") or bool(noun.article)
             is_there &= bool(meaning.contact) or preposition in ("with", "beside") or not self._is_only_spoken_of(noun)
             is_their_own = preposition in ("behind", "with", "around") and any(self[n].thing for n in clause.objects)
             if not (is_their_own and noun.pronoun):
                 others = self[host].people if host and host.is_person and not meaning.contact else subjects
                 self._resolve(noun, is_there or (is_beyond and noun.head.lower == "window"), others)
+        if self._is_elsewhere and self._is_outside and has_subject:
+            things = filter(None, map(thing_named, (*clause.subjects, *clause.objects)))
+            self._scene.seen_outside += [thing for thing in things if rests(thing.piece) in ("vehicle", "animal")][:1]
         for noun in clause.remarks:  # As in "Ann comes in, gun in hand, her dog behind her".
             bare = replace(noun, article=noun.article or "a")
             is_a_prop = not noun.is_person and (not is_worn(noun) or _is_in_hand(noun, clause))
@@ -143,7 +154,7 @@ class Referents:
             elif noun.is_body_part and noun.owner:
                 self._resolve(noun, is_real, subjects)
         for noun in clause.objects:
-            if noun.of and noun.is_person:  # As in "relieves him of the gun".
+            if noun.of and (noun.is_person or meaning.pose == "photograph"):  # As in "relieves him of the gun".
                 self._resolve(noun.of, is_real, subjects)
         if clause.is_copula:
             self._name_strangers(clause)
@@ -340,6 +351,12 @@ def _denies_presence(clause: Clause, meaning: Meaning) -> bool:
     if clause.is_copula:
         return not said.isdisjoint(_ABSENT) or (clause.is_denied and not said.isdisjoint(("here", "there", "home")))
     return clause.is_denied and "enter" in meaning.acts
+
+
+def _is_an_office(noun: NounPhrase) -> bool:
+    """Nobody else is there in "stands guard" or "on guard"."""
+    is_bare = not (noun.name or noun.article or noun.owner or noun.head.text[0].isupper() or noun.number)
+    return bool(noun.role) and is_bare and not noun.head.is_plural
 
 
 def _is_in_hand(noun: NounPhrase, clause: Clause) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Part, Place, Target, Thing
-from storyboarder.analysis.places import is_vehicle
+from storyboarder.analysis.places import is_vehicle, outside_of, place_at
 from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, can_be_lain_on, pose_on, rests
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression
@@ -34,6 +34,7 @@ class SceneState:
         self.featured: list[Target] = []
         self.newcomers: set[str] = set()
         self.busy: set[str] = set()  # Those whom this beat has given a pose.
+        self.seen_outside: list[Thing] = []  # Through a window.
         self.speaker: str | None = None
         self.is_about_hands = self.is_about_a_face = False
 
@@ -57,6 +58,14 @@ class SceneState:
             replace(cue, subjects=tuple(filter(is_here, cue.subjects))),
         )
 
+    def cutaway(self) -> BeatAnalysis | None:
+        """A shot of what this beat has seen through a window."""
+        if not self.seen_outside:
+            return None
+        place = place_at(outside_of(self.place.location), self.place.time, self.place.weather)
+        featured = tuple(Target("thing", thing.piece) for thing in self.seen_outside)
+        return BeatAnalysis(place, things=tuple(self.seen_outside), featured=featured)
+
     def next_beat(self) -> None:
         """Keeps what lasts, and forgets what belonged to the beat that is over."""
         after = {name: self._afterwards(part) for name, part in self.parts.items()}
@@ -65,6 +74,7 @@ class SceneState:
         }
         self.parts = {name: part for name, part in after.items() if not self.parts[name].exits}
         self.things = {piece: thing for piece, thing in self.things.items() if not thing.thrown_by}
+        self.seen_outside = []
         self.is_new = self.is_about_hands = self.is_about_a_face = False
         self.speaker, self.featured, self.newcomers, self.busy = None, [], set(), set()
 
@@ -75,6 +85,12 @@ class SceneState:
             self.newcomers.add(name)
         if len(self.parts) > _MOST_PEOPLE:
             self.remove(next(iter(self.parts)))
+
+    def seat_with_the_rest(self, name: str) -> None:
+        """Someone who has not been seen to enter was there all along, so they are sitting if all the others are."""
+        others = [part for part in self.parts.values() if part.who != name]
+        if others and all(posture_of(part.pose) == "sitting" and part.pose != "sit up in bed" for part in others):
+            self.set_pose(name, "sit")
 
     def remove(self, name: str) -> None:
         self.parts.pop(name, None)

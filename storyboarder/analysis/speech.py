@@ -6,7 +6,7 @@ from storyboarder.analysis.beats import Target
 from storyboarder.analysis.lexicon import people_words
 from storyboarder.analysis.meanings import expression_in
 from storyboarder.analysis.people import PersonTracker
-from storyboarder.analysis.scene import SceneState, posture_of
+from storyboarder.analysis.scene import SceneState
 from storyboarder.analysis.words import plain_words
 from storyboarder.stage.staging import Expression
 from storyboarder.story.model import Speech
@@ -73,12 +73,9 @@ def play_speech(speech: Speech, reply: Speech | None, scene: SceneState, tracker
 
 
 def _join(scene: SceneState, name: str) -> None:
-    """Someone who has not been seen to enter was there all along, so they are sitting if all the others are."""
     if name not in scene.parts:
-        others = list(scene.parts.values())
         scene.bring(name)
-        if others and all(posture_of(part.pose) == "sitting" and part.pose != "sit up in bed" for part in others):
-            scene.set_pose(name, "sit")
+        scene.seat_with_the_rest(name)
 
 
 def _addressee(

@@ -96,6 +96,9 @@ def _view_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:
         costs += (_HIDDEN_OTHER if rank else _HIDDEN_SUBJECT) * hidden_share(sight.face(actor), [actor])
         if rank == 0 and setup.size in ("medium", "full", "wide"):
             costs += 0.6 * _HIDDEN_OTHER * hidden_share(sight.body(actor)[1::2], [actor])
+        elif rank == 0:  # A face that only just clears a screen looks as if it were hiding.
+            bust = vector([sight.people[actor].joint(bone) for bone in ("neck_01", "spine_03")])
+            costs += _HIDDEN_SUBJECT * hidden_share(bust, [actor, *([] if setup.over is None else [setup.over])])
     if setup.points:
         points = vector(setup.points)
         centre, radius = points.mean(axis=0), float(np.linalg.norm(np.ptp(points, axis=0))) / 2

@@ -77,6 +77,8 @@ def _all_round(setup: Setup, sight: Sight, aspect: float) -> Candidates:
     """Each lens from each direction, a metre from the origin. Only their lenses and directions are meant."""
     usual = _LOW_LENSES if setup.angle == "low" and setup.size in FILL else _LENSES.get(setup.size, _LENSES["medium"])
     bearings = np.arange(0, 360, 12) if setup.bearing is None else setup.bearing + np.arange(-48, 49, 12)
+    if setup.angle == "overhead":  # At any other bearing the room would look askew.
+        bearings = np.arange(0, 360, 90)
     lenses, yaws = (grid.ravel() for grid in np.meshgrid([setup.lens] if setup.lens else usual, np.radians(bearings)))
     elevation = np.radians(_elevation(setup, sight))
     back = np.column_stack([np.sin(yaws), np.zeros_like(yaws), np.cos(yaws)]) * np.cos(elevation) + Y * np.sin(
@@ -96,7 +98,7 @@ def _elevation(setup: Setup, sight: Sight) -> float:
         if lift < -0.25 and setup.size not in FILL:
             return -7
         if setup.points and setup.size == "medium":
-            return 15
+            return 22
     if setup.angle == "low" and setup.actors and setup.size not in FILL:
         support = sight.blocking.actors[setup.actors[0]].support
         if support and support.table:

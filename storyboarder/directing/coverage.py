@@ -9,15 +9,16 @@ from storyboarder.directing.floor import Floor, distance
 from storyboarder.directing.pieces import facts_of
 from storyboarder.directing.setup import Setup
 from storyboarder.directing.subjects import Subjects, points_round
-from storyboarder.stage.geometry import as_point, vector
+from storyboarder.stage.geometry import as_point, vector, wrapped
 from storyboarder.stage.posing.actors import postures
 from storyboarder.stage.scenery.library import piece_designs
-from storyboarder.stage.sight import Sight
+from storyboarder.stage.sight import EMBRACES, Sight
 from storyboarder.stage.staging import ShotSize
 
 _PLAIN_FACES = ("calm", "talking", "determined")
 _AT_REST = ("stand", "relaxed", "sit", "sit back", "sit forward", "slump", "lie", "drive", "work", "sleep")
 _GENTLE_CONTACTS = ("handshake", "hug", "kiss", "hold hands", "hand over", "comfort", "whisper", "slap", "high five")
+_NEXT_VIEW = 65  # degrees
 _TIGHTEN_AFTER = (4, 8)  # After so many speeches in a row, singles; after so many more, close-ups.
 
 
@@ -63,7 +64,7 @@ class Coverage:
         if self._subjects.is_of_a_thing and (points := self._subjects.thing_points()):
             yield Setup("wide" if beat.is_new_place else "full", self._subjects.featured, points, off_axis=60)
         if subject is None:
-            yield from (Setup("wide"),) if self._is_inside else (Setup("establishing"), Setup("wide"))
+            yield from self._empty()
             return
         posture, actor = postures(self._sight.blocking)[subject], self._actors[subject]
         is_action = posture in ("moving", "airborne", "swimming")
@@ -73,9 +74,9 @@ class Coverage:
             is_busy = actor.contact or (len(self._actors) == 1 and (actor.gesture or actor.holding))
             yield replace(self._master(), size="full" if is_busy else "wide", points=self._subjects.thing_points())
         if actor.contact:
-            yield self._group(
-                "medium" if actor.contact.action in _GENTLE_CONTACTS else "full", subject, actor.contact.partner
-            )
+            action = actor.contact.action
+            pair = self._group("medium" if action in _GENTLE_CONTACTS else "full", subject, actor.contact.partner)
+            yield replace(pair, off_axis=90) if action in EMBRACES else pair
         if beat.speaker:
             yield from self._speech(subject)
         has_moved = self._so_far.moved & {self._subjects.names[n] for n in self._subjects.featured}
@@ -107,6 +108,14 @@ class Coverage:
         is_same_subject = self._so_far.last_setup and self._so_far.last_setup.actors == (subject,)
         yield Setup("medium", (subject,), off_axis=68 if is_same_subject else 40)
         yield Setup("medium close-up", (subject,))
+
+    def _empty(self) -> Iterator[Setup]:
+        """Each shot of a place with nobody in it looks another way."""
+        last = self._so_far.last_setup
+        if last is None or self._beat.is_new_place:
+            yield Setup("wide" if self._is_inside else "establishing")
+        bearing = wrapped((last.bearing or 0) + _NEXT_VIEW) if last else 0
+        yield Setup("wide" if self._is_inside or (last and last.size != "wide") else "establishing", bearing=bearing)
 
     def _speech(self, speaker: int) -> Iterator[Setup]:
         """Over the shoulder at first, and tighter as the talk goes on."""
@@ -187,10 +196,13 @@ class Coverage:
 
     def _master(self) -> Setup:
         everyone = dict.fromkeys([*self._subjects.featured, *range(len(self._actors))])
-        return Setup("wide", tuple(everyone), off_axis=55)
+        return self._group("wide", *everyone)
 
     def _group(self, size: ShotSize, *actors: int | None) -> Setup:
-        return Setup(size, tuple(dict.fromkeys(actor for actor in actors if actor is not None)), off_axis=58)
+        """People together, or on the move, are seen from the side. One who is still is seen more from the front."""
+        shown = tuple(dict.fromkeys(actor for actor in actors if actor is not None))
+        is_lone = len(shown) == 1 and postures(self._sight.blocking)[shown[0]] in ("standing", "sitting")
+        return Setup(size, shown, off_axis=32 if is_lone else 56)
 
     def _over(self, near: int | None, subject: int) -> Iterator[Setup]:
         """Only of two who look at one another."""

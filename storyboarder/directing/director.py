@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from storyboarder.analysis.beats import BeatAnalysis
 from storyboarder.analysis.story_analyser import StoryAnalyser
@@ -14,7 +15,7 @@ from storyboarder.directing.blocking import SceneBlocker
 from storyboarder.directing.casting import actors_for, characters_for
 from storyboarder.directing.coverage import Coverage, SceneSoFar
 from storyboarder.directing.cues import cue_for
-from storyboarder.directing.floor import distance
+from storyboarder.directing.floor import Floor, distance
 from storyboarder.directing.shooting import Take, best_takes
 from storyboarder.directing.stretches import stretches
 from storyboarder.stage.sight import sight_of
@@ -49,6 +50,15 @@ class Director:
         return DraftResult(tuple(results), cast, contradicted=contradicted)
 
 
+class _Moment(NamedTuple):
+    """One moment of a beat, once it is blocked."""
+
+    analysis: BeatAnalysis
+    blocking: Blocking
+    floor: Floor
+    moved: frozenset[str]  # The people who have moved since the moment before.
+
+
 class _Scene:
     """The beats in one location, by the index of their request. All are blocked, and the wanted ones are shot."""
 
@@ -60,9 +70,10 @@ class _Scene:
         settings: SourceSettings,
     ):
         self._requests, self._beats, self._actors, self._settings = requests, beats, actors, settings
-        self._blocker = SceneBlocker(next(iter(beats.values())).place.set)
+        self._set = next(iter(beats.values())).place.set
+        self._blocker = SceneBlocker(self._set)
         self._names = {actor.character: name for name, actor in actors.items()}
-        self._blocked: list[tuple[Blocking, frozenset[str]]] = []  # The beat's moments so far, and who moved in each.
+        self._blocked: list[_Moment] = []  # Those of the beat in hand, so far.
         self._latest: Blocking | None = None
 
     def shoot(self, stretch: range) -> Iterator[FrameResult]:
@@ -76,14 +87,12 @@ class _Scene:
                 self._blocked, used = [], self._sizes_held(index)
             at = min(len(beat.earlier), len(beat.earlier) if request.moment is None else request.moment)
             self._block(beat.moments[: at + 1])
-            moment, (blocking, moved) = beat.moments[at], self._blocked[at]
-            blocking = self._as_directed(request, moment, blocking)
-            self._blocked[at], so_far = (blocking, moved), replace(so_far, moved=moved)
-            self._latest = self._blocked[-1][0]
+            moment = self._blocked[at] = self._as_directed(request, self._blocked[at])
+            so_far = replace(so_far, moved=moment.moved)
             # The shot before a wanted one is worked out too, so that the cut between them is no jump.
             if index in wanted or index + 1 in wanted:
                 is_varied = not beat.earlier or self._continues_moment(index)
-                takes = self._takes(request, moment, blocking, so_far, used if is_varied else set(), index in wanted)
+                takes = self._takes(request, moment, so_far, used if is_varied else set(), index in wanted)
                 so_far = replace(so_far, last_setup=takes[0].setup)
                 if index in wanted:
                     used.add(takes[0].recipe.size)
@@ -96,21 +105,18 @@ class _Scene:
     def _block(self, moments: Sequence[BeatAnalysis]) -> None:
         """Blocks those of the beat's moments that have not been yet. All are, whether or not they have a panel."""
         for moment in moments[len(self._blocked) :]:
-            before, self._latest = self._latest, self._blocker.block(moment, self._actors)
-            self._blocked.append((self._latest, self._moved(before, self._latest)))
+            is_cutaway = moment.place.set != self._set
+            blocker = SceneBlocker(moment.place.set) if is_cutaway else self._blocker
+            blocking = blocker.block(moment, self._actors)
+            self._blocked.append(_Moment(moment, blocking, blocker.floor, self._moved(self._latest, blocking)))
+            self._latest = self._latest if is_cutaway else blocking
 
     def _takes(
-        self,
-        request: FrameRequest,
-        beat: BeatAnalysis,
-        blocking: Blocking,
-        so_far: SceneSoFar,
-        used: set[str],
-        is_wanted: bool,
+        self, request: FrameRequest, moment: _Moment, so_far: SceneSoFar, used: set[str], is_wanted: bool
     ) -> list[Take]:
         """`used` has the sizes of the beat's other panels. Another panel is there to show the beat another way."""
-        cue, sight = cue_for(beat.cue, request.shot), sight_of(blocking)
-        setups = Coverage(beat, sight, self._blocker.floor, so_far).setups(cue)
+        cue, sight = cue_for(moment.analysis.cue, request.shot), sight_of(moment.blocking)
+        setups = Coverage(moment.analysis, sight, moment.floor, so_far).setups(cue)
         if self._settings.seed:
             rng = random.Random(f"{self._settings.seed} {request.beat.caption}")
             setups = [replace(setup, off_axis=setup.off_axis + rng.uniform(*_NEW_TAKE)) for setup in setups]
@@ -118,18 +124,19 @@ class _Scene:
             setups.sort(key=lambda setup: setup.size in used)
         return best_takes(setups, sight, self._settings.aspect, self._settings.k if is_wanted else 1, cue.move)
 
-    def _as_directed(self, request: FrameRequest, beat: BeatAnalysis, blocking: Blocking) -> Blocking:
+    def _as_directed(self, request: FrameRequest, moment: _Moment) -> _Moment:
         """A locked sketch of this set has the user's blocking, which holds from here on."""
         if not (request.is_locked and isinstance(request.held, StageRecipe)):
-            return blocking
-        directed = request.held.staging.blocking
-        if directed.set != blocking.set:
-            return blocking
+            return moment
+        directed, count = request.held.staging.blocking, len(moment.analysis.parts)
+        if not directed.set == moment.blocking.set == self._set:
+            return moment
         self._blocker.adopt(directed, self._names)
-        is_same_cast = [a.character for a in directed.actors[: len(beat.parts)]] == [
-            a.character for a in blocking.actors[: len(beat.parts)]
-        ]
-        return directed if is_same_cast else blocking
+        theirs, ours = ([actor.character for actor in one.actors[:count]] for one in (directed, moment.blocking))
+        if theirs != ours:
+            return moment
+        self._latest = directed
+        return moment._replace(blocking=directed)
 
     def _continues_beat(self, index: int) -> bool:
         """Whether this panel is one more of the beat before it."""
@@ -172,8 +179,8 @@ def _is_contradicted(request: FrameRequest, beat: BeatAnalysis, actors: Mapping[
     """Whether an edit elsewhere has changed the place, the time or the people of a frame that is being kept."""
     if request.is_locked or not isinstance(request.held, StageRecipe):
         return False
-    drawn, place = request.held.staging.blocking, beat.place
-    if (drawn.set, drawn.time, drawn.weather) != (place.set, place.time, place.weather):
+    drawn, places = request.held.staging.blocking, (moment.place for moment in beat.moments)
+    if (drawn.set, drawn.time, drawn.weather) not in ((place.set, place.time, place.weather) for place in places):
         return True
     people = {actors[part.who].character for moment in beat.moments for part in moment.parts}
     return not {actor.character for actor in drawn.actors} <= people

@@ -1,7 +1,8 @@
 """Where each person of a scene is. They take their place once, and keep it until the story moves them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -18,7 +19,10 @@ _FIRST_PLACE = Spot((-0.6, 0, 0), _ACROSS)  # The next person will join them the
 _TALKING, _CHASING, _STRIDE = 1.25, 2.0, 1.3  # Distances.
 _CHEAT = 22  # degrees
 _FROM_BEHIND = ("tackle", "restrain")  # Someone who arrives to do these has caught their partner up.
+_RING = (180, 105, 255, 140, 220, 60, 300, 20)  # Where round a group a newcomer may stand. Upstage is best.
+_AIMS = ("aim", "aim rifle")
 _ELBOW_ROOM = 0.6
+_IN_LINE = 0.35  # Someone is in the way if going by them is no more than this much further.
 _ON_THE_WAY = 0.55  # A move is shown this far along, and is over by the next beat.
 
 
@@ -117,9 +121,8 @@ class Positions:
         elif all(other.support for other in others):
             wanted = centre + facing(40)  # At the open end of their table, and a little aside from the camera.
         else:
-            wanted = centre + (0.9 + 0.08 * len(others)) * facing(
-                180 + 75 * ((len(others) - 1) // 2) * (-1) ** len(others)
-            )
+            places = [self._room(part.who, centre + (0.9 + 0.08 * len(others)) * facing(yaw)) for yaw in _RING]
+            wanted = vector(min(places, key=lambda place: _masked([place, *(other.position for other in others)])))
         position = self._room(part.who, wanted)
         return Spot(position, _cheated(yaw_towards(position, centre)))
 
@@ -135,8 +138,12 @@ class Positions:
             return Spot(self._room(part.who, spot.position + 1.5 * outwards), round(yaw_towards(there, spot.position)))
         if relation == "back to":
             return Spot(spot.position, round(yaw_towards(there, spot.position)))
+        if part.pose == "fall":  # They go over backwards, away from whatever hit them.
+            return Spot(self._room(part.who, spot.position - 0.6 * facing(spot.yaw)), spot.yaw)
         if other and relation == "behind":
-            position = self._room(part.who, other.position - (_CHASING if is_moving else 1) * facing(other.yaw))
+            position = self._room(
+                part.who, other.position - (_CHASING if is_moving or part.gesture in _AIMS else 1) * facing(other.yaw)
+            )
         elif other and relation == "beside":
             return Spot(self._room(part.who, other.position + 0.8 * facing(other.yaw + 90)), other.yaw)
         elif other and relation == "opposite":
@@ -205,6 +212,8 @@ def attention(part: Part, beat: BeatAnalysis) -> Target | None:
     if part.who == beat.cue.from_person and not part.attends_to:  # The camera looks where they do.
         seen = (target for target in (*beat.cue.subjects, *beat.featured) if target.name != part.who)
         return next(seen, None)
+    if part.gesture in _AIMS and not part.attends_to and part.placing and part.placing.target.kind == "person":
+        return part.placing.target
     if part.attends_to or beat.speaker in (None, part.who):
         return part.attends_to
     return Target("person", beat.speaker or "")
@@ -215,6 +224,15 @@ def _stays_on(spot: Spot, part: Part, kind: SupportKind) -> bool:
     if spot.support is None or (part.on and part.placing and part.on not in spot.support.piece):
         return False
     return (spot.support.kind == "bed") == (kind == "bed" or is_bed(part.on))
+
+
+def _masked(people: Sequence[Point]) -> int:
+    """How often one of them stands between two of the others."""
+    return sum(
+        distance(one, third) + distance(third, other) < distance(one, other) + _IN_LINE
+        for index, third in enumerate(people)
+        for one, other in combinations([*people[:index], *people[index + 1 :]], 2)
+    )
 
 
 def _cheated(yaw: float) -> float:

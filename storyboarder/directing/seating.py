@@ -71,7 +71,9 @@ def _ahead_of(mark: Mark, position: Point) -> float:
 
 
 def _free(marks: Sequence[Mark], others: Collection[Spot]) -> list[Mark]:
-    return [mark for mark in marks if all(distance(mark.position, other.position) > 0.35 for other in others)]
+    """A sitter's knees need room, so someone who is standing takes up more than a neighbour on the same bench."""
+    gaps = [(other.position, 0.35 if other.support else 0.75) for other in others]
+    return [mark for mark in marks if all(distance(mark.position, position) > gap for position, gap in gaps)]
 
 
 def _cost(

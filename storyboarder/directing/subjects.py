@@ -3,6 +3,7 @@
 import numpy as np
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Target
+from storyboarder.analysis.things import OPENINGS
 from storyboarder.directing.floor import Floor, distance
 from storyboarder.directing.line import open_side, side_for_direction
 from storyboarder.directing.pieces import corners_of, facts_of
@@ -46,6 +47,8 @@ class Subjects:
         there = self._floor.find(self.thing, near)
         if there is None or (self.featured and not self._beat.cue.from_person and distance(there, near) > _TOGETHER):
             return ()
+        if self.thing in OPENINGS:
+            return points_round(vector(there) * (1, 0, 1) + (0, 1.4, 0), 0.7)
         facts = facts_of(self.thing)
         return points_round(vector(there) * (1, 0, 1) + (0, facts.height / 2, 0), min(facts.radius, facts.height / 2))
 

@@ -15,6 +15,8 @@ from storyboarder.stage.staging import Blocking
 _TRUNK = ("pelvis", "spine_02", "spine_03")
 _LIMBS = ("upperarm", "lowerarm", "hand", "thigh", "calf", "foot")
 
+EMBRACES = ("kiss", "kiss on the cheek", "hug", "whisper")
+
 
 class Sight:
     """A blocking with its people posed. Each person is a handful of spheres, which is enough to tell who hides whom."""
@@ -48,6 +50,13 @@ class Sight:
     ) -> NDArray[np.bool_]:
         """As `Occupancy.blocks`, but people hide things too, apart from the actors in `ignoring`."""
         is_hidden = occupancy(self.blocking.set, self.blocking.props).blocks(cameras, targets, margin)
+        # Two who kiss or hug are seen as one, and do not hide each other.
+        pairs = (
+            {n, a.contact.partner}
+            for n, a in enumerate(self.blocking.actors)
+            if a.contact and a.contact.action in EMBRACES
+        )
+        ignoring = {*ignoring, *(actor for pair in pairs if not pair.isdisjoint(ignoring) for actor in pair)}
         if others := [spheres for actor, spheres in enumerate(self._spheres) if actor not in ignoring]:
             spheres = np.concatenate(others)
             rays, to_centres = targets - cameras[:, None], spheres[:, :3] - cameras[:, None]

@@ -16,8 +16,9 @@ MARKER = re.compile(r"(?:[-*+•◦▪‣–]|\(?\d{1,3}[.)])(?:\s+|$)")
 _ENDS_OF_SPEECH = ('?"', '!"', "?”", "!”", "?’", "!’", "?'", "!'")
 # As in '"Who is it?" Ann asked', which is one sentence.
 _SPEECH_TAG = re.compile(
-    r"(?:(?:Mrs?|Ms|Dr)\.? )?[A-Z][\w-]*(?: [A-Z][\w-]*)? (?:(?:ask|shout|yell|call|scream|whisper|demand|exclaim|answer|"
-    r"gasp|hiss|roar|bellow|shriek)(?:ed|s|es)|said|says|cried|cries|replied|replies|snapped|snaps)\b"
+    r"(?:(?:Mrs?|Ms|Dr)\.? )?[A-Z][\w-]*(?: [A-Z][\w-]*)? "
+    r"(?:(?:ask|shout|yell|call|scream|whisper|demand|exclaim|answer|gasp|hiss|roar|bellow|shriek)(?:ed|s|es)"
+    r"|said|says|cried|cries|replied|replies|snapped|snaps)\b"
 )
 _HEADING = re.compile(r"#{1,6}(?:\s+|$)")
 _NAMED_TITLE = re.compile(r"(?:#{1,6}\s+|title:\s*)", re.IGNORECASE)

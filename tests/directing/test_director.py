@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from storyboarder.analysis.story_analyser import StoryAnalyser
 from storyboarder.board import edits, request_edits, story_edits
 from storyboarder.board.model import Board
+from storyboarder.board.moment_edits import cover_moments, undercovered
 from storyboarder.board.recipes import StageRecipe
 from storyboarder.board.results import take_results
 from storyboarder.board.shot import Shot
@@ -159,3 +160,46 @@ def test_any_words_give_recipes_that_can_be_stored(words):
         assert panel.alternatives
         for recipe in panel.backgrounds():
             assert stored.validate_json(stored.dump_json(recipe)) == recipe
+
+
+def described(board):
+    names = {character.id: character.name for character in board.cast}
+    return [describe_staging(recipe, names, board.aspect) for recipe in recipes(board)]
+
+
+def test_a_paragraph_with_several_events_is_offered_a_shot_of_each():
+    board = directed(written("INT. OFFICE - DAY\n\nAnn runs in. The room is cold. She sits down.\n\nAnn sighs.", k=1))
+    assert undercovered(board) == [board.panels[0]]
+    covered = directed(cover_moments(board))
+    assert [shot["people"][0]["posture"] for shot in described(covered)] == ["moving", "sitting", "sitting"]
+    assert covered.panels[1:] == board.panels
+    assert not undercovered(covered)
+
+
+def test_each_cue_in_a_paragraph_gets_its_own_shot():
+    board = directed(written("INT. OFFICE - DAY\n\nWIDE on Ann at the window. CLOSE on her eyes.", k=1))
+    assert ["close" in recipe.size for recipe in recipes(directed(cover_moments(board)))] == [False, True]
+
+
+def test_a_panel_that_was_worked_on_is_not_offered_more_shots():
+    board = directed(written("INT. OFFICE - DAY\n\nAnn runs in. She sits down.", k=1))
+    assert not undercovered(edits.change(board, [board.panels[0].id], duration=3))
+
+
+def test_what_is_seen_through_a_window_is_a_cutaway_that_moves_nobody():
+    text = "INT. DINER - NIGHT\n\nAnn sits.\n\nAnn's POV: through the window, a police car pulls up.\n\nAnn sighs."
+    before, outside, reaction, after = described(directed(cover_moments(directed(written(text, k=1)))))
+    assert (outside["inside"], outside["people"]) == (False, [])
+    assert outside["props"] == [{"kind": "police car", "in_frame": True}]
+    assert "police car" not in [prop["kind"] for prop in reaction["props"]]
+    assert before["people"][0]["position"] == after["people"][0]["position"]
+
+
+def test_both_faces_are_in_a_kiss():
+    (shot,) = described(directed(written("Ann kisses Tom in the park.", k=1)))
+    assert [person["in_frame"] for person in shot["people"]] == [True, True]
+
+
+def test_a_piece_of_the_set_is_a_prop_only_once_the_story_names_it():
+    plain, named = described(directed(written("EXT. STATION - DAY\n\nAnn waits.\n\nA train stands there.", k=1)))
+    assert (plain["props"], named["props"]) == ([], [{"kind": "train", "in_frame": True}])
