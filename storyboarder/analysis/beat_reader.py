@@ -138,6 +138,8 @@ class BeatReader:
             if cue.angle == "point of view" and cue.from_person:  # That was the cutaway, and this is their reaction.
                 cue = CameraCue(size="medium close-up", subjects=(Target("person", cue.from_person),))
                 self._scene.change(cue.subjects[0].name, attends_to=Target("thing", "window"))
+        # The end of the beat may be its only frame, so it keeps in view those whom the beat began with.
+        self._scene.featured += [target for moment in earlier for target in moment.featured if target.kind == "person"]
         return replace(self._scene.analysis(cue), is_new_place=is_new_place, earlier=tuple(earlier))
 
     def _moments(self, request: FrameRequest) -> Iterator[tuple[str, Sentences]]:

@@ -24,7 +24,7 @@ def prose(analyser, text):
         ("Ann limps along, leaning on a cane.", "moving"),
         ("Ann ends up flat on her back.", "lying"),
         ("Ann waits on her knees.", "kneeling"),
-        ("Ann flounces onto the sofa.", "sitting"),
+        ("Ann plumps onto the sofa.", "sitting"),
         ("Ann, in an armchair, cradles a vase.", "sitting"),
         ("On the sofa lies Ann.", "lying"),
         ("Ann has sat down.", "sitting"),

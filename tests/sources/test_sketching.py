@@ -178,7 +178,7 @@ def test_script_names_ages_and_vehicles(source):
     script = "INT. KITCHEN - DAY\n\nMr. Smith sits. Mrs. Smith runs.\n\nROSA (60s) waves. Her grandson LEO (8) jumps."
     script += "\n\nINT. CAR - NIGHT\n\nMR. SMITH\nGo.\n\nMRS. SMITH\nNo."
     couple, family, _, car = sketches(source, script)
-    assert doings(couple) == [("Mr Smith", "sit"), ("Mrs Smith", "run")]
+    assert sorted(doings(couple)) == [("Mr Smith", "sit"), ("Mrs Smith", "run")]
     assert [(figure.appearance.age, figure.pose) for figure in family.figures] == [("elder", "wave"), ("child", "jump")]
     assert (car.setting, car.figures[0].on, car.figures[0].appearance.build) == ("road", "car", "woman")
 

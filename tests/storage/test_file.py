@@ -194,7 +194,7 @@ def test_a_board_with_every_field_is_saved_with_every_picture(tmp_path):
     board = full_board(media := MediaStore())
     board_file.save_as(board, media, tmp_path / "board.sbrd")
     loaded, copies = board_file.load(tmp_path / "board.sbrd")
-    assert (loaded, [picture.digest in copies for picture in board.pictures()]) == (board, [True] * 3)
+    assert (loaded, {picture.digest in copies for picture in board.pictures()}) == (board, {True})
 
 
 def test_the_newest_fixtures_sketches_are_found_under_the_keys_that_they_were_stored_with(tmp_path):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from storyboarder.analysis.beats import BeatAnalysis, Part, Place
-from storyboarder.analysis.places import is_inside, is_vehicle
+from storyboarder.analysis.places import WATERSIDE, is_inside, is_vehicle
+from storyboarder.analysis.scene import posture_of
 from storyboarder.cartoon.sketch import Prop
 from storyboarder.cartoon.world import Setting, poses, props, settings
 from storyboarder.stage.posing.library import poses as stage_poses
@@ -111,7 +112,9 @@ class StagedBeat:
 
 
 def stage_beat(beat: BeatAnalysis) -> StagedBeat:
-    location = beat.place.location
+    is_swimming = any(posture_of(part.pose) == "swimming" for part in beat.parts)
+    # The cartoon's shores have no water to be in.
+    location = "sea" if is_swimming and beat.place.location in WATERSIDE else beat.place.location
     neutral = "living room" if is_inside(location) else "park"
     setting = settings()[location if location in settings() else _SETTINGS.get(location, neutral)]
     present = {part.who: _staged_part(part, beat, setting) for part in beat.parts}
