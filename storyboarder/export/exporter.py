@@ -7,6 +7,7 @@ import importlib
 import os
 from pathlib import Path
 
+from storyboarder.board import sound_scratch
 from storyboarder.board.frame import Picture
 from storyboarder.board.model import Board
 from storyboarder.errors import StoryboarderError, reason
@@ -15,6 +16,7 @@ from storyboarder.export.options import Options
 from storyboarder.files import check_writable, remove_leftovers
 from storyboarder.progress import Report, silent
 from storyboarder.storage.media import MediaStore
+from storyboarder.storage.wording import panels
 from storyboarder.system import qt_failure
 
 _FORMATS = {
@@ -60,6 +62,8 @@ def export(
     job = Job(board, media, title_of(board, name), options or Options(), report)
     if kind != "board" and not board.panels:
         raise StoryboarderError("The board has no panels to export; write a sentence first.")
+    if kind in {"mp4", "timeline", "review"} and (numbers := sound_scratch.out_of_date(board)):
+        job.warn(f"The scratch read does not say the latest words of {panels(numbers)}; have it read again.")
     if kind != "shot_list":
         _copy_pictures(job)
     if kind == "board":

@@ -20,13 +20,11 @@ from PySide6.QtGui import QImage
 from storyboarder.audio.encoding import AAC, SoundEncoder
 from storyboarder.audio.mixing import mix
 from storyboarder.audio.samples import RATE
-from storyboarder.board import sound_scratch
 from storyboarder.errors import reason
 from storyboarder.export.animatic import play
 from storyboarder.export.job import Job
 from storyboarder.export.timing import cuts
 from storyboarder.files import cannot_write, replacing
-from storyboarder.storage.wording import panels
 
 _LONGER_SIDE = 1920
 _GROUP = 96  # The most frames from one keyframe to the next.
@@ -75,8 +73,6 @@ class _Soundtrack:
     def __init__(self, job: Job, container: OutputContainer):
         self._encoder, rate = SoundEncoder(container, AAC), job.options.rate
         self._blocks = mix(job.board, job.media, end=float(cuts(job.board, rate)[-1].end / rate), warn=job.warn)
-        if numbers := sound_scratch.out_of_date(job.board):
-            job.warn(f"The scratch read does not say the latest words of {panels(numbers)}; have it read again.")
 
     def write_until(self, seconds: Fraction) -> None:
         while self._encoder.written < seconds * RATE and (block := next(self._blocks, None)) is not None:

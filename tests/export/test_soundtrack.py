@@ -10,8 +10,10 @@ import pytest
 from exported import watched
 from sounds import beeps, heard_in, level, onsets, stored_sound, tone, write_audio
 from stored import flip
-from storyboarder.board import edits, sound_edits, story_edits
+from storyboarder.audio.stored import store
+from storyboarder.board import edits, sound_edits, sound_scratch, story_edits
 from storyboarder.board.model import Board
+from storyboarder.board.voice import Voice
 from storyboarder.cli import main
 from storyboarder.export.options import RATES
 from storyboarder.render.captions import spoken_only
@@ -51,6 +53,17 @@ def test_subtitles_are_the_spoken_words_alone(write):
     entry = story_edits.set_text(Board(), SCRIPT).entries[-1]
     both = entry._replace(beat=replace(entry.beat, dialogue=(*entry.beat.dialogue, Speech("BO", "No."))))
     assert [s.text for s in spoken_only(both).beat.dialogue] == ["– Come in, and shut the door behind you.", "– No."]
+
+
+def test_a_scratch_read_of_earlier_words_is_warned_of(write):
+    def reworded(board):
+        casting = {"anna": Voice("cori")}
+        ((line,),) = sound_scratch.lines(board, casting).values()
+        board = sound_scratch.place_lines(board, casting, {line.key: store(write.media, line.key, [tone(1)])})
+        return story_edits.set_text(board, SCRIPT.replace("shut", "close"))
+
+    write("cut.mp4", SCRIPT, reworded, size=160)
+    assert write.warnings == ["The scratch read does not say the latest words of panel 2; have it read again."]
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from sounds import stored_sound, tone, write_audio
 from storyboarder.audio import devices
 from storyboarder.board import sound_edits, sound_scratch
+from storyboarder.board.sound import Sound
 from storyboarder.storage import board_file
 
 SCRIPT = "INT. HALL - DAY\n\nA door opens.\n\nANNA\nCome in, and shut the door.\n\nPETER\nNo.\n"
@@ -81,6 +82,13 @@ def test_a_damaged_sound_is_refused_by_name(director, tmp_path):
     (tmp_path / "Theme.mp3").write_bytes(bytes(3000))
     drop(director, 0, tmp_path / "Theme.mp3")
     assert ("Theme.mp3 is damaged" in director.banner_text, director.board) == (True, before)
+
+
+def test_a_lost_sound_is_named_in_the_pane_and_in_playback(director, null_device):
+    director.window.document.edit("Music", sound_edits.add(director.board, Sound("sound-gone", "Piano", 9), "music"))
+    assert director.window.sound_pane.list.item(0).text() == "Lost: Piano"
+    director.press("Space")
+    director.wait(lambda: "no good copy of the sound “Piano”" in director.banner_text)
 
 
 def test_the_picture_keeps_the_devices_time(director, null_device, monkeypatch):

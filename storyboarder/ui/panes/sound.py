@@ -119,20 +119,24 @@ class SoundPane(QWidget):
         self.banner.show_notice(Notice(as_sentence(progress), progress=progress) if progress else None)
         board, picked = self._document.board, self.clip
         clips = _clips_during(board, self._document.index) if board.clips else []
-        titles = [clip.name if clip.beat in board.anchors else f"{clip.name} (its beat was cut)" for clip in clips]
         with QSignalBlocker(self.list):
             # The rows are kept where they can be, since this may be inside a signal of one of them.
             while self.list.count() > len(clips):
                 self.list.takeItem(len(clips))
             self.list.addItems([""] * (len(clips) - self.list.count()))
-            for row, (clip, title) in enumerate(zip(clips, titles, strict=True)):
-                self.list.item(row).setText(title)
+            for row, clip in enumerate(clips):
+                self.list.item(row).setText(self._title(clip))
                 self.list.item(row).setCheckState(Qt.CheckState.Unchecked if clip.is_muted else Qt.CheckState.Checked)
             self.clips = clips
             self.list.setCurrentRow(0)
             self.pick(picked.id if picked else None)
         self._show_clip()
         self.changed.emit()
+
+    def _title(self, clip: SoundClip) -> str:
+        if clip.sound not in self._document.media:
+            return f"Lost: {clip.name}"
+        return clip.name if clip.beat in self._document.board.anchors else f"Its beat was cut: {clip.name}"
 
     def _show_clip(self) -> None:
         clip = self.clip
