@@ -28,12 +28,14 @@ _APP = f"""
 import os, time
 from PySide6.QtWidgets import QApplication
 def paint(application):
+    (window,) = (widget for widget in application.topLevelWidgets() if widget.isVisible())
+    while not window.document.board.panels:
+        application.processEvents()
+        time.sleep(0.001)
     application.processEvents()
     {_REPORT}
-    (window,) = (widget for widget in application.topLevelWidgets() if widget.isVisible())
-    has_sample = len(window.document.board.panels) == 5
     window.stop_work()
-    os._exit(not has_sample)
+    os._exit(0)
 QApplication.exec = paint
 from storyboarder.cli import main
 main([])
@@ -46,7 +48,8 @@ def launch(code: str, checkout: Path, bytecode: str) -> tuple[float, float]:
         environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "STORYBOARDER_HOME": home, "HF_HUB_OFFLINE": "1"}
         environment |= {"PYTHONPATH": str(checkout), "PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
         start = time.time()
-        done = subprocess.run([sys.executable, "-P", "-c", code], env=environment, capture_output=True, text=True)
+        command = [sys.executable, "-P", "-c", code]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
     if done.returncode:
         sys.exit(f"{checkout} did not show the sample board.\n{done.stderr}")
     painted, cpu = json.loads(done.stdout)

@@ -3,7 +3,6 @@
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn, get_args
 
@@ -24,6 +23,10 @@ class _Parser(ArgumentParser):
 
 
 def parse(argv: Sequence[str]) -> Namespace:
+    if not argv:
+        return Namespace(command="window", file=None)
+    from importlib.metadata import version  # The window opens without it.
+
     parser = _Parser(
         prog="storyboarder",
         usage="storyboarder [FILE] | storyboarder COMMAND ...",
@@ -82,8 +85,6 @@ def parse(argv: Sequence[str]) -> Namespace:
 
     command("doctor", "show what is installed, the device in use, and how to mend what is missing")
 
-    if not argv:
-        return Namespace(command="window", file=None)
     if len(argv) == 1 and argv[0] not in commands.choices and not argv[0].startswith("-"):
         return Namespace(command="window", file=Path(argv[0]))
     arguments = parser.parse_args(_model_first(argv))

@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-from importlib.metadata import version
 from pathlib import Path
 
 _PACKAGES = ("storyboarder", "av", "Pillow", "pillow-heif", "rawpy")
@@ -11,6 +10,8 @@ _PACKAGES = ("storyboarder", "av", "Pillow", "pillow-heif", "rawpy")
 @functools.cache
 def decoder_versions() -> str:
     """A checkout is updated without a new version number, so its source counts too. A bundle has no source."""
+    from importlib.metadata import version  # The window opens without it.
+
     digest = hashlib.sha256(" ".join(map(version, _PACKAGES)).encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())

@@ -30,9 +30,10 @@ def test_a_file_that_the_system_sends_to_the_running_app_is_opened(home, tmp_pat
 
 
 # Each of these costs the launch from 20 ms to a second. Import it in the function that first uses it.
+# Pydantic loads its plugins with the first schema, which making any model's instance builds.
 NOT_BY_FIRST_PAINT = """
     av chardet faiss markdown_it moderngl onnxruntime OpenGL openpyxl pypdfium2 rawpy requests scipy skimage spacy
-    tokenizers torch PySide6.QtMultimedia PySide6.QtNetwork storyboarder.analysis.lexicon
+    pydantic.plugin._loader tokenizers torch PySide6.QtMultimedia PySide6.QtNetwork storyboarder.analysis.lexicon
     storyboarder.directing.director storyboarder.drafting.drafter storyboarder.importing.reading
     storyboarder.render.stage.renderer storyboarder.stage.assembly storyboarder.stage.people.figure
 """.split()

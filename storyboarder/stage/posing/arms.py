@@ -12,8 +12,10 @@ from storyboarder.stage.posing.proportions import OUTWARDS, SIDES, Side
 from storyboarder.stage.posing.rig import Rig, bend
 from storyboarder.stage.posing.vectors import basis, bearing, clamp, cross, direction, length, level_part, swing, turn
 
-_HANGING = Arm(at=(0.06, -0.52, 0.06), level=True, idle=True, palm=(-1, 0, -0.3))
-_REACHING = Arm(level=True, elbow=(0.6, -0.8, -0.3), palm=(-0.7, -0.7, 0), hand="open")  # To a point that is given.
+# These skip validation, which would build a schema as the window launches.
+_HANGING = Arm.model_construct(at=(0.06, -0.52, 0.06), level=True, idle=True, palm=(-1, 0, -0.3))
+# This one goes to a point that is given.
+_REACHING = Arm.model_construct(level=True, elbow=(0.6, -0.8, -0.3), palm=(-0.7, -0.7, 0), hand="open")
 _WRIST_LIMIT, _AIM_YAW, _AIM_PITCH = 75, 115, 75  # degrees
 _TABLE_EDGE = 0.24  # How far a table starts in front of someone's seat.
 _LAP = 0.2  # Hands meet at least this far above a seat, a bed or the floor.

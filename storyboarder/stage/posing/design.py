@@ -6,7 +6,7 @@ scaled to each person. Angles are (yaw, pitch, roll) in degrees: to their left, 
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from storyboarder.stage.geometry import Point
 from storyboarder.stage.staging import SupportKind
@@ -82,8 +82,8 @@ class Pose(_Data):
     left_arm: Arm | None = None
     right_arm: Arm | None = None
     prop: Hold | None = None
-    left_leg: Leg = Leg(at=(0.1, 0, 0))
-    right_leg: Leg = Leg(at=(-0.1, 0, 0))
+    left_leg: Leg = Field(default_factory=lambda: Leg(at=(0.1, 0, 0)))
+    right_leg: Leg = Field(default_factory=lambda: Leg(at=(-0.1, 0, 0)))
 
 
 class Role(_Data):

@@ -92,7 +92,7 @@ class PieceDesign(_Data):
     words: tuple[str, ...] = ()  # What else a story calls it.
     # Where it goes when a story brings it on. One that only dresses sets has None.
     rests: Literal["hand", "table", "ground", "animal", "vehicle", "far", "sky", "water"] | None = None
-    grip: Grip = Grip()
+    grip: Grip = Field(default_factory=Grip)
     # A commoner piece, such as "bed" for a stretcher. People use it as they do that one, and cartoons draw that one.
     kind_of: str | None = None
     is_loose: bool = False  # Where a set has it, the user can drag it about.
