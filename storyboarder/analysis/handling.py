@@ -65,7 +65,6 @@ def _handled(event: Event) -> list[NounPhrase]:
     """The things that the verb may act on: its objects, or what follows the preposition that it is listed with."""
     clause, meaning = event.clause, event.meaning
     nouns = [*clause.objects, *clause.after(*meaning.act_phrase.split()[1:])]
-    nouns += clause.after("of") if meaning.act_phrase == "let go" else []
     if "give" in meaning.acts and event.objects:  # As in "presents her with a rose".
         nouns += clause.after("with")
     nouns += [noun.of for noun in clause.objects if noun.of and (noun.is_person or not noun.article)]

@@ -124,6 +124,7 @@ class Referents:
         for preposition, noun, host in clause.complements:
             is_there = (is_real or (meaning.is_idiom and noun.is_person)) and preposition not in _NOT_THERE
             is_there |= is_real and preposition == "like" and noun.article in ("this", "these")
+            is_there |= is_real and meaning.act_phrase == f"let go {preposition}"
             is_there &= not (is_thought and meaning.act_phrase.endswith(f" {preposition}"))
             is_there &= not (
                 preposition in ("for", "from", "to") and noun.is_person and (is_thought or meaning.pose == "phone")
