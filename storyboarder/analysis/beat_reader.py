@@ -18,8 +18,8 @@ from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.moments import Sentences, cued_parts, moments_in
 from storyboarder.analysis.names import mark_names, name_words, tidy
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.people import GivenNames, PersonTracker
 from storyboarder.analysis.references import Referents
+from storyboarder.analysis.roster import GivenNames, Roster
 from storyboarder.analysis.scene import SceneState
 from storyboarder.analysis.speech import directions_for, play_speech, seen_speakers
 from storyboarder.analysis.word_matcher import WordMatcher
@@ -50,7 +50,7 @@ class BeatReader:
         given_names: GivenNames = (),
     ):
         self._pipeline, self._matcher = pipeline, matcher
-        self._tracker = PersonTracker(given_names)
+        self._roster = Roster(given_names)
         self._follow(requests)
         self.position = 0  # The index of the next request to read.
         self.scene_start = 0  # The index of the last request that began a new place.
@@ -64,7 +64,7 @@ class BeatReader:
     @property
     def people(self) -> list[Person]:
         """Everyone who has been on a set so far."""
-        seen = {person.name: person for person in self._tracker.people if person.name in self._last_seen}
+        seen = {person.name: person for person in self._roster.people if person.name in self._last_seen}
         return [*seen.values(), *(person for name, person in self._extras.items() if name not in seen)]
 
     def read(self, until: int | None = None) -> list[BeatAnalysis]:
@@ -96,22 +96,22 @@ class BeatReader:
             self._requests,
             self._latest,
             self._speaker_words,
-            self._tracker.speakers,
+            self._roster.speakers,
         )
         return copy.deepcopy(self, {id(kept): kept for kept in shared})
 
     def _follow(self, requests: Sequence[FrameRequest]) -> None:
         self._requests = requests
         cues = {speech.speaker for request in requests for speech in request.beat.dialogue}
-        self._tracker.speakers = frozenset(map(tidy, cues))
-        self._speaker_words = name_words(self._tracker.speakers)
+        self._roster.speakers = frozenset(map(tidy, cues))
+        self._speaker_words = name_words(self._roster.speakers)
 
     def _read_beat(self, request: FrameRequest, previous: FrameRequest | None) -> BeatAnalysis:
         if previous:
             self._scene.next_beat()
-        self._tracker.is_script = bool(self._tracker.speakers or request.scene.slugline)
+        self._roster.is_script = bool(self._roster.speakers or request.scene.slugline)
         ahead = " ".join(other.beat.action for other in self._requests[self.position : self.position + _PRONOUN_REACH])
-        self._tracker.pronouns_ahead = frozenset(
+        self._roster.pronouns_ahead = frozenset(
             re.findall(r"\b(?:he|him|his|she|her)\b", without_quotations(ahead).lower())
         )
         directions = directions_in(request.beat.action)
@@ -157,7 +157,7 @@ class BeatReader:
         cue = aside._play_action(request.search, aside._clauses(request.search), request, may_move=True)
         analysis = aside._scene.analysis(cue)
         cast = {part.who for part in analysis.parts}
-        self._extras |= {person.name: person for person in aside._tracker.people if person.name in cast}
+        self._extras |= {person.name: person for person in aside._roster.people if person.name in cast}
         return replace(analysis, is_new_place=analysis.is_new_place or told.is_new_place)
 
     def _start_scene(self, request: FrameRequest) -> CameraCue:
@@ -197,7 +197,7 @@ class BeatReader:
             if directions.names_subject and not subjects and sentence is sentences[0]:
                 subjects = tuple(dict.fromkeys(scene.featured))
         for part in [part for part in scene.parts.values() if part.who in scene.newcomers - scene.busy]:
-            if not (part.enters or part.holding or part.placing or part.contact or self._tracker.is_nameless(part.who)):
+            if not (part.enters or part.holding or part.placing or part.contact or self._roster.is_nameless(part.who)):
                 scene.seat_with_the_rest(part.who)
         said = {word.lower for word in plain_words(directions.action)}
         if not said.isdisjoint(("alone", "empty", "deserted")):
@@ -207,13 +207,13 @@ class BeatReader:
             scene.change(name, enters=scene.parts[name].enters and not has_moved, exits=False)
         if has_quotation(text):
             self._give_quotation()
-        elif self._tracker.is_script:  # A script's action may tell of talk, but its speeches are set apart.
+        elif self._roster.is_script:  # A script's action may tell of talk, but its speeches are set apart.
             scene.speaker = None
-        viewer = self._tracker.find(directions.viewer, list(scene.parts)) if directions.viewer else None
+        viewer = self._roster.find(directions.viewer, list(scene.parts)) if directions.viewer else None
         return replace(directions.cue, subjects=subjects, from_person=viewer)
 
     def _clauses(self, text: str) -> list[list[Clause]]:
-        known = self._speaker_words | self._tracker.name_words | {name.lower() for name in self._pets}
+        known = self._speaker_words | self._roster.name_words | {name.lower() for name in self._pets}
         sentences = []
         for sentence in sentences_of(directions_in(text).action, self._pipeline):
             words = mark_names(sentence, known)
@@ -223,13 +223,13 @@ class BeatReader:
 
     def _play(self, sentence: Sequence[Clause], expected: Sequence[str] = ()) -> None:
         scene = self._scene
-        referents = Referents(scene, self._tracker, self._pets, expected, self._matcher)
+        referents = Referents(scene, self._roster, self._pets, expected, self._matcher)
         referents.look_ahead(sentence)
         for clause in sentence:
             # A script drops the subject, as in "Ann turns. Looks at him."
             if not clause.subjects and clause.verb and clause.verb.lower.endswith(("s", "ing")):
                 people = [target.name for target in scene.featured if target.kind == "person"]
-                clause.subjects = [_named(name) for name in self._tracker.latest(people or scene.parts)[:1]]
+                clause.subjects = [_named(name) for name in self._roster.latest(people or scene.parts)[:1]]
             if "address" in meaning_of(clause).acts and not clause.subjects:  # As in '"Go," said Ann.'
                 clause.subjects, clause.objects = clause.objects[:1], clause.objects[1:]
             meaning = meaning_of(clause)
@@ -238,10 +238,10 @@ class BeatReader:
 
     def _play_speech(self, speech: Speech, reply: Speech | None) -> None:
         scene = self._scene
-        speaker = play_speech(speech, reply, scene, self._tracker)
+        speaker = play_speech(speech, reply, scene, self._roster)
         if speaker and (aside := directions_for(speech)):
             spoken, featured = scene.parts[speaker], list(scene.featured)
-            words = mark_names(plain_words(aside), self._speaker_words | self._tracker.name_words)
+            words = mark_names(plain_words(aside), self._speaker_words | self._roster.name_words)
             clauses = [clause for clause in clauses_of([_named(speaker).head, *words]) if clause.verb]
             self._play([clause for clause in clauses if len(clause.verb_forms) > 1])
             scene.change(speaker, expression=spoken.expression)
@@ -251,10 +251,10 @@ class BeatReader:
         """A line of prose dialogue with no "she said" belongs to whoever acts in it, or to whoever is answering."""
         scene = self._scene
         acting = [target.name for target in scene.featured if target.kind == "person"]
-        answering = [name for name in self._tracker.latest(scene.parts) if name not in scene.last_speakers[:1]]
+        answering = [name for name in self._roster.latest(scene.parts) if name not in scene.last_speakers[:1]]
         scene.speaker = next(filter(None, (scene.speaker, *acting, *answering, *scene.parts)), None)
         if part := scene.parts.get(scene.speaker or ""):
-            others = [Target("person", name) for name in self._tracker.latest(scene.parts) if name != part.who]
+            others = [Target("person", name) for name in self._roster.latest(scene.parts) if name != part.who]
             expression = "talking" if part.expression == "calm" else part.expression
             scene.change(part.who, expression=expression, attends_to=part.attends_to or next(iter(others), None))
             scene.featured.insert(0, Target("person", part.who))
@@ -266,7 +266,7 @@ class BeatReader:
         location = places.destination(clauses, before.location, self._matcher)
         if not location and clauses and "meanwhile" in clauses[0].particles:
             name = (
-                self._tracker.find(clauses[0].subjects[0].head.text, list(self._last_seen))
+                self._roster.find(clauses[0].subjects[0].head.text, list(self._last_seen))
                 if clauses[0].subjects
                 else None
             )

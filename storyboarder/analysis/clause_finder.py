@@ -1,9 +1,10 @@
 """Finds who does what in a sentence: one clause for each verb, with its subjects, objects and prepositions."""
 
 from collections.abc import Sequence
-from itertools import count, pairwise
 
+from storyboarder.analysis.chunk_row import ChunkRow
 from storyboarder.analysis.clause import Clause, Complement
+from storyboarder.analysis.clause_revision import revise
 from storyboarder.analysis.lexicon import (
     act_phrases,
     contact_phrases,
@@ -13,9 +14,9 @@ from storyboarder.analysis.lexicon import (
     verb_words,
     vocabulary,
 )
-from storyboarder.analysis.meanings import meaning_of
+from storyboarder.analysis.listed_nouns import names_an_animal
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.phrases import Chunk, chunks_of, names_an_animal
+from storyboarder.analysis.phrases import Chunk, chunks_of
 from storyboarder.analysis.words import BE, MODALS, PARTICLES, Word, phrase_ending
 
 _PERCEIVING = frozenset("see watch notice spot find reveal discover catch".split())
@@ -28,7 +29,6 @@ _INVERTING = frozenset(
     "be stand sit lie kneel crouch lounge sprawl perch wait hang come walk step stride run ride rush burst stroll "
     "march limp crawl swim fly jump appear emerge loom lurk sleep".split()
 )
-_LONG_PAST = frozenset("once always ever ago before earlier yesterday often twice year month week since".split())
 _THINKING = frozenset(
     "think dream imagine remember recall wish hope want wonder believe know suppose suspect expect fear forget plan "
     "intend hear realise realize pretend refuse consider learn picture need mean".split()
@@ -39,44 +39,17 @@ def clauses_of(sentence: Sequence[Word]) -> list[Clause]:
     return _ClauseFinder(chunks_of(sentence)).clauses()
 
 
-def _turn_round(clause: Clause, before: Clause) -> None:
-    """Reads "Ann comes in, gun drawn" as Ann drawing the gun."""
-    is_participle = clause.verb is not None and clause.verb.lower.endswith(("ed", "wn", "ung"))
-    is_bare = any(not (noun.is_person or noun.article) for noun in clause.subjects)
-    if is_participle and is_bare and not (clause.auxiliaries or clause.objects or clause.is_reason):
-        people = [noun for noun in (*before.objects, *before.subjects) if noun.is_person]
-        if people and (not clause.subjects[0].owner or clause.subjects[0].is_body_part):
-            clause.subjects[0].article = "the"
-            clause.subjects, clause.objects = people[:1], clause.subjects[:1]
-
-
 def _is_a_measure(noun: NounPhrase, verb: Word) -> bool:
     """As in "walks a few yards". With "take" it is the object, as in "takes a step back"."""
     is_listed = not vocabulary().measures.isdisjoint(noun.head.noun_forms)
     return is_listed and not noun.owner and not pose_phrases().keys().isdisjoint(verb.forms)
 
 
-def _has_lasting_result(clause: Clause) -> bool:
-    """Someone who "has sat down" is sitting, and someone who "had gone" is gone. The rest is over and done with."""
-    meaning = meaning_of(clause)
-    said = {*clause.particles, *(form for noun in clause.nouns() for form in noun.head.noun_forms)}
-    is_a_move = meaning.pose in ("stand", "sit", "lie", "kneel", "crouch", "sleep", "sprawl", "fall")
-    is_a_move |= bool(meaning.acts & {"enter", "exit"}) or (meaning.pose == "walk" and not clause.complements)
-    is_ongoing = clause.verb is not None and clause.verb.lower.endswith("ing")
-    is_a_thing_here = "had" not in clause.auxiliaries and not any(noun.is_person for noun in clause.subjects)
-    is_brought = not {"bring", "pick", "draw", "grab"}.isdisjoint(clause.verb_forms) and not clause.is_reason
-    return (
-        (is_a_move or is_ongoing or is_a_thing_here or is_brought)
-        and not clause.is_copula
-        and said.isdisjoint(_LONG_PAST)
-    )
-
-
 class _ClauseFinder:
     """Goes through one sentence's chunks from left to right."""
 
     def __init__(self, chunks: Sequence[Chunk]):
-        self._chunks = chunks
+        self._row = ChunkRow(chunks)
         self._clauses = [Clause()]
         self._main: list[NounPhrase] = []  # The subjects that a later verb shares, if it has none of its own.
         self._last: list[NounPhrase] | str = []  # The list that the last noun joined, or its preposition.
@@ -92,32 +65,26 @@ class _ClauseFinder:
         return bool(self._clause.verb or self._clause.auxiliaries)
 
     def clauses(self) -> list[Clause]:
-        for at, chunk in enumerate(self._chunks):
-            if chunk.noun and self._heads_a_list_of_names(at, chunk.noun):
+        for at, chunk in enumerate(self._row):
+            if chunk.noun and self._row.heads_a_list_of_names(at, chunk.noun):
                 continue
             if chunk.noun:
                 self._noun(at, chunk.noun)
             elif chunk.kind in ("verb", "auxiliary"):
                 self._verb(at, chunk)
-            elif chunk.kind == "denial" and self._kind(self._after(at)) != "verb":
-                is_afterthought = self._has_predicate and self._kind(at - 1) == "comma"
+            elif chunk.kind == "denial" and self._row.kind(self._row.after(at)) != "verb":
+                is_afterthought = self._has_predicate and self._row.kind(at - 1) == "comma"
                 self._clause.is_denied |= chunk.word.lower not in ("almost", "nearly") and not is_afterthought
             elif chunk.kind == "adverb" or (chunk.kind == "preposition" and self._is_particle(at)):
                 self._clause.particles.append(chunk.word.lower)
             elif chunk.kind == "subordinator":
                 self._subordinate(at, chunk.word.lower)
-        for clause in self._clauses:
-            clause.is_unreal |= clause.is_perfect and not _has_lasting_result(clause)
-        for before, clause in pairwise(self._clauses):
-            _turn_round(clause, before)
-        for clause, following in zip(self._clauses[-2::-1], self._clauses[:0:-1], strict=True):
-            if clause.verb and clause.verb.lower.endswith(("ing", "ed")):  # As in "Smiling, she waves".
-                clause.subjects = clause.subjects or following.subjects
+        revise(self._clauses)
         return [clause for clause in self._clauses if clause.verb or clause.particles or any(clause.nouns())]
 
     def _noun(self, at: int, noun: NounPhrase) -> None:
-        clause, before = self._clause, self._before(at)
-        kind = self._kind(before)
+        clause, before = self._clause, self._row.before(at)
+        kind = self._row.kind(before)
         is_described_again = kind == "and" and bool(noun.role) and not (noun.article or noun.owner or noun.name)
         is_described_again &= bool(self._last_noun and self._last_noun.descriptions) and not noun.head.is_plural
         is_titled = bool(self._last_noun and self._last_noun.name and noun.role) and noun.article == "the"
@@ -126,12 +93,12 @@ class _ClauseFinder:
             self._last_noun.descriptions.append(noun)
             return
         if kind == "preposition" and not self._is_particle(before):
-            preposition = self._chunks[before].word.lower
-            if preposition in ("after", "before") and self._kind(at + 1) == "verb" and noun.is_person:
+            preposition = self._row[before].word.lower
+            if preposition in ("after", "before") and self._row.kind(at + 1) == "verb" and noun.is_person:
                 self._start([noun])
             else:
-                is_hosted = self._kind(before - 1) == "noun" or not self._has_predicate
-                is_hosted |= self._kind(self._before(before)) == "noun" and self._last_noun in clause.remarks
+                is_hosted = self._row.kind(before - 1) == "noun" or not self._has_predicate
+                is_hosted |= self._row.kind(self._row.before(before)) == "noun" and self._last_noun in clause.remarks
                 host = self._last_noun if is_hosted else None
                 clause.complements.append(Complement(preposition, noun, host))
                 self._last = preposition
@@ -166,21 +133,15 @@ class _ClauseFinder:
             clause.remarks.append(noun)  # As in "Ann, a gun in her hand, waits".
         elif noun.is_person and link == "comma" and clause.complements and self._is_only_an_opening():
             clause.subjects, clause.remarks = [noun], [*clause.subjects, *clause.remarks]
-        elif clause.subjects and link != "and" and noun.is_person and not self._is_in_list(at):
+        elif clause.subjects and link != "and" and noun.is_person and not self._row.is_in_list(at):
             self._start([noun])  # What came before was a fragment, as in "That night, she runs".
         else:
             clause.subjects.append(noun)
             self._last = clause.subjects
 
-    def _heads_a_list_of_names(self, at: int, noun: NounPhrase) -> bool:
-        """In "two robbers, Al and Bo", there are not four people."""
-        first = self._chunks[at + 2].noun if self._kind(at + 1) == "comma" and self._kind(at + 2) == "noun" else None
-        is_listed = first is not None and bool(first.name) and self._is_in_list(at + 2)
-        return is_listed and bool(noun.role) and noun.head.is_plural and self._kind(at - 1) in ("", "comma")
-
     def _is_a_remark(self, at: int, link: str) -> bool:
         """Both "her gun" and "ready" are, in "Ann waits, her gun ready"."""
-        is_listed = self._is_in_list(at) and self._kind(self._before(at) - 1) == "noun"
+        is_listed = self._row.is_in_list(at) and self._row.kind(self._row.before(at) - 1) == "noun"
         return (link == "comma" and not is_listed) or (link == "noun" and self._last_noun in self._clause.remarks)
 
     def _is_only_an_opening(self) -> bool:
@@ -192,21 +153,21 @@ class _ClauseFinder:
     def _opens_an_aside(self, at: int, noun: NounPhrase) -> bool:
         """As in "sits at the wheel his father built"."""
         host = self._last_noun
-        verb = self._chunks[at + 1].word if self._kind(at + 1) in ("verb", "auxiliary") else None
+        verb = self._row[at + 1].word if self._row.kind(at + 1) in ("verb", "auxiliary") else None
         is_past = verb is not None and (verb.tag in ("VBD", "VBN") or verb.lower in ("has", "have"))
         is_of_a_thing = host is not None and not host.is_person and host not in self._clause.remarks
         return noun.is_person and is_past and is_of_a_thing and not (self._clause.is_reason or self._opens_a_thought())
 
     def _verb(self, at: int, chunk: Chunk) -> None:
-        before = self._before(at)
-        kind, word = self._kind(before), chunk.word
+        before = self._row.before(at)
+        kind, word = self._row.kind(before), chunk.word
         is_continued = kind == "auxiliary" and not self._clause.verb
         if self._has_predicate and not is_continued:
             self._start_with_verb(before, word)
         elif not self._has_predicate:
             self._first_verb(before, word)
         clause = self._clause
-        between = self._chunks[before + 1 : at]
+        between = self._row[before + 1 : at]
         clause.is_denied |= any(other.kind == "denial" for other in between)
         if chunk.kind == "auxiliary":
             clause.auxiliaries.append(word.lower)
@@ -218,7 +179,7 @@ class _ClauseFinder:
 
     def _first_verb(self, before: int, word: Word) -> None:
         clause, noun = self._clause, self._last_noun
-        if noun and noun in clause.remarks and self._kind(before) == "noun" and word.lower.endswith("ing"):
+        if noun and noun in clause.remarks and self._row.kind(before) == "noun" and word.lower.endswith("ing"):
             self._clauses.append(Clause([noun]))  # As in "Ann, phone ringing".
             return
         is_fronted = not clause.subjects and bool(clause.complements or {"here", "there"} & set(clause.particles))
@@ -226,7 +187,9 @@ class _ClauseFinder:
         is_inverted &= noun is None or not noun.is_person or noun.pronoun in ("him", "her", "me", "them", "us")
         if is_fronted and is_inverted and ("there" not in clause.particles or word.lower not in BE):
             self._inverted = clause
-        elif not clause.subjects and self._kind(before) == "noun" and noun and noun.is_person and clause.complements:
+        elif (
+            not clause.subjects and self._row.kind(before) == "noun" and noun and noun.is_person and clause.complements
+        ):
             clause.complements.pop()  # As in "On Tom running", or "At home Tom sits".
             clause.subjects.append(noun)
         if not clause.subjects:
@@ -236,14 +199,12 @@ class _ClauseFinder:
 
     def _start_with_verb(self, before: int, word: Word) -> None:
         """Another verb has begun, with no subject of its own. It takes the noun before it, or an earlier subject."""
-        previous, kind, noun = self._clause, self._kind(before), self._last_noun
+        previous, kind, noun = self._clause, self._row.kind(before), self._last_noun
         subjects, is_participle = previous.subjects, word.lower.endswith(("ing", "ed")) or word.tag == "VBN"
         is_perceived = not _PERCEIVING.isdisjoint(previous.verb_forms)
-        is_infinitive = kind == "preposition" and self._chunks[before].word.lower == "to"
+        is_infinitive = kind == "preposition" and self._row[before].word.lower == "to"
         if kind == "who" and noun:
-            people = [
-                other for other in previous.nouns() if other.is_person and self._chunks[before].word.lower == "who"
-            ]
+            people = [other for other in previous.nouns() if other.is_person and self._row[before].word.lower == "who"]
             subjects = people[-1:] or [noun]
         elif kind == "noun" and noun:
             is_object = noun in previous.objects and (is_perceived or previous.is_copula or not is_participle)
@@ -273,7 +234,7 @@ class _ClauseFinder:
             is_unreal |= (
                 is_infinitive and _CARRYING_OUT.isdisjoint(previous.verb_forms) and _PERCEIVING.isdisjoint(word.forms)
             )
-            is_unreal |= kind == "preposition" and self._chunks[before].word.lower in ("without", "of", "about", "like")
+            is_unreal |= kind == "preposition" and self._row[before].word.lower in ("without", "of", "about", "like")
         if is_infinitive and "going" in previous.verb_forms:
             previous.is_unreal = is_unreal = True
         is_perfect = previous.is_perfect and kind != "comma" and (kind != "and" or word.tag != "VBZ")
@@ -282,12 +243,12 @@ class _ClauseFinder:
             self._clause.auxiliaries = list(previous.auxiliaries)
 
     def _subordinate(self, at: int, word: str) -> None:
-        has_verb = any(chunk.kind in ("verb", "auxiliary") for chunk in self._chunks[at + 1 :])
+        has_verb = any(chunk.kind in ("verb", "auxiliary") for chunk in self._row[at + 1 :])
         is_unreal = word in ("if", "unless", "whether", "though") or (word == "as" and not has_verb)
         if word not in ("as", "while", "when", "until", "so"):
             is_unreal |= self._opens_a_thought()
         if word in ("how", "why") and self._clause.verb and not self._clause.objects:  # As in "hides how it hurts".
-            self._clause.objects.append(NounPhrase([self._chunks[at].word], article="the"))
+            self._clause.objects.append(NounPhrase([self._row[at].word], article="the"))
         self._clauses.append(Clause(is_unreal=is_unreal or self._clause.is_unreal, is_reason=True))
         self._last = []
 
@@ -304,31 +265,23 @@ class _ClauseFinder:
         if noun.pronoun in ("he", "she", "they", "we", "i"):
             return not (self._clause.verb and not self._clause.subjects and link == "verb")  # As in "said she".
         ahead = at + 1
-        while self._kind(ahead) in ("adverb", "denial") or (is_linked and self._continues_subject(ahead, noun)):
+        while self._row.kind(ahead) in ("adverb", "denial") or (is_linked and self._row.continues_subject(ahead, noun)):
             ahead += 1
-        if is_linked and noun.name and self._kind(ahead) == "comma" and self._kind(ahead + 1) == "noun":
-            commas = (n for n in range(ahead + 1, len(self._chunks)) if self._kind(n) == "comma")
+        if is_linked and noun.name and self._row.kind(ahead) == "comma" and self._row.kind(ahead + 1) == "noun":
+            commas = (n for n in range(ahead + 1, len(self._row)) if self._row.kind(n) == "comma")
             ahead = next(commas, ahead) + 1  # Past a description, as in "and Ann, his sister, waves".
-        if self._kind(ahead) not in ("verb", "auxiliary"):
+        if self._row.kind(ahead) not in ("verb", "auxiliary"):
             return False
-        verb = self._chunks[ahead].word
+        verb = self._row[ahead].word
         is_finite = not verb.lower.endswith("ing") and verb.tag not in ("VBN", "VB")
         return is_linked or (is_finite and self._opens_a_thought())
-
-    def _continues_subject(self, at: int, noun: NounPhrase) -> bool:
-        """Whether this chunk may lie between a subject and its verb, as in "and a man in a hat waves"."""
-        kind = self._kind(at)
-        if kind == "noun":
-            return self._kind(at - 1) in ("preposition", "and")
-        is_link = kind == "preposition" or (kind == "and" and noun.is_person)
-        return is_link and self._kind(at + 1) == "noun"
 
     def _describes(self, noun: NounPhrase, at: int) -> bool:
         """Whether it says more of the person before the comma, and is not someone else."""
         host = self._last_noun
-        if host is None or self._kind(at - 2) not in ("noun", "adverb") or noun.pronoun or host.pronoun:
+        if host is None or self._row.kind(at - 2) not in ("noun", "adverb") or noun.pronoun or host.pronoun:
             return False
-        is_closed = self._kind(at + 1) in ("comma", "preposition", "who", "")
+        is_closed = self._row.kind(at + 1) in ("comma", "preposition", "who", "")
         if noun.head.text[0].isdigit() or noun.words[0].text[0].isdigit():
             return host.is_person and not noun.head.lower.endswith("men") and not (noun.role and noun.head.is_plural)
         if noun.name:
@@ -344,25 +297,19 @@ class _ClauseFinder:
             )
         if not host.name:  # As in "his father, a tall man,".
             return is_closed and bool(host.role) and noun.role in people_words().generic and noun.article in ("a", "an")
-        is_participle = self._kind(at + 1) == "verb" and self._chunks[at + 1].word.lower.endswith(("ing", "ed"))
+        is_participle = self._row.kind(at + 1) == "verb" and self._row[at + 1].word.lower.endswith(("ing", "ed"))
         if noun.role:
             return not noun.head.is_plural and (is_closed or is_participle or bool(noun.owner))
         is_a_thing = phrase_ending(noun.words, piece_phrases()) is not None and not names_an_animal(noun.words)
-        is_set_off = self._kind(at + 1) == "comma" and noun.article == "the"
+        is_set_off = self._row.kind(at + 1) == "comma" and noun.article == "the"
         return ((is_closed and noun.article in ("a", "an")) or is_set_off) and not (self._has_predicate or is_a_thing)
-
-    def _is_in_list(self, at: int) -> bool:
-        following = at + 1
-        while self._kind(following) == "comma" and self._kind(following + 1) in ("noun", "and"):
-            following += 1 + (self._kind(following + 1) == "noun")
-        return self._kind(following) == "and" and self._kind(following + 1) == "noun"
 
     def _is_particle(self, at: int) -> bool:
         """In "picks up the gun", the gun is the object. In "runs up the stairs", the stairs are not."""
-        word, verb = self._chunks[at].word.lower, self._clause.verb
-        if self._kind(at + 1) != "noun":
+        word, verb = self._row[at].word.lower, self._clause.verb
+        if self._row.kind(at + 1) != "noun":
             return word != "to"
-        if word not in PARTICLES or verb is None or self._kind(at - 1) != "verb":
+        if word not in PARTICLES or verb is None or self._row.kind(at - 1) != "verb":
             return False
         phrases = [f"{form} {word}" for form in verb.forms]
         acts = {act for phrase in phrases for act in act_phrases().get(phrase, ())}
@@ -373,14 +320,3 @@ class _ClauseFinder:
             return is_fetching
         is_moving = any(pose_phrases().get(form) in ("walk", "run", "climb") for form in verb.forms)
         return is_listed or bool(acts - {"enter", "exit", "look"}) or (word in ("away", "back") and not is_moving)
-
-    def _before(self, at: int) -> int:
-        """The index of the chunk before, passing over adverbs and denials."""
-        return next((n for n in range(at - 1, -1, -1) if self._kind(n) not in ("adverb", "denial")), -1)
-
-    def _after(self, at: int) -> int:
-        """The index of the next chunk that is not an adverb."""
-        return next(n for n in count(at + 1) if self._kind(n) != "adverb")
-
-    def _kind(self, at: int) -> str:
-        return self._chunks[at].kind if 0 <= at < len(self._chunks) else ""

@@ -14,15 +14,12 @@ from storyboarder.analysis.lexicon import (
     attitude_phrases,
     contact_phrases,
     known_verbs,
-    piece_phrases,
-    piece_rests,
     pose_phrases,
-    roles,
-    set_phrases,
     vocabulary,
 )
+from storyboarder.analysis.listed_nouns import is_listed_compound, is_listed_noun, names_an_animal
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.words import Word, phrase_ending
+from storyboarder.analysis.words import Word
 
 Kind = Literal["noun", "verb", "auxiliary", "denial", "preposition", "adverb", "comma", "and", "subordinator", "who"]
 _LETTING = frozenset("fall drop go slip slide".split())  # As in "lets the gun fall".
@@ -125,7 +122,7 @@ class _Chunker:
             (kinds.PREPOSITIONS | kinds.PARTICLES, "preposition"),
             (kinds.ADVERBS, "adverb"),
         )
-        is_adverb = lower.endswith("ly") and word.tag in ("", "RB") and not _is_listed_noun([word]) and len(lower) > 5
+        is_adverb = lower.endswith("ly") and word.tag in ("", "RB") and not is_listed_noun([word]) and len(lower) > 5
         return next((kind for words, kind in listed if lower in words), "adverb" if is_adverb else None)
 
     def _has_no_verb_ahead(self, word: Word) -> bool:
@@ -153,7 +150,7 @@ class _Chunker:
 
     def _is_verb(self, word: Word, following: Word) -> bool:
         is_known, is_tagged = not known_verbs().isdisjoint(word.forms), word.tag.startswith("VB")
-        is_thing = _is_listed_noun([word]) or not vocabulary().body.isdisjoint(word.noun_forms)
+        is_thing = is_listed_noun([word]) or not vocabulary().body.isdisjoint(word.noun_forms)
         is_known |= word.may_be_present_tense and not is_thing and bool(self._chunks)
         is_inflected, is_participle = (
             len(word.forms) > 1,
@@ -173,7 +170,7 @@ class _Chunker:
         if last is None or last.kind in ("comma", "and", "subordinator"):
             if following.lower == "in" and self._words[self._index_of(following) + 1].lower == "hand":
                 return False
-            if not has_object and (_is_listed_noun([word]) or (last is None and _ALSO_NOUNS & set(word.forms))):
+            if not has_object and (is_listed_noun([word]) or (last is None and _ALSO_NOUNS & set(word.forms))):
                 return is_tagged and last is not None and is_known
             is_followed_as_a_verb = has_object or following.is_punctuation or following.lower in kinds.FUNCTION_WORDS
             if last is not None and last.kind == "and" and is_known and is_inflected and following.tag[:2] != "VB":
@@ -186,38 +183,38 @@ class _Chunker:
         if last.kind in ("auxiliary", "who") or last.word.lower in _SUBJECT_PRONOUNS - {"it", "you"}:
             return is_known or is_tagged or is_inflected
         if last.word.lower == "to":
-            return is_tagged or (is_known and not is_inflected and not _is_listed_noun([word]) and has_object)
+            return is_tagged or (is_known and not is_inflected and not is_listed_noun([word]) and has_object)
         if last.kind == "noun":
             agrees = is_inflected or last.word.is_plural
-            return is_tagged or (is_known and (has_object or (agrees and not _is_listed_noun([word]))))
+            return is_tagged or (is_known and (has_object or (agrees and not is_listed_noun([word]))))
         is_gerund = word.lower.endswith("ing") and (word.tag == "VBG" or (is_known and not word.tag))
         return is_gerund or (last.kind == "verb" and is_participle and is_known and following.tag[:2] != "NN")
 
     def _is_verb_after_noun(self, phrase: NounPhrase, word: Word, following: Word) -> bool:
         head, is_known = phrase.head, not known_verbs().isdisjoint(word.forms)
         is_tagged, is_inflected = word.tag.startswith("VB"), len(word.forms) > 1
-        if _is_listed_compound([head, word]) and not head.is_name:
+        if is_listed_compound([head, word]) and not head.is_name:
             return False
         if word.may_be_present_tense and self._awaits_verb(phrase, word, following):
             return True
-        if head.tag in ("VBN", "VBD") and not (phrase.name or phrase.role or _is_listed_noun([head])):
+        if head.tag in ("VBN", "VBD") and not (phrase.name or phrase.role or is_listed_noun([head])):
             return False  # As in "his cracked hands".
         if phrase.name or phrase.role:
             if phrase.role and not (phrase.name or is_inflected or head.is_plural or self._last_kind() == "and"):
                 return is_tagged and self._last_kind() != "preposition"  # As in "the passenger seat".
             if self._has_verb:
-                return is_tagged or (is_known and not _is_listed_noun([word]))
+                return is_tagged or (is_known and not is_listed_noun([word]))
             return (
                 is_known
                 or is_tagged
                 or word.lower in contact_phrases()
                 or (is_inflected and following.tag not in ("VBZ", "VBP", "VBD"))
             )
-        if head.tag in ("JJ", "CD") and not _is_listed_noun([head]) and not head.is_plural:
+        if head.tag in ("JJ", "CD") and not is_listed_noun([head]) and not head.is_plural:
             has_object = following.lower in kinds.ARTICLES | kinds.POSSESSIVES
-            return (word.tag in ("VBZ", "VBD") and not _is_listed_noun([word])) or (is_tagged and has_object)
+            return (word.tag in ("VBZ", "VBD") and not is_listed_noun([word])) or (is_tagged and has_object)
         if is_tagged:
-            return not (word.tag in ("VBG", "VBN") and following.tag[:2] == "NN" and not _is_listed_noun([head]))
+            return not (word.tag in ("VBG", "VBN") and following.tag[:2] == "NN" and not is_listed_noun([head]))
         agrees = is_inflected != head.is_plural or word.lower.endswith(("ed", "ing"))
         is_before_verb = following.tag in ("VBZ", "VBP", "VBD") or following.lower in kinds.AUXILIARIES
         is_modifier = head.lower in vocabulary().colours or head.lower in vocabulary().numbers
@@ -227,7 +224,7 @@ class _Chunker:
     def _awaits_verb(self, phrase: NounPhrase, word: Word, following: Word) -> bool:
         """Whether the phrase is a whole subject in the singular, so that a word in -s is its verb."""
         head = phrase.head
-        is_noun = head.is_name or _is_listed_noun(phrase.words) or phrase.is_body_part or head.tag in ("NN", "NNP")
+        is_noun = head.is_name or is_listed_noun(phrase.words) or phrase.is_body_part or head.tag in ("NN", "NNP")
         if self._has_verb or head.is_plural or not is_noun or following.lower in kinds.AUXILIARIES | {"of"}:
             return False
         if head.is_name or phrase.article in ("a", "an"):  # Neither goes with a plural.
@@ -235,7 +232,7 @@ class _Chunker:
         is_ended = following.is_punctuation or following.is_name or following.lower in kinds.FUNCTION_WORDS
         has_object = following.lower in kinds.ARTICLES | kinds.POSSESSIVES
         is_subject = self._last_kind() != "preposition" and bool(phrase.article or phrase.owner)
-        return is_subject and (has_object or ((is_ended or following.tag == "RB") and not _is_listed_noun([word])))
+        return is_subject and (has_object or ((is_ended or following.tag == "RB") and not is_listed_noun([word])))
 
     def _apostrophe(self, word: Word, following: Word) -> None:
         """It is "is" in "Tom's running", and marks an owner in "Tom's dog"."""
@@ -259,26 +256,26 @@ class _Chunker:
             return False
         has_object = next_again.is_name or next_again.lower in kinds.PRONOUNS | kinds.ARTICLES
         is_verb = following.tag in ("VB", "VBP") or (has_object and following.lower in known_verbs())
-        return not is_verb or following.lower in vocabulary().body or _is_listed_noun([following])
+        return not is_verb or following.lower in vocabulary().body or is_listed_noun([following])
 
     def _may_precede_name(self, phrase: NounPhrase) -> bool:
-        return bool(phrase.name or phrase.role) or names_an_animal(phrase.words) or not _is_listed_noun(phrase.words)
+        return bool(phrase.name or phrase.role) or names_an_animal(phrase.words) or not is_listed_noun(phrase.words)
 
     def _ends_before(self, word: Word, following: Word) -> bool:
         """A person ends a phrase, as in "gives Tom money". A name may be a modifier, as in "the Bloom house"."""
         assert self._open
         if self._open.name:
             return not self._open.article
-        is_trailing = word.tag in ("JJ", "RB") and following.tag[:2] not in ("NN", "JJ") and not _is_listed_noun([word])
-        return is_trailing and (self._open.head.tag[:2] == "NN" or _is_listed_noun(self._open.words))
+        is_trailing = word.tag in ("JJ", "RB") and following.tag[:2] not in ("NN", "JJ") and not is_listed_noun([word])
+        return is_trailing and (self._open.head.tag[:2] == "NN" or is_listed_noun(self._open.words))
 
     def _ends_compound(self, word: Word) -> bool:
-        return bool(self._open and self._open.words and _is_listed_compound([self._open.head, word]))
+        return bool(self._open and self._open.words and is_listed_compound([self._open.head, word]))
 
     def _is_between_adjectives(self, following: Word) -> bool:
         """As in "a tall, thin man"."""
         phrase = self._open
-        if not (phrase and phrase.words and (phrase.article or phrase.owner)) or _is_listed_noun(phrase.words):
+        if not (phrase and phrase.words and (phrase.article or phrase.owner)) or is_listed_noun(phrase.words):
             return False
         is_verb = following.tag in ("VBG", "VBZ")
         return phrase.head.tag in ("JJ", "VBN") and following.lower not in kinds.FUNCTION_WORDS and not is_verb
@@ -331,16 +328,3 @@ def _with_portions_joined(chunks: Sequence[Chunk]) -> list[Chunk]:
         else:
             first.of = first.of or chunk.noun
     return joined
-
-
-def names_an_animal(words: Sequence[Word]) -> bool:
-    phrase = phrase_ending(words, piece_phrases())
-    return phrase is not None and piece_rests()[piece_phrases()[phrase]] == "animal"
-
-
-def _is_listed_noun(words: Sequence[Word]) -> bool:
-    return any(phrase_ending(words, table) for table in (piece_phrases(), set_phrases(), roles()))
-
-
-def _is_listed_compound(words: Sequence[Word]) -> bool:
-    return any(" " in (phrase_ending(words, table) or "") for table in (piece_phrases(), set_phrases(), roles()))

@@ -5,7 +5,7 @@ import re
 from storyboarder.analysis.beats import Target
 from storyboarder.analysis.lexicon import people_words
 from storyboarder.analysis.meanings import expression_in
-from storyboarder.analysis.people import PersonTracker
+from storyboarder.analysis.roster import Roster
 from storyboarder.analysis.scene import SceneState
 from storyboarder.analysis.words import plain_words
 from storyboarder.stage.staging import Expression
@@ -40,10 +40,10 @@ def directions_for(speech: Speech) -> str:
     return next(iter(_ASIDE.findall(speech.text)), "")
 
 
-def play_speech(speech: Speech, reply: Speech | None, scene: SceneState, tracker: PersonTracker) -> str | None:
+def play_speech(speech: Speech, reply: Speech | None, scene: SceneState, roster: Roster) -> str | None:
     """Returns the speaker, if they are on the set. `reply` is the speech that comes next in the scene."""
     cues, asides = seen_speakers(speech), " , ".join(_ASIDE.findall(speech.text))
-    names = [tracker.speaker(cue, list(scene.parts)) for cue in cues]
+    names = [roster.speaker(cue, list(scene.parts)) for cue in cues]
     is_on_the_phone = bool(_ON_THE_PHONE.search(asides))
     caller = next((part.who for part in scene.parts.values() if part.gesture == "phone"), None)
     is_answering = is_on_the_phone or len(scene.parts) == 1 or scene.last_speakers[:1] == [caller]
@@ -61,14 +61,14 @@ def play_speech(speech: Speech, reply: Speech | None, scene: SceneState, tracker
         scene.change(speaker, gesture="phone")
     part = scene.parts[speaker]
     if part.gesture not in ("phone", "aim", "aim rifle") and (
-        addressee := _addressee(speech, reply, speaker, scene, tracker)
+        addressee := _addressee(speech, reply, speaker, scene, roster)
     ):
         scene.change(speaker, attends_to=Target("person", addressee))
     expression = _expression(speech, asides)
     is_free = not (part.gesture or part.holding or part.contact) and part.pose in ("stand", "sit")
     scene.change(speaker, expression=expression, gesture="talk" if is_free else part.gesture)
     scene.last_speakers = list(dict.fromkeys([speaker, *scene.last_speakers]))
-    tracker.recall(names)
+    roster.recall(names)
     return speaker
 
 
@@ -78,18 +78,16 @@ def _join(scene: SceneState, name: str) -> None:
         scene.seat_with_the_rest(name)
 
 
-def _addressee(
-    speech: Speech, reply: Speech | None, speaker: str, scene: SceneState, tracker: PersonTracker
-) -> str | None:
+def _addressee(speech: Speech, reply: Speech | None, speaker: str, scene: SceneState, roster: Roster) -> str | None:
     asides = " , ".join(_ASIDE.findall(speech.text))
     if re.search(r"\bto (?:him|her|them)?self\b", asides, re.IGNORECASE):
         return None
-    replying = [tracker.speaker(cue, list(scene.parts)) for cue in seen_speakers(reply)] if reply else []
+    replying = [roster.speaker(cue, list(scene.parts)) for cue in seen_speakers(reply)] if reply else []
     if reply and replying and len(scene.parts) == 1 and not _ON_THE_PHONE.search(reply.text):
         _join(scene, replying[0])
     others = [name for name in scene.parts if name != speaker]
     for words in (*_ADDRESSED.findall(asides), *_CALLED.findall(_ASIDE.sub("", speech.text).strip())):
-        if name := tracker.find(words, others):
+        if name := roster.find(words, others):
             return name
     likely = [*scene.last_speakers[:1], *replying, *scene.last_speakers, *reversed(others)]
     return next((name for name in likely if name in others), None)

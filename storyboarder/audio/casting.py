@@ -8,7 +8,7 @@ from typing import Any
 
 from storyboarder.analysis.beats import Person
 from storyboarder.analysis.lexicon import roles
-from storyboarder.analysis.people import PersonTracker
+from storyboarder.analysis.roster import Roster
 from storyboarder.analysis.story_analyser import StoryAnalyser
 from storyboarder.board import sound_scratch
 from storyboarder.board.cast_edits import appearances
@@ -87,11 +87,11 @@ def _suited_voices(board: Board, keys: Mapping[str, str]) -> dict[str, tuple[Voi
 def _person_called(cue: str, people: Iterable[Person]) -> Person:
     """Someone who is only heard is known by their cue alone, such as OLD MAN, GIRL'S VOICE or FEMALE VO."""
     cue = re.sub(r"(?i)['’]s voice$", "", cue)
-    tracker = PersonTracker()
-    name = tracker.speaker(cue)
+    roster = Roster()
+    name = roster.speaker(cue)
     if seen := next((person for person in people if name_key(person.name) == name_key(name)), None):
         return seen
     for word in re.findall(r"\w+", cue.lower()):
         if (role := _SEXES.get(word, word)) in roles() and "build" in dict(roles()[role].traits):
-            tracker.describe(name, {"build": dict(roles()[role].traits)["build"]})
-    return tracker.people[0]
+            roster.describe(name, {"build": dict(roles()[role].traits)["build"]})
+    return roster.people[0]

@@ -1,0 +1,81 @@
+"""The ways in which a sentence names someone or something that is not on the set."""
+
+from storyboarder.analysis.clause import Clause, Complement
+from storyboarder.analysis.lexicon import set_phrases
+from storyboarder.analysis.looks import is_worn
+from storyboarder.analysis.meanings import Meaning
+from storyboarder.analysis.noun_phrase import NounPhrase
+from storyboarder.analysis.places import is_inside
+from storyboarder.analysis.scene import posture_of
+from storyboarder.analysis.things import can_be_held, thing_named
+from storyboarder.analysis.words import phrase_ending
+
+PICTURES = frozenset("tv television screen monitor photo photograph picture painting poster portrait video".split())
+_PANES = frozenset("window windscreen windshield glass porthole peephole blind curtain".split())
+_SPOKEN_OF = ("about", "of", "like", "without", "than", "during", "as", "since")  # Whatever follows these is.
+_AT_A_PANE = ("on", "against", "behind", "down", "through")  # After these, "the glass" is a window.
+_ABSENT = frozenset("gone away absent missing late nowhere abroad".split())
+
+
+def looks_elsewhere(clause: Clause, meaning: Meaning, location: str) -> bool:
+    """Whether the rest of the sentence is beyond a window, or in a picture."""
+    if not is_inside(location):
+        return False
+    is_seen = not meaning.pose or not any(noun.is_person for noun in clause.subjects)
+    for preposition, noun, host in clause.complements:
+        forms, is_fronted = set(noun.head.noun_forms), host is None and not meaning.acts
+        if preposition in ("through", "out", "out of", "outside", "beyond") and forms & _PANES:
+            is_passing = not is_seen and posture_of(meaning.pose or "") in ("moving", "airborne")
+            return "throw" not in meaning.acts and not is_passing
+        if preposition in ("on", "in") and forms & PICTURES and is_fronted:
+            return True
+    is_going = any(noun.name or noun.pronoun for noun in clause.subjects) and bool(meaning.pose)
+    return ("outside" in clause.particles or bool(clause.after("outside"))) and not is_going
+
+
+def denies_presence(clause: Clause, meaning: Meaning) -> bool:
+    """As in "Tom never came", "Tom is away" and "Tom calls from the kitchen"."""
+    is_from_afar = any(phrase_ending(noun.words, set_phrases()) for noun in clause.after("from"))
+    if is_from_afar and not {"call", "shout", "yell", "phone", "ring"}.isdisjoint(clause.verb_forms):
+        return True
+    said = {*clause.particles, *(noun.head.lower for noun in clause.objects)}
+    if clause.is_copula:
+        return not said.isdisjoint(_ABSENT) or (clause.is_denied and not said.isdisjoint(("here", "there", "home")))
+    return clause.is_denied and "enter" in meaning.acts
+
+
+def is_thought(meaning: Meaning) -> bool:
+    return "imagine" in meaning.acts and not (meaning.pose and " " in meaning.pose_phrase)
+
+
+def is_not_there(complement: Complement, clause: Clause, meaning: Meaning) -> bool:
+    preposition, noun, _ = complement
+    if preposition in _SPOKEN_OF:
+        is_pointed_out = preposition == "like" and noun.article in ("this", "these")
+        return not (is_pointed_out or meaning.act_phrase == f"let go {preposition}")
+    if is_thought(meaning) and meaning.act_phrase.endswith(f" {preposition}"):  # As in "waits for a bus".
+        return True
+    if noun.is_person:
+        is_called = preposition in ("for", "from", "to") and (is_thought(meaning) or meaning.pose == "phone")
+        is_a_sender = preposition in ("for", "from") and bool(noun.name) and not meaning.pose
+        return is_called or is_a_sender or is_an_office(noun)
+    is_clothing = preposition in ("in", "with") and is_worn(noun) and not is_in_hand(noun, clause)
+    is_a_pane = preposition in _AT_A_PANE and noun.article == "the" and noun.head.lower == "glass"
+    is_an_occasion = preposition in ("after", "before") and not noun.article
+    return is_clothing or is_a_pane or is_an_occasion
+
+
+def is_an_office(noun: NounPhrase) -> bool:
+    """Nobody else is there in "stands guard" or "on guard"."""
+    is_bare = not (noun.name or noun.article or noun.owner or noun.head.text[0].isupper() or noun.number)
+    return bool(noun.role) and is_bare and not noun.head.is_plural
+
+
+def is_in_hand(noun: NounPhrase, clause: Clause) -> bool:
+    return any(host is noun and link == "in" and part.is_body_part for link, part, host in clause.complements)
+
+
+def is_only_had(clause: Clause, noun: NounPhrase) -> bool:
+    """To have a sister or a boat is not to have them here."""
+    thing = thing_named(noun)
+    return "have" in clause.verb_forms and not (thing and can_be_held(thing.piece))
