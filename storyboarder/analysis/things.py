@@ -10,7 +10,7 @@ from storyboarder.stage.scenery.builder import build_piece
 OPENINGS = ("door", "window")  # Every set has its own, or none. They are never brought on.
 TABLES = ("table", "desk", "counter", "picnic table")
 _SEATS = frozenset("seat saddle pew step".split())  # These are no pieces, but one sits in or on them.
-GUNS = ("gun", "revolver", "rifle", "machine gun", "ray gun", "crossbow")
+GUNS = ("gun", "revolver", "rifle", "shotgun", "machine gun", "ray gun", "crossbow")
 _PORTABLE = ("box", "suitcase", "ball", "toolbox", "rock", "pumpkin", "shoe", "crate", "cooler", "tyre")
 _FIXTURES = {"window": "window", "windscreen": "window", "windshield": "window", "doorway": "door", "exit": "door"}
 _FIXTURES |= {"booth": "booth", "counter": "counter"}
