@@ -4,12 +4,13 @@ python benchmarks/face_crops.py YUNET.onnx FOLDER...
 """
 
 import sys
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from storyboarder.board.frame import Picture
+from storyboarder.board.frame import Face, Picture
 from storyboarder.board.framing import Framing
 from storyboarder.inference.vectors import Vectors
 from storyboarder.library.copies import faces_in
@@ -23,9 +24,13 @@ SURE = 0.8  # YuNet's least score for a face.
 ASPECTS = (2.39, 16 / 9, 9 / 16)
 
 
+def as_stored(picture: Image.Image, face: Vectors) -> Face:
+    return Face(*((face[:3] - [picture.width / 2, picture.height / 2, 0]) / picture.width).tolist())
+
+
 def keeps(picture: Image.Image, face: Vectors, crop: Framing, aspect: float) -> bool:
     view = Plate(None, aspect, 1, picture.height / picture.width).view(crop)
-    x, y, height = (face[:3] - [picture.width / 2, picture.height / 2, 0]) / picture.width
+    x, y, height = astuple(as_stored(picture, face))
     across = min(view.right(), x + 0.4 * height) - max(view.left(), x - 0.4 * height)
     down = min(view.bottom(), y + height / 2) - max(view.top(), y - height / 2)
     return bool(min(across, down) > 0 and across * down >= 0.9 * 0.8 * height**2)
@@ -57,6 +62,8 @@ def main(judge: Path, folders: list[Path]) -> None:
     colour = [picture for _, picture, _ in judged]
     grey = [ImageOps.grayscale(picture).convert("RGB") for picture in colour]
     row("Centred", [[keeps(picture, face, Framing(), aspect) for aspect in ASPECTS] for _, picture, face in judged])
+    ideal = [Picture("import", name, faces=(as_stored(picture, face),)) for name, picture, face in judged]
+    row("Told where the face is", kept_by(ideal, colour))
     for kind, pictures in (("colour", colour), ("black and white", grey)):
         names = [f"{name} in {kind}" for name, _, _ in judged]
         row(f"With no detector, {kind}", kept_by([Picture("import", name) for name in names], pictures))

@@ -16,6 +16,7 @@ FACE_DETECTOR = "faces.onnx"
 STRIDE = 8  # The network describes cells of this many pixels.
 # The network knows faces from 9 to 96 pixels high, so it looks at two sizes of a picture. These are their areas.
 _AREAS = (300 * 200, 108 * 72)
+_LARGE = 80  # A face that is this many pixels high at the first size is left to the second.
 _LONGEST = 1024  # pixels
 _LEAST_SCORE = 0.55  # It was chosen on the pictures that training leaves out.
 
@@ -36,11 +37,13 @@ class FaceDetector:
 
     def detect(self, picture: Image.Image, least_score: float) -> Vectors:
         """(faces, 4): each face's centre, its height and its score. Lengths are in pixels."""
-        found = []
-        for area in _AREAS:
-            scale = min(np.sqrt(area / (picture.width * picture.height)), _LONGEST / max(picture.size))
-            found.append(self._detect_at(picture, scale, least_score))
-        return suppress_overlaps(np.vstack(found))
+        pixels, most = picture.width * picture.height, _LONGEST / max(picture.size)
+        scales = [min(np.sqrt(area / pixels), most) for area in _AREAS]
+        fine, coarse = (self._detect_at(picture, scale, least_score) for scale in scales)
+        # At the finer size, a face that is too large is taken for a smaller one within it.
+        for x, y, height, _ in coarse[coarse[:, 2] * scales[0] > _LARGE]:
+            fine = fine[np.hypot(fine[:, 0] - x, fine[:, 1] - y) > height / 2]
+        return suppress_overlaps(np.vstack([fine, coarse]))
 
     def _detect_at(self, picture: Image.Image, scale: float, least_score: float) -> Vectors:
         width, height = (max(1, round(side * scale)) for side in picture.size)
