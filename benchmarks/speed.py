@@ -2,12 +2,14 @@
 
 python benchmarks/speed.py CAPTIONS.jsonl PHOTOS SCRATCH [PART...]
 
-The parts are indexing, rescan, drafting, browsing, launch and typing; or `prepare`, which only fills SCRATCH.
+The parts are indexing, indexed_recall, rescan, drafting, browsing, launch and typing; `prepare` only fills SCRATCH.
 """
 
 import compileall
 import json
 import os
+import platform
+import re
 import sqlite3
 import subprocess
 import sys
@@ -21,9 +23,12 @@ import numpy as np
 from speed_libraries import CAMERA_PHOTOS, Bench
 
 import storyboarder
+from storyboarder.inference.checkpoint import BASE
+from storyboarder.inference.model_files import tower_file
 from storyboarder.inference.vectors import Vectors, unit
 
 Rows = Iterator[tuple[str, str, str, str]]  # Work, measured, baseline, aim.
+_BASELINE_PHOTOS = 56
 _PROBES = str(Path(__file__).with_name("speed_probes.py"))
 
 
@@ -47,20 +52,35 @@ def probe(home: Path, name: str, *arguments: object) -> dict[str, float]:
 
 
 def indexing(bench: Bench) -> Rows:
+    """The baseline's start is not timed, so a few photos give its rate."""
+    folder, home = bench.camera(), bench.fresh_home("indexing")
+    tower_file(BASE, "vision", "int8")  # It is converted only once, so that is not timed.
+    usual = _BASELINE_PHOTOS / probe(home, "usual_indexing", folder, _BASELINE_PHOTOS, home / "usual.npy")["seconds"]
+    ours = CAMERA_PHOTOS / run(home, "-m", "storyboarder", "index", folder)[0]
+    measured = f"{ours:.2f} a second ({ours / usual:.2f}x)"
+    yield f"Indexing 12-megapixel JPEGs, on {_processor()}", measured, f"{usual:.2f} with `transformers`", "4x"
+
+
+def indexed_recall(bench: Bench) -> Rows:
     folder, home, captions = bench.camera(), bench.fresh_home("indexing"), bench.caption_vectors()
     truth = [number for number, row in enumerate(bench.rows()) for _ in row.captions]
 
     def recall(pictures: Vectors) -> str:
         return f"{100 * np.mean((captions @ unit(pictures).T).argmax(axis=1) == truth):.1f}%"
 
-    usual = probe(home, "usual_indexing", folder, home / "usual.npy")["seconds"]
-    ours, _ = run(home, "-m", "storyboarder", "index", folder)
+    probe(home, "usual_indexing", folder, CAMERA_PHOTOS, home / "usual.npy")
+    run(home, "-m", "storyboarder", "index", folder)
     with closing(sqlite3.connect(home / "catalogue.db")) as db:
         rows = db.execute("SELECT vector FROM pictures JOIN vectors USING (id) ORDER BY path").fetchall()
     vectors = np.stack([np.frombuffer(vector, np.float32) for (vector,) in rows])
-    rate = f"{CAMERA_PHOTOS / ours:.2f} a second ({usual / ours:.2f}x)"
-    yield "Indexing 12-megapixel JPEGs", rate, f"{CAMERA_PHOTOS / usual:.2f} with `transformers`", "2.5x"
     yield "Their caption recall@1", recall(vectors), recall(np.load(home / "usual.npy")), "within 1 point"
+
+
+def _processor() -> str:
+    facts = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    vnni = "VNNI" if "vnni" in facts.get("flags", "") else "no VNNI"
+    name = facts.get("model name", platform.machine())
+    return f"{len(os.sched_getaffinity(0))} cores of {name} (family {facts.get('cpu family', 'unknown')}, {vnni})"
 
 
 def rescan(bench: Bench) -> Rows:
@@ -125,7 +145,9 @@ def prepare(bench: Bench) -> Rows:
 
 def main(captions: str, photos: str, scratch: str, *names: str) -> None:
     bench = Bench(Path(photos), Path(captions), Path(scratch).resolve())
-    parts = {part.__name__: part for part in (prepare, indexing, rescan, drafting, browsing, launch, typing)}
+    parts = {
+        part.__name__: part for part in (prepare, indexing, indexed_recall, rescan, drafting, browsing, launch, typing)
+    }
     print("| Work | Measured | Baseline | Aim |\n| --- | --- | --- | --- |")
     for name in names or parts:
         for row in parts[name](bench):

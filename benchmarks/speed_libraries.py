@@ -9,6 +9,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,13 +67,16 @@ class Bench:
         """The first photos enlarged to 12 megapixels, with grain that gives them a camera's file size."""
         folder, files = self.scratch / "camera", pictures_in(self.photos)
         folder.mkdir(parents=True, exist_ok=True)
-        grain = None
-        for number, row in enumerate(self.rows()):
+        grain = Image.effect_noise((4000, 3000), 64).convert("RGB")
+
+        def enlarge(number: int, row: CaptionedPicture) -> None:
             if not (target := folder / f"{number:03}.jpg").exists():
-                grain = grain or Image.effect_noise((4000, 3000), 64).convert("RGB")
                 large = decode_for_encoder(files[row.picture]).resize(grain.size, Image.Resampling.BICUBIC)
-                Image.blend(large, grain, 0.06).save(partial := self.scratch / "partial.jpg", quality=92)
+                Image.blend(large, grain, 0.06).save(partial := self.scratch / target.name, quality=92)
                 partial.replace(target)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(enlarge, range(CAMERA_PHOTOS), self.rows()))
         return folder
 
     def synthetic(self, count: int) -> Path:

@@ -19,21 +19,20 @@ if TYPE_CHECKING:
 Findings = dict[str, float]
 
 
-def usual_indexing(folder: str, out: str) -> Findings:
-    """transformers, fp32 and Pillow, in batches of 8 on every core. Loading is not counted."""
+def usual_indexing(folder: str, count: str, out: str) -> Findings:
+    """transformers, fp32 and Pillow on the first `count` photos, in batches of 8 on every core. Loading is left out."""
     import numpy as np
     import torch
     from PIL import Image
     from safetensors.torch import load_file
     from transformers import AutoConfig, SiglipImageProcessorPil, SiglipModel
 
-    from storyboarder.inference.checkpoint import REPOSITORY, REVISION, WEIGHTS
-    from storyboarder.inference.checkpoint import folder as checkpoint
+    from storyboarder.inference.checkpoint import BASE, WEIGHTS
 
-    config = AutoConfig.from_pretrained(REPOSITORY, revision=REVISION)
-    model = SiglipModel.from_pretrained(None, config=config, state_dict=load_file(checkpoint() / WEIGHTS)).eval()
-    processor = SiglipImageProcessorPil.from_pretrained(REPOSITORY, revision=REVISION)
-    paths, vectors, start = sorted(Path(folder).iterdir()), [], time.perf_counter()
+    config = AutoConfig.from_pretrained(BASE.repository, revision=BASE.revision)
+    model = SiglipModel.from_pretrained(None, config=config, state_dict=load_file(BASE.folder() / WEIGHTS)).eval()
+    processor = SiglipImageProcessorPil.from_pretrained(BASE.repository, revision=BASE.revision)
+    paths, vectors, start = sorted(Path(folder).iterdir())[: int(count)], [], time.perf_counter()
     with torch.inference_mode():
         for first in range(0, len(paths), 8):
             pixels = processor(

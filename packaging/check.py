@@ -175,7 +175,7 @@ def main() -> None:
             check_contents(app)
         check_exports(app)
         check_stage(app)
-        if checkpoint.is_present() and sys.platform != "win32":  # There a link needs an administrator.
+        if checkpoint.BASE.is_present() and sys.platform != "win32":  # There a link needs an administrator.
             shutil.rmtree(app.folder / "home/models", ignore_errors=True)
             (app.folder / "home/models").symlink_to(paths.home("models"))
             check_library(app)

@@ -12,7 +12,7 @@ from hypothesis import settings
 import pictures
 from storyboarder import paths
 from storyboarder.errors import ModelUnavailable
-from storyboarder.inference import english, voice_files
+from storyboarder.inference import checkpoint, english, voice_files
 from storyboarder.inference.model_files import tower_file
 from storyboarder.inference.siglip import TextTower
 from storyboarder.library.catalogue import open_catalogue
@@ -50,6 +50,15 @@ def bare_home(home):
     return home
 
 
+@pytest.fixture
+def own_models(siglip, bare_home):
+    """With the user's models but for the large one, whose folder is the test's own."""
+    (bare_home / "models").mkdir()
+    for model in MODELS.iterdir():
+        if checkpoint.LARGE.revision[:8] not in model.name:
+            (bare_home / "models" / model.name).symlink_to(model, target_is_directory=True)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _application(qapp):
     """Made first, or an export would start one that cannot hold widgets."""
@@ -58,7 +67,7 @@ def _application(qapp):
 @pytest.fixture(scope="session")
 def siglip():
     try:
-        tower_file("text", "int8")
+        tower_file(checkpoint.BASE, "text", "int8")
     except ModelUnavailable as error:
         pytest.skip(f"SIGLIP 2 IS UNAVAILABLE, SO THIS WAS NOT TESTED: {error}")
 

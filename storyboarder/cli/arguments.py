@@ -11,6 +11,7 @@ from storyboarder.board.numbering import Numbering
 from storyboarder.board.shot import Shot
 from storyboarder.board.source_info import NO_SOURCE, SOURCES
 from storyboarder.cli.export_options import add_outputs
+from storyboarder.inference.model_setting import MODEL_SIZES
 from storyboarder.library.sizes import PICTURE_SIZES
 from storyboarder.library.tags import FACE_COUNTS, PICTURE_TIMES
 
@@ -81,6 +82,7 @@ def parse(argv: Sequence[str]) -> Namespace:
 
     setup = command("setup", "fetch the models now, so that the app works offline")
     setup.add_argument("--siglip", metavar="FOLDER", type=_path, help="take SigLIP 2 from here, not the hub")
+    setup.add_argument("--model", choices=MODEL_SIZES, help="the library's picture model; large states its cost first")
     setup.add_argument("--voices", action="store_true", help="fetch all the voices of the scratch read too (370 MB)")
 
     command("doctor", "show what is installed, the device in use, and how to mend what is missing")

@@ -11,10 +11,20 @@ from storyboarder import paths, system
 from storyboarder.audio.devices import describe_speakers
 from storyboarder.cli.console import Meter, show
 from storyboarder.errors import StoryboarderError
-from storyboarder.inference import bundled, checkpoint, device_setting, english, graphics_card, model_files, voice_files
+from storyboarder.inference import (
+    bundled,
+    checkpoint,
+    device_setting,
+    english,
+    graphics_card,
+    model_files,
+    model_setting,
+    voice_files,
+)
 from storyboarder.inference.devices import Device, offered_gpus
 from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.library.catalogue import read_folders
+from storyboarder.library.large.cost import SUGGESTION, estimate_cost
 from storyboarder.progress import counted
 from storyboarder.render.stage.painter import opengl_driver, why_unavailable
 
@@ -26,10 +36,15 @@ def run(arguments: Namespace) -> None:
     for path in bundled.damaged_files():
         _row("Damaged", bundled.damage_error(path))
     _row("ONNX Runtime", onnxruntime.__version__)
-    damaged = model_files.damaged_files()
-    _show_devices(has_model=checkpoint.is_present() and not damaged)
+    damaged = model_files.damaged_files(checkpoint.BASE)
+    has_gpu = _show_devices(has_model=checkpoint.BASE.is_present() and not damaged)
     absent = "not downloaded; it is on first use, or run `storyboarder setup`"
-    _row("Picture model", checkpoint.folder() if checkpoint.is_present() or damaged else absent)
+    _row("Picture model", checkpoint.BASE.folder() if checkpoint.BASE.is_present() or damaged else absent)
+    if model_setting.chosen() == "large":
+        damaged += model_files.damaged_files(checkpoint.LARGE)
+        _row("Large model", _large_model_state())
+    elif has_gpu:
+        _row("Large model", SUGGESTION)
     for path in damaged:
         _row("Damaged", f"{path} is damaged; run `storyboarder setup` to replace it.")
     _row("English", english.find() or english.why_missing())
@@ -46,17 +61,27 @@ def run(arguments: Namespace) -> None:
         _row("Library", "empty; run `storyboarder index FOLDER`")
 
 
-def _show_devices(has_model: bool) -> None:
+def _large_model_state() -> str:
+    if not checkpoint.LARGE.is_present():
+        return "chosen, but missing; run `storyboarder setup`"
+    if unread := estimate_cost().pictures:
+        return f"chosen, with {counted(unread, 'picture')} to read before it serves; run `storyboarder setup`"
+    return f"in use, from {checkpoint.LARGE.folder()}"
+
+
+def _show_devices(has_model: bool) -> bool:
+    """Returns whether pictures are encoded on a GPU."""
     try:
         pictures, text = _devices(has_model)
     except StoryboarderError as error:
         _row("Device", error)
-        return
+        return False
     _row("Device", _describe(pictures))
     if text != pictures:
         _row("Text device", _describe(text))
     if not pictures.is_gpu and device_setting.chosen() != "cpu":
         _row("GPU", graphics_card.advice([gpu.key for gpu in offered_gpus()]))
+    return pictures.is_gpu
 
 
 def _show_sound() -> None:

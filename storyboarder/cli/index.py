@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from storyboarder.cli.console import Meter, say
+from storyboarder.inference import checkpoint, model_setting
 from storyboarder.library.file_types import UNSUPPORTED
 from storyboarder.library.indexing import finish_rebuilding, index
 from storyboarder.library.scanning import COMPANION
@@ -27,7 +28,25 @@ def index_and_report(folders: Sequence[Path]) -> list[Path]:
         _report_skipped(folder.skipped)
         skipped = f", {len(folder.skipped):,} skipped" if folder.skipped else ""
         say(f"{folder.path}: {counted(folder.pictures, 'picture')}, {result.encoded:,} new{skipped}")
-    return [result.folder.path for result in results]
+    paths = [result.folder.path for result in results]
+    if model_setting.chosen() == "large":
+        read_large_and_report(paths)
+    return paths
+
+
+def read_large_and_report(folders: Sequence[Path] = ()) -> bool:
+    """Has the large model read the folders, or else the whole library. Returns whether it can serve them now."""
+    from storyboarder.library.large.indexing import read_pictures  # This loads the models' libraries.
+
+    if not checkpoint.LARGE.is_present():
+        say("The large picture model is missing, so the base model serves; run `storyboarder setup` to get it.")
+        return False
+    if unread := read_pictures(Meter(), folders):
+        say(
+            f"The large model could not read {counted(unread, 'picture')}, so the base model serves; "
+            "run `storyboarder index FOLDER` for each folder whose files have changed."
+        )
+    return not unread
 
 
 def _report_skipped(skipped: Sequence[tuple[Path, str]]) -> None:

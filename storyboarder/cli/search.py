@@ -9,7 +9,8 @@ from storyboarder.cli.index import index_and_report, rebuild_and_report
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference.siglip import TextTower
 from storyboarder.library.catalogue import has_folders, open_catalogue
-from storyboarder.library.filtering import VectorTags, best_rows, matching_rows, vector_tags
+from storyboarder.library.filtering import VectorTags, matching_rows, vector_tags
+from storyboarder.library.large.search import LargeModel, search_words
 from storyboarder.library.search import Library
 from storyboarder.library.tagging import tag_missing, with_faces
 from storyboarder.library.tags import TagFilter
@@ -31,18 +32,18 @@ def run(arguments: Namespace) -> None:
     with open_catalogue() as catalogue:
         if wanted.faces and not arguments.library:
             tag_missing(catalogue, catalogue.folder_paths(), Meter())
-        query = None
+        cosines = None
         if words := " ".join(arguments.words).strip():
-            query = TextTower(Meter()).encode([words])[0]
-            rows = best_rows(index, query, arguments.k or _USUAL_COUNT, wanted)
+            count = arguments.k or _USUAL_COUNT
+            rows, cosines = search_words(words, index, TextTower(Meter()), LargeModel(Meter()), count, wanted)
         else:
             rows = matching_rows(index, wanted)[: arguments.k]
         if not len(rows):
             say(_why_none(wanted))
-        for row in rows:
+        for rank, row in enumerate(rows):
             picture, vector = index.pictures[row], index.vectors(row[None])
             if isinstance(picture, Picture):
-                score = None if query is None else round(float(vector[0] @ query), 4)
+                score = None if cosines is None else round(float(cosines[rank]), 4)
                 show(
                     (_as_json if arguments.json else _as_text)(
                         with_faces(catalogue, picture), score, vector_tags(vector)

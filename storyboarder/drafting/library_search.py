@@ -29,6 +29,7 @@ class Example:
 def search(report: Report, query: str | Example, folder: Path | None, wanted: TagFilter) -> Ids:
     """The best matches that pass the filter, best first. With no query, all the pictures that pass it."""
     from storyboarder.library.filtering import best_rows, matching_rows  # This loads FAISS.
+    from storyboarder.library.large.search import search_words
 
     resources = jobs.drafter(report).resources
     index = resources.library.index(str(folder) if folder else None)
@@ -36,8 +37,9 @@ def search(report: Report, query: str | Example, folder: Path | None, wanted: Ta
         return np.zeros(0, np.int64)
     if not query:
         return index.pictures.ids[matching_rows(index, wanted)]
-    vector = resources.texts.encode([query]) if isinstance(query, str) else _vector_of(query, report)
-    return index.pictures.ids[best_rows(index, vector[0], _RESULTS, wanted)]
+    if isinstance(query, str):
+        return index.pictures.ids[search_words(query, index, resources.texts, resources.large, _RESULTS, wanted).rows]
+    return index.pictures.ids[best_rows(index, _vector_of(query, report)[0], _RESULTS, wanted)]
 
 
 def _vector_of(example: Example, report: Report) -> Vectors:

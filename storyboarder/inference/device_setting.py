@@ -12,6 +12,7 @@ AUTOMATIC = "auto"
 NAMES = {AUTOMATIC: "Automatic", "cpu": "CPU", "cuda": "CUDA", "directml": "DirectML", "coreml": "CoreML"}
 _SETTING_FILE = "device.txt"
 TRIALS_FILE = "device-trials.json"
+_MAX_STREAMS = 8  # Each stream of indexing has a decoder process.
 
 
 def chosen() -> str:
@@ -31,6 +32,13 @@ def choose(key: str) -> None:
     with replacing(home() / _SETTING_FILE) as temporary:
         temporary.write_text(key)
     forget_trials()
+
+
+def streams_and_threads() -> tuple[int, int]:
+    """How many pictures to encode at once, and how many threads each gets, so that every core is used."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    streams = min(cores, _MAX_STREAMS)
+    return streams, cores // streams
 
 
 def forget_trials() -> None:

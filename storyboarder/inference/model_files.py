@@ -6,63 +6,65 @@ from contextlib import suppress
 from pathlib import Path
 
 from storyboarder.files import remove_leftovers, replacing, sha256
-from storyboarder.inference import checkpoint, english, integrity
-from storyboarder.inference.checkpoint import Precision, Tower
+from storyboarder.inference import english, integrity
+from storyboarder.inference.checkpoint import BASE, TOKENIZER, WEIGHTS, Checkpoint, Precision, Tower
 from storyboarder.inference.devices import cpu_session
 from storyboarder.inference.vocabulary import Vocabulary, write_table
 from storyboarder.progress import Progress, Report, silent
 
-_GRAPH_VERSIONS = {"text": 1, "vision": 2}  # Raise one whenever `convert` builds a different graph.
+_GRAPH_VERSIONS = {"text": 1, "vision": 3}  # Raise one whenever `convert` builds a different graph.
 _VOCABULARY_TABLE = "vocabulary-v1.db"
 
 
-def checkpoint_file(name: str, report: Report = silent) -> Path:
-    if not (checkpoint.is_intact(name) and checkpoint.is_present()):
-        checkpoint.fetch(report)
+def checkpoint_file(model: Checkpoint, name: str, report: Report = silent) -> Path:
+    if not (model.is_intact(name) and model.is_present()):
+        model.fetch(report)
         english.install(report)  # The network is known to work now, and may not later.
-    return checkpoint.folder() / name
+    return model.folder() / name
 
 
-def graph_name(tower: Tower) -> str:
-    return f"{checkpoint.ENCODER} {tower} v{_GRAPH_VERSIONS[tower]}"
+def graph_name(model: Checkpoint, tower: Tower) -> str:
+    return f"{model.encoder} {tower} v{_GRAPH_VERSIONS[tower]}"
 
 
-def tower_file(tower: Tower, precision: Precision, report: Report = silent, fast_gelu: bool = False) -> Path:
+def tower_file(
+    model: Checkpoint, tower: Tower, precision: Precision, report: Report = silent, fast_gelu: bool = False
+) -> Path:
     """The tower as an ONNX model."""
     stem = f"{tower}-{precision}-fastgelu" if fast_gelu else f"{tower}-{precision}"
 
     def write(weights: Path, path: Path) -> None:
         from storyboarder.inference import convert  # It is slow to import, and needed only this once.
 
-        path.write_bytes(convert.build(weights, tower, precision, fast_gelu).SerializeToString())
+        path.write_bytes(convert.build(model, tower, precision, fast_gelu).SerializeToString())
         for earlier in range(1, _GRAPH_VERSIONS[tower]):
             for outdated in path.parent.glob(f"{stem}-v{earlier}.onnx*"):
                 with suppress(OSError):
                     outdated.unlink()
 
-    return _derived_file(f"{stem}-v{_GRAPH_VERSIONS[tower]}.onnx", checkpoint.WEIGHTS, write, report)
+    return _derived_file(model, f"{stem}-v{_GRAPH_VERSIONS[tower]}.onnx", WEIGHTS, write, report)
 
 
 def vocabulary_file(report: Report = silent) -> Path:
-    return _derived_file(_VOCABULARY_TABLE, checkpoint.TOKENIZER, write_table, report)
+    return _derived_file(BASE, _VOCABULARY_TABLE, TOKENIZER, write_table, report)
 
 
-def damaged_files() -> list[Path]:
+def damaged_files(model: Checkpoint) -> list[Path]:
     """Read every file in full, and return those that are wrong. Each is then replaced when it is next asked for."""
-    return checkpoint.damaged_files() + [path for path in _derived_files() if _is_damaged(path)]
+    return model.damaged_files() + [path for path in _derived_files(model) if _is_damaged(path)]
 
 
-def repair(report: Report) -> None:
+def repair(model: Checkpoint, report: Report) -> None:
     """Make the checkpoint whole, and clear away damaged files that no tower may ask for."""
-    for name in checkpoint.FILES:
-        checkpoint_file(name, report)
-    for path in _derived_files():
+    for name in model.files:
+        checkpoint_file(model, name, report)
+    for path in _derived_files(model):
         if not _is_usable(path):
             path.unlink()
 
 
-def _derived_files() -> list[Path]:
-    return sorted([*checkpoint.folder().glob("*.onnx"), *checkpoint.folder().glob(_VOCABULARY_TABLE)])
+def _derived_files(model: Checkpoint) -> list[Path]:
+    return sorted([*model.folder().glob("*.onnx"), *model.folder().glob(_VOCABULARY_TABLE)])
 
 
 def _is_damaged(derived: Path) -> bool:
@@ -79,15 +81,17 @@ def _is_damaged(derived: Path) -> bool:
     return False
 
 
-def _derived_file(name: str, source: str, write: Callable[[Path, Path], None], report: Report) -> Path:
+def _derived_file(
+    model: Checkpoint, name: str, source: str, write: Callable[[Path, Path], None], report: Report
+) -> Path:
     """The file `name`, which `write` makes from the checkpoint's file `source`."""
-    path = checkpoint.folder() / name
+    path = model.folder() / name
     if not _is_usable(path):
-        report(Progress("Preparing the picture model"))
-        original = checkpoint_file(source, report)
-        with checkpoint.lock():
+        report(Progress(f"Preparing the {model.title}"))
+        original = checkpoint_file(model, source, report)
+        with model.lock():
             if not _is_usable(path):  # Another process may have built it while this one waited.
-                report(Progress("Preparing the picture model"))
+                report(Progress(f"Preparing the {model.title}"))
                 remove_leftovers(path)
                 with replacing(path) as temporary:
                     write(original, temporary)

@@ -6,16 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.inference.integrity import stamp_of
 from storyboarder.inference.vectors import Vectors
 
 _TENSOR = "text_model.embeddings.token_embedding.weight"
-_ROW_BYTES = 4 * WIDTH
 
 
 class TokenEmbeddings:
-    """Looks tokens up in a table that is too large to load (786 MB).
+    """Looks tokens up in a table that is too large to load (786 MB or more).
 
     The safetensors library would map the file into memory, and a mapped file that is then cut short kills the process.
     """
@@ -26,14 +24,15 @@ class TokenEmbeddings:
             # The format is the header's length in eight bytes, the header in JSON, and then the tensors.
             header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
             self._start = file.tell() + header[_TENSOR]["data_offsets"][0]
+        self._row_bytes = 4 * header[_TENSOR]["shape"][1]
 
     def look_up(self, ids: Sequence[int]) -> Vectors:
-        """(len(ids), 768)."""
+        """(len(ids), width)."""
         rows = {}
         with self._weights.open("rb", buffering=0) as file:
             for token in set(ids):
-                file.seek(self._start + token * _ROW_BYTES)
-                rows[token] = np.frombuffer(file.read(_ROW_BYTES), "<f4")
+                file.seek(self._start + token * self._row_bytes)
+                rows[token] = np.frombuffer(file.read(self._row_bytes), "<f4")
         if stamp_of(self._weights) != self._stamp:
             raise OSError(f"{self._weights} has changed")
         return np.stack([rows[token] for token in ids])

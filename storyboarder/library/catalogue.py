@@ -288,7 +288,7 @@ class Catalogue:
         """Discards the vectors, thumbnails and faces of the file's `misread` pictures, so that they are made again."""
         with self._changing():
             for picture in misread:
-                for table in ("thumbnails", "faces"):
+                for table in ("large_vectors", "thumbnails", "faces"):
                     self._db.execute(f"DELETE FROM {table} WHERE digest = ?", (picture,))
                 ids = "SELECT id FROM vectors WHERE digest = ?"
                 self._db.execute(f"DELETE FROM pictures WHERE id IN ({ids})", (picture,))

@@ -54,13 +54,24 @@ _MIGRATIONS = (
     CREATE TABLE faces (digest TEXT PRIMARY KEY, detector TEXT, faces TEXT);
     CREATE TABLE metadata
         (digest TEXT PRIMARY KEY, taken REAL, latitude REAL, longitude REAL, camera TEXT, keywords TEXT);
+    CREATE TABLE large_vectors (digest TEXT, encoder TEXT, vector BLOB, PRIMARY KEY (digest, encoder));
     CREATE TABLE unchecked (digest TEXT PRIMARY KEY);
     INSERT INTO unchecked SELECT substr(digest, 1, 64) FROM vectors
         EXCEPT SELECT digest FROM files WHERE path LIKE '%.jpg' OR path LIKE '%.jpeg';
     """,
 )
 # The other tables come back when the folders are read again.
-_SALVAGED = ("folders", "vectors", "shots", "thumbnails", "timecodes", "faces", "metadata", "unchecked")
+_SALVAGED = (
+    "folders",
+    "vectors",
+    "large_vectors",
+    "shots",
+    "thumbnails",
+    "timecodes",
+    "faces",
+    "metadata",
+    "unchecked",
+)
 _SALVAGE_STEP = 64  # Rows are salvaged this many at a time, so one bad page costs no more.
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 

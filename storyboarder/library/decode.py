@@ -55,12 +55,12 @@ def decode_with_transparency(source: Path, longest: int) -> Image.Image:
     return result
 
 
-def decode_for_encoder(source: Path, seconds: float | None = None) -> Image.Image:
+def decode_for_encoder(source: Path, seconds: float | None = None, side: int = PICTURE_SIZE) -> Image.Image:
     """The picture at no more than the size that the encoder needs. A panorama keeps its height."""
 
     def enough(size: Size) -> Size:
         # Halving a small picture would save nothing, and blur it.
-        return size if min(size) < 4 * PICTURE_SIZE else (PICTURE_SIZE, PICTURE_SIZE)
+        return size if min(size) < 4 * side else (side, side)
 
     return _srgb_on_white(*_read(source, seconds, enough))
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from PIL import Image
 
 from storyboarder.errors import reason
+from storyboarder.inference.device_setting import streams_and_threads
 from storyboarder.inference.siglip import PictureTower
 from storyboarder.library.catalogue import Catalogue
 from storyboarder.library.decode import UnreadablePicture, decode_for_encoder
@@ -31,7 +32,6 @@ from storyboarder.library.time_left import TimeLeft
 from storyboarder.progress import Progress, Report
 
 INDEXING = "Indexing"
-_MAX_STREAMS = 8  # Each stream has a decoder process.
 _REPORT_INTERVAL = 0.2  # Seconds between reports.
 _MEASURED_CLIPS = 32  # The time left is first told from the headers of at most this many.
 _MEASURING_TIME = 5  # Seconds. A slow drive or a clip that hangs must not hold the pictures up.
@@ -67,9 +67,7 @@ class Ingester:
     def __init__(self, catalogue: Catalogue, report: Report):
         self._catalogue = catalogue
         self._report = report
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._streams = min(cores, _MAX_STREAMS)
-        self._threads = cores // self._streams
+        self._streams, self._threads = streams_and_threads()
         self._idle: queue.SimpleQueue[DecoderProcess] = queue.SimpleQueue()
         self._tower: PictureTower | None = None
 

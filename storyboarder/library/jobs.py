@@ -22,5 +22,22 @@ def get_model(report: Report, folder: Path | None) -> None:
     from storyboarder.inference.siglip import TextTower
 
     if folder:
-        checkpoint.copy_from(folder, report)
+        checkpoint.checkpoint_in(folder).copy_from(folder, report)
     TextTower(report)
+
+
+def use_large_model(report: Report, prepare: bool) -> None:
+    """Have the large model read what it has yet to. It is made ready first if it is missing, or with `prepare`."""
+    from storyboarder.inference import checkpoint
+    from storyboarder.library.large import indexing
+
+    if prepare or not checkpoint.LARGE.is_present():
+        indexing.get_model(report)
+    indexing.read_pictures(report)
+
+
+def delete_large_model(report: Report, nothing: None) -> None:
+    """Its vectors are kept, so choosing it again encodes nothing."""
+    from storyboarder.inference import checkpoint
+
+    checkpoint.LARGE.delete()

@@ -12,6 +12,7 @@ from storyboarder.errors import ModelUnavailable, StoryboarderError
 from storyboarder.inference import checkpoint, english
 from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.library.catalogue import has_folders
+from storyboarder.library.large.search import LargeModel
 from storyboarder.library.search import Library, PictureIndex
 from storyboarder.library.starter import starter_index
 from storyboarder.progress import Report
@@ -27,6 +28,7 @@ class Resources:
         self, report: Report, folders: Sequence[Path] = (), score: ScoreName = "cosine", may_download: bool = True
     ):
         self.library = Library(folders)
+        self.large = LargeModel(report)
         self.score: ScoreName = score
         # Why the 3-D stage cannot be drawn here, with the remedy. Whoever will draw the frames sets it.
         self.why_no_stage: str | None = None
@@ -50,7 +52,7 @@ class Resources:
         matcher = pipeline = None
         lacking = "The picture model is not here yet."
         try:
-            if self._may_download or checkpoint.is_present():
+            if self._may_download or checkpoint.BASE.is_present():
                 matcher, lacking = self._matcher, ""
         except ModelUnavailable as error:
             self._may_download, lacking = False, str(error)

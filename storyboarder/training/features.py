@@ -8,7 +8,7 @@ import numpy as np
 
 from storyboarder.errors import StoryboarderError
 from storyboarder.files import sha256
-from storyboarder.inference import checkpoint
+from storyboarder.inference.checkpoint import BASE, Checkpoint
 from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.inference.vectors import Vectors
 from storyboarder.library.decode import UnreadablePicture, decode_for_encoder
@@ -19,20 +19,20 @@ from storyboarder.training.cache import VectorCache
 class Features:
     """Encodes texts and pictures with SigLIP, loading a tower only when the cache lacks something."""
 
-    def __init__(self, report: Report):
-        self._report = report
-        self._cache = VectorCache(checkpoint.REVISION[:8])
+    def __init__(self, report: Report, model: Checkpoint = BASE):
+        self._report, self._model = report, model
+        self._cache = VectorCache(model.revision[:8])
 
     @functools.cached_property
     def _text_tower(self) -> TextTower:
-        return TextTower(self._report)
+        return TextTower(self._report, model=self._model)
 
     @functools.cached_property
     def _picture_tower(self) -> PictureTower:
-        return PictureTower(self._report)
+        return PictureTower(self._report, model=self._model)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """Unit vectors (texts, 768), as `TextTower.encode` gives them."""
+        """Unit vectors (texts, width), as `TextTower.encode` gives them."""
         keys = [f"text:{text}" for text in texts]
         return self._cached("Encoding texts", keys, lambda i: self._text_tower.encode([texts[i]])[0])
 
@@ -41,14 +41,14 @@ class Features:
 
         def encode(i: int) -> Vectors:
             try:
-                return self._picture_tower.encode(decode_for_encoder(paths[i]))
+                return self._picture_tower.encode(decode_for_encoder(paths[i], side=self._model.picture_size))
             except UnreadablePicture as error:
                 raise StoryboarderError(f"Cannot read {paths[i]} ({error}); replace or remove it.") from error
 
         return self._cached("Encoding pictures", [f"picture:{sha256(path)}" for path in paths], encode)
 
     def _cached(self, task: str, keys: Sequence[str], encode: Callable[[int], Vectors]) -> Vectors:
-        vectors = np.empty((len(keys), checkpoint.WIDTH), np.float32)
+        vectors = np.empty((len(keys), self._model.width), np.float32)
         for i, key in enumerate(keys):
             if (cached := self._cache.get(key)) is not None:
                 vectors[i] = cached

@@ -125,7 +125,7 @@ def test_doctor_names_the_device_and_what_is_missing(command, bare_home):
 
 def test_the_model_can_come_from_a_folder(siglip, command, hub, tmp_path):
     fresh = {"STORYBOARDER_HOME": str(tmp_path / "fresh"), "STORYBOARDER_SPACY": str(tmp_path)}
-    result = command("setup", "--siglip", checkpoint.folder(), **fresh)
+    result = command("setup", "--siglip", checkpoint.BASE.folder(), **fresh)
     converted = sorted(path.name.partition("-")[0] for path in tmp_path.rglob("*.onnx"))
     shutil.rmtree(tmp_path / "fresh")  # 2 GB
     assert "The picture model is ready" in result.stderr

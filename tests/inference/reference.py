@@ -12,8 +12,8 @@ from transformers import AutoConfig, AutoTokenizer, SiglipImageProcessorPil, Sig
 from storyboarder.inference import checkpoint
 
 texts, paths, out = json.loads(sys.argv[1])
-pinned = {"pretrained_model_name_or_path": checkpoint.REPOSITORY, "revision": checkpoint.REVISION}
-weights = load_file(checkpoint.folder() / checkpoint.WEIGHTS)
+pinned = {"pretrained_model_name_or_path": checkpoint.BASE.repository, "revision": checkpoint.BASE.revision}
+weights = load_file(checkpoint.BASE.folder() / checkpoint.WEIGHTS)
 model = SiglipModel.from_pretrained(None, config=AutoConfig.from_pretrained(**pinned), state_dict=weights).eval()
 tokenizer = AutoTokenizer.from_pretrained(**pinned)
 ids = tokenizer([text.lower() for text in texts], padding="max_length", max_length=64, return_tensors="pt").input_ids

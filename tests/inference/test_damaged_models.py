@@ -14,23 +14,23 @@ from storyboarder.inference import bundled, checkpoint, integrity, model_files
 from storyboarder.inference.siglip import PictureTower, TextTower
 from storyboarder.paths import TRAINED_MODELS
 
-TEXT, VISION, TABLE = "text-int8-v1.onnx", "vision-int8-v2.onnx", "vocabulary-v1.db"
+TEXT, VISION, TABLE = "text-int8-v1.onnx", "vision-int8-v3.onnx", "vocabulary-v1.db"
 
 
 @pytest.fixture
 def models(text_tower, tmp_path, monkeypatch):
     """The model's folder in an offline home of its own, made of links to the real files."""
-    model_files.tower_file("vision", "int8")
-    real = checkpoint.folder()
+    model_files.tower_file(checkpoint.BASE, "vision", "int8")
+    real = checkpoint.BASE.folder()
     monkeypatch.setenv("STORYBOARDER_HOME", str(tmp_path / "own"))
     monkeypatch.setenv("STORYBOARDER_SPACY", str(tmp_path))
     monkeypatch.setenv("STORYBOARDER_DEVICE", "cpu")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    for name in (*checkpoint.FILES, TEXT, VISION, TABLE):
-        assert name not in checkpoint.FILES or integrity.is_intact(real / name, checkpoint.FILES[name].digest)
-        (checkpoint.folder() / name).symlink_to(real / name)
-        shutil.copy(real / f"{name}.receipt", checkpoint.folder())
-    yield checkpoint.folder()
+    for name in (*checkpoint.BASE.files, TEXT, VISION, TABLE):
+        assert name not in checkpoint.BASE.files or integrity.is_intact(real / name, checkpoint.BASE.files[name].digest)
+        (checkpoint.BASE.folder() / name).symlink_to(real / name)
+        shutil.copy(real / f"{name}.receipt", checkpoint.BASE.folder())
+    yield checkpoint.BASE.folder()
     shutil.rmtree(tmp_path / "own")
 
 
@@ -55,19 +55,19 @@ def overwrite_unseen(path, offset, data):
 
 def test_an_ordinary_launch_reads_no_file_in_full(models, monkeypatch):
     monkeypatch.setattr(integrity, "sha256", lambda path: pytest.fail(f"{path} was read"))
-    assert checkpoint.is_present()
+    assert checkpoint.BASE.is_present()
     assert TextTower().encode(["A dog runs."]).shape == (1, 768)
 
 
 def test_a_released_home_with_cut_files_is_rebuilt_offline(models, text_tower):
     for receipt in models.glob("*.receipt"):
         receipt.unlink()
-    assert checkpoint.is_present()
+    assert checkpoint.BASE.is_present()
     cut = [own_copy(models / name, 100_000) for name in (TEXT, VISION, TABLE)]
-    assert model_files.damaged_files() == cut
+    assert model_files.damaged_files(checkpoint.BASE) == cut
     assert np.allclose(TextTower().encode(["A dog runs."]), text_tower.encode(["A dog runs."]), atol=0.02)
     assert PictureTower().encode(Image.new("RGB", (9, 9))).shape == (768,)
-    assert model_files.damaged_files() == []
+    assert model_files.damaged_files(checkpoint.BASE) == []
 
 
 def test_a_table_that_breaks_unseen_is_rebuilt_when_it_fails(models, text_tower):
@@ -96,10 +96,10 @@ def test_cut_weights_are_fetched_again_and_never_kill_a_running_tower(models, hu
     with (models / checkpoint.WEIGHTS).open("rb") as real:
         hub.files[checkpoint.WEIGHTS] = memoryview(mmap.mmap(real.fileno(), 0, access=mmap.ACCESS_READ))
     weights = own_copy(models / checkpoint.WEIGHTS, 1 << 20)
-    assert not checkpoint.is_present()
+    assert not checkpoint.BASE.is_present()
     monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
     tower = TextTower()
-    assert (checkpoint.is_present(), len(hub.starts)) == (True, 1)
+    assert (checkpoint.BASE.is_present(), len(hub.starts)) == (True, 1)
 
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     os.truncate(weights, 1 << 20)

@@ -83,8 +83,8 @@ def test_damaged_bytes_are_thrown_away(hub, fetch, tmp_path):
 
 def test_a_folder_with_another_model_is_refused(bare_home, tmp_path):
     with pytest.raises(ModelUnavailable, match=r"Cannot read .*model\.safetensors"):
-        checkpoint.copy_from(tmp_path, silent)
+        checkpoint.BASE.copy_from(tmp_path, silent)
     (tmp_path / "model.safetensors").write_bytes(b"something else")
     with pytest.raises(ModelUnavailable, match="damaged or from another model"):
-        checkpoint.copy_from(tmp_path, silent)
-    assert not checkpoint.is_present()
+        checkpoint.BASE.copy_from(tmp_path, silent)
+    assert not checkpoint.BASE.is_present()

@@ -36,7 +36,7 @@ def test_tokens_match_transformers(reference, text_tower):
 
 @pytest.fixture(scope="module")
 def whole_tokenizer(siglip):
-    tokenizer = Tokenizer.from_file(str(checkpoint.folder() / checkpoint.TOKENIZER))
+    tokenizer = Tokenizer.from_file(str(checkpoint.BASE.folder() / checkpoint.TOKENIZER))
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True
     return tokenizer
@@ -63,10 +63,10 @@ def test_the_picture_tower_matches_transformers(reference, precision, least):
 
 
 def test_the_graph_for_directml_gives_the_same_vectors(reference):
-    model = convert.build(checkpoint.folder() / checkpoint.WEIGHTS, "vision", "fp32", fast_gelu=True)
+    model = convert.build(checkpoint.BASE, "vision", "fp32", fast_gelu=True)
     assert "Gelu" not in {node.op_type for node in model.graph.node}
     session = cpu_session(model.SerializeToString())
-    ours = unit(run_one(session, tower_pixels(Image.open(reference["paths"][0]))))
+    ours = unit(run_one(session, tower_pixels(Image.open(reference["paths"][0]), checkpoint.PICTURE_SIZE)))
     assert ours @ reference["pictures"][0] >= 0.999
 
 

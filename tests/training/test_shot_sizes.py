@@ -19,7 +19,7 @@ CENTRES = unit(np.random.default_rng(0).normal(size=(len(PICTURE_SIZES), 768)))
 def write_data(folder, per_size=6, dev_labels=PICTURE_SIZES):
     """Files whose cached vectors lie around a centre for each size. Each size's first is a dev row."""
     (folder / "shots/pictures").mkdir(parents=True)
-    rng, cache, rows = np.random.default_rng(1), VectorCache(checkpoint.REVISION[:8]), []
+    rng, cache, rows = np.random.default_rng(1), VectorCache(checkpoint.BASE.revision[:8]), []
     for size, dev_label, centre in zip(PICTURE_SIZES, dev_labels, CENTRES, strict=True):
         for number in range(per_size):
             path = folder / f"shots/pictures/{size} {number}.jpg"

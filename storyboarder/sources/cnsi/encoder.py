@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from storyboarder.inference import bundled
-from storyboarder.inference.vectors import Vectors
+from storyboarder.inference.vectors import Vectors, unit
 from storyboarder.paths import TRAINED_MODELS
 
 STORY_MODEL, ORDER_MODEL, BACKGROUND_QUERIES = "cnsi-story.onnx", "cnsi-order.onnx", "cnsi-rivals.npz"
@@ -22,6 +22,13 @@ class Encoder(Protocol):
 def passage_texts(sentences: Sequence[str]) -> list[str]:
     """What the encoder reads: each sentence, then the whole passage."""
     return [*sentences, " ".join(sentences)]
+
+
+class PlainEncoder:
+    """Each sentence plus its passage, with nothing learned, so it suits any model's vectors."""
+
+    def queries(self, passage: Vectors, coherence: Vectors) -> Vectors:
+        return unit(passage[:-1] + STORY_WEIGHT * passage[-1])
 
 
 class StoryEncoder:

@@ -12,12 +12,13 @@ from storyboarder.board.frame import Alternative, Background
 from storyboarder.board.request import DraftResult, FrameRequest
 from storyboarder.inference.checkpoint import WIDTH
 from storyboarder.inference.vectors import TextEncoder, Vectors, unit
+from storyboarder.library.large.search import LargeIndex
 from storyboarder.library.search import PictureIndex, Rows
 from storyboarder.sources.cnsi.appraisal import Appraisal, appraise
 from storyboarder.sources.cnsi.asked_sizes import size_costs
 from storyboarder.sources.cnsi.background_queries import BackgroundQueries
 from storyboarder.sources.cnsi.belonging import OUTSIDE, belonging_for
-from storyboarder.sources.cnsi.encoder import Encoder, passage_texts
+from storyboarder.sources.cnsi.encoder import Encoder, PlainEncoder, passage_texts
 from storyboarder.sources.cnsi.joint_choice import (
     WhitenedPictures,
     anchor_weights,
@@ -25,6 +26,7 @@ from storyboarder.sources.cnsi.joint_choice import (
     own_log_odds,
     to_log_odds,
 )
+from storyboarder.sources.cnsi.large_scores import LargeScores
 from storyboarder.sources.cnsi.named_pictures import NamedPictures
 from storyboarder.sources.cnsi.picking import duplicate_groups, offer_early, rankings
 from storyboarder.sources.cnsi.preferences import preference_costs
@@ -81,7 +83,10 @@ class _Known(NamedTuple):
 
 
 class Retriever:
-    """Finds frames for requests. `vector_of` gives the vector of a frame that is not in the library, if it can."""
+    """Finds frames for requests. `vector_of` gives the vector of a frame that is not in the library, if it can.
+
+    `large` is the large picture model's view of the index, where that model serves.
+    """
 
     def __init__(
         self,
@@ -92,7 +97,9 @@ class Retriever:
         background_queries: BackgroundQueries,
         ranking: Ranking = Ranking(),
         vector_of: Callable[[Background], Vectors | None] = lambda frame: None,
+        large: LargeIndex | None = None,
     ):
+        self._large = large
         self._index, self._texts, self._encoder, self._score = index, texts, encoder, score
         self._background_queries, self._ranking, self._vector_of = background_queries, ranking, vector_of
 
@@ -105,7 +112,7 @@ class Retriever:
         weak: set[int] = set()
         notices: set[str] = set()
         for segment in segments(requests):
-            slots, texts = segment.slots, self._encode(segment, notices)
+            slots, texts = segment.slots, self._encode(segment, notices, self._texts, self._encoder)
             candidates, fit, log_odds = self._score_candidates(segment, texts, index, shown, k)
             keys, groups = index.keys(candidates.rows), duplicate_groups(candidates.vectors)
             choosing = [n for n, slot in enumerate(slots) if slot.wanted and not slot.held]
@@ -124,18 +131,18 @@ class Retriever:
         results = (requests[at].result(found, at in weak) for at, found in sorted(alternatives.items()))
         return DraftResult(tuple(results), notices=tuple(sorted(notices)))
 
-    def _encode(self, segment: Segment, notices: set[str]) -> _Texts:
+    def _encode(self, segment: Segment, notices: set[str], texts: TextEncoder, encoder: Encoder) -> _Texts:
         parts = []
         for passage in segment.passages:
             words, settings = zip(*(slot.words for slot in passage), strict=True)
             coherence, notice = self._ranking.coherence_of(words)
             notices.update(filter(None, [notice]))
-            alone = self._texts.encode(passage_texts(words))
+            alone = texts.encode(passage_texts(words))
             placed = alone.copy()
             for n, setting in enumerate([*settings, max(settings)]):  # The passage has the setting of any of its slots.
                 if setting:
-                    placed[n] = unit(alone[n] + _SETTING_WEIGHT * self._texts.encode([setting])[0])
-            queries = self._encoder.queries(placed, coherence)
+                    placed[n] = unit(alone[n] + _SETTING_WEIGHT * texts.encode([setting])[0])
+            queries = encoder.queries(placed, coherence)
             parts.append(np.stack(np.broadcast_arrays(alone[:-1], placed[:-1], placed[-1], queries)))
         sentences, own, passages, queries = np.concatenate(parts, axis=1)
         shares = np.array([[0 if slot.is_search else self._ranking.context] for slot in segment.slots], np.float32)
@@ -160,6 +167,8 @@ class Retriever:
             index.nearest(whitening.likeness_query(anchored.whitened), _ANCHOR_SHORTLIST),
             index.nearest(whitening.likeness_query(examples.whitened), max(k, _EXAMPLE_SHORTLIST)),
         ]
+        if large := self._large_scores(segment):
+            shortlists.append(large.shortlist(queries, index))
         candidates = appraise(np.unique(np.concatenate(shortlists, axis=None)), index, self._background_queries)
         rows, pictures, whitened, hubness = candidates
         fit = SentenceFit(texts.sentences, pictures, index.sample, self._background_queries)
@@ -168,7 +177,8 @@ class Retriever:
 
         typical = self._score(queries, index.sample)
         spread = typical.std(axis=1, keepdims=True) + 1e-6
-        scores, passages = np.split((self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread, 2)
+        standardised = (self._score(queries, pictures) - typical.mean(axis=1, keepdims=True)) / spread
+        scores, passages = np.split(large.blended(standardised, rows) if large else standardised, 2)
         own = bonuses + own_log_odds(
             scores, passages, hubness * ranking.penalises_hubs, whitened.density, ranking.strength
         )
@@ -189,6 +199,13 @@ class Retriever:
         # Looking every candidate up is slow, and only its faces need it.
         frames = [index.pictures[row] for row in rows] if any(wanted.face for wanted in preferences) else []
         return candidates, fit, log_odds - preference_costs(preferences, frames, pictures, fits, naming)
+
+    def _large_scores(self, segment: Segment) -> LargeScores | None:
+        """The order embedding was trained on the base model's vectors, so that score goes without."""
+        if self._large is None or not self._score.is_linear:
+            return None
+        texts = self._encode(segment, set(), self._large.texts, PlainEncoder())
+        return LargeScores(self._large, np.vstack([texts.queries, texts.passages]))
 
     def _are_weak(
         self, slots: Sequence[Slot], texts: _Texts, candidates: Appraisal, keys: list[str], orders: list[Rows]

@@ -42,8 +42,8 @@ class LibrarySource:
                 f"No picture in {settings.folder} can be reached; plug its drive in and add it, or lift the limit."
             )
             return DraftResult(notices=(lacking,) if settings.folder else ())
-        ranking = Ranking(settings.continuity)
-        retriever = Retriever(lambda: index, self._resources.texts, *self._models, ranking, self._vector_of)
+        ranking, large = Ranking(settings.continuity), self._resources.large.index_for(index)
+        retriever = Retriever(lambda: index, self._resources.texts, *self._models, ranking, self._vector_of, large)
         return retriever.retrieve(requests, settings.k)
 
     def _vector_of(self, background: Background) -> Vectors | None:

@@ -9,10 +9,10 @@ import numpy as np
 
 from storyboarder.analysis.coherence import coherence_of
 from storyboarder.board.request import DraftResult, FrameRequest
-from storyboarder.inference.vectors import TextEncoder, Vectors, unit
+from storyboarder.inference.vectors import TextEncoder, Vectors
 from storyboarder.library.search import PictureIndex, Rows
 from storyboarder.sources.cnsi.background_queries import BackgroundQueries
-from storyboarder.sources.cnsi.encoder import STORY_WEIGHT, Encoder, StoryEncoder
+from storyboarder.sources.cnsi.encoder import Encoder, PlainEncoder, StoryEncoder
 from storyboarder.sources.cnsi.retriever import Ranking, Retriever
 from storyboarder.sources.cnsi.scores import Cosine, Order, Score, order_violation
 from storyboarder.story.model import Beat
@@ -48,10 +48,10 @@ def methods(
     return {
         **paper,
         BASELINE: lambda sentences: list(index.nearest(texts.encode(sentences), len(index))),
-        "+ the passage, and no repeats": source(_NoEncoder(), Cosine(), whitened=False, joint=False),
-        "+ a whitened library": source(_NoEncoder(), Cosine(), joint=False),
-        "+ joint choice": source(_NoEncoder(), Cosine(), penalises_hubs=False),
-        "+ rival sentences": source(_NoEncoder(), Cosine()),
+        "+ the passage, and no repeats": source(PlainEncoder(), Cosine(), whitened=False, joint=False),
+        "+ a whitened library": source(PlainEncoder(), Cosine(), joint=False),
+        "+ joint choice": source(PlainEncoder(), Cosine(), penalises_hubs=False),
+        "+ rival sentences": source(PlainEncoder(), Cosine()),
         "+ the story encoder, without the coherence vector": source(_EncoderWithoutCoherence(models), Cosine()),
         "+ the coherence vector (the default)": drafting(default_source(lambda: index, texts, models)),
         "The default, with its people resolved": source(
@@ -88,10 +88,3 @@ class _EncoderWithoutCoherence(StoryEncoder):
 
     def queries(self, passage: Vectors, coherence: Vectors) -> Vectors:
         return super().queries(passage, np.zeros_like(coherence))
-
-
-class _NoEncoder:
-    """Each sentence plus its passage, with nothing learned."""
-
-    def queries(self, passage: Vectors, coherence: Vectors) -> Vectors:
-        return unit(passage[:-1] + STORY_WEIGHT * passage[-1])

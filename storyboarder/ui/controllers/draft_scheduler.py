@@ -17,6 +17,7 @@ from storyboarder.drafting import jobs
 from storyboarder.drafting.board_delta import BoardDelta
 from storyboarder.drafting.queue import Batch, DraftQueue
 from storyboarder.errors import StoryboarderError
+from storyboarder.inference import device_setting
 from storyboarder.library.copies import copy_picture
 from storyboarder.render.stage.painter import known_failure, why_unavailable
 from storyboarder.ui.background.tasks import Tasks
@@ -122,6 +123,10 @@ class DraftScheduler(QObject):
         self.error = None
         self._queue.start_over()
         self._run_next()
+
+    @property
+    def uses_gpu(self) -> bool:
+        return self.device not in {"", device_setting.NAMES["cpu"]}
 
     def reload_models(self) -> None:
         """Start a new worker, which reads the device setting again."""

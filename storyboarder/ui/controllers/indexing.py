@@ -7,10 +7,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from storyboarder.errors import ModelUnavailable, StoryboarderError
-from storyboarder.inference import checkpoint
+from storyboarder.inference import checkpoint, model_setting
+from storyboarder.inference.model_setting import ModelSize
 from storyboarder.library import jobs
 from storyboarder.library.catalogue import Folder, open_catalogue
 from storyboarder.library.database import retry_if_rebuilt
+from storyboarder.library.large.cost import Cost, estimate_cost
 from storyboarder.progress import Progress
 from storyboarder.ui.background.tasks import Tasks
 from storyboarder.ui.background.worker import Worker
@@ -18,6 +20,7 @@ from storyboarder.ui.background.worker import Worker
 _ENOUGH_TO_START = 60  # In pictures. Frames hold still, so the first should not be chosen from a handful.
 _RECOUNT_MS = 1000
 
+_Job = tuple[Callable[..., object], object]  # A function of `jobs`, and its argument.
 _Snapshot = tuple[list[Folder], bool]  # The folders, and whether the catalogue has just been rebuilt.
 
 
@@ -33,8 +36,9 @@ class IndexingController(QObject):
         self.progress: Progress | None = None
         self.error: StoryboarderError | None = None
         self.is_paused = self.has_model = False
-        self._queue: list[tuple[Callable[..., object], object]] = []  # The first is running, or paused.
-        self._failed_jobs: list[tuple[Callable[..., object], object]] = []
+        self.model_size: ModelSize | None = None  # None until the user has chosen one.
+        self._queue: list[_Job] = []  # The first is running, or paused.
+        self._failed_jobs: list[_Job] = []
         self._worker = Worker(self, low_priority=True)
         self._worker.progressed.connect(self._progressed)
         self._worker.failed.connect(self._job_failed)
@@ -59,7 +63,14 @@ class IndexingController(QObject):
         return self._worker.is_busy
 
     @property
+    def is_on_large_model(self) -> bool:
+        """Whether only the large model's work is left. The base model serves in full meanwhile."""
+        return bool(self._queue) and _is_large(self._queue[0])
+
+    @property
     def is_searchable(self) -> bool:
+        if self.is_on_large_model:
+            return self.has_model and (self.pictures > 0 or not self.folders)
         if not self.folders:  # The starter library serves, unless the first folder is on its way.
             return self.has_model and not self._queue
         return self.has_model and self.pictures >= (_ENOUGH_TO_START if self.progress else 1)
@@ -75,6 +86,27 @@ class IndexingController(QObject):
         waiting = (queued for queued in (*self._failed_jobs, *self._queue) if queued[0] is not jobs.get_model)
         self._queue, self._failed_jobs = [(jobs.get_model, folder), *waiting], []
         self.retry()
+
+    def estimate_large_model(self, has_gpu: bool, done: Callable[[Cost], object]) -> None:
+        self._tasks.run(lambda: estimate_cost(has_gpu), done)
+
+    def choose_model(self, size: ModelSize) -> None:
+        try:
+            model_setting.choose(size)
+        except StoryboarderError as error:
+            self._failed(error)
+            return
+        self.model_size = size
+        self._drop_large_model_jobs()
+        if not self._failed_jobs:
+            self.error = None
+        if size == "large":
+            self._queue.append((jobs.use_large_model, True))
+        self.resume()
+        self.changed.emit()
+
+    def delete_large_model(self) -> None:
+        self._enqueue(jobs.delete_large_model, None)
 
     def remove(self, folder: Path) -> None:
         was_busy = self.is_busy
@@ -98,7 +130,9 @@ class IndexingController(QObject):
         self._run_next()
 
     def retry(self) -> None:
-        self._queue += self._failed_jobs
+        if self.is_on_large_model:
+            self._worker.stop()
+        self._queue = sorted(self._queue + self._failed_jobs, key=_is_large)
         if not self._queue and not self.has_model:
             self._queue.append((jobs.get_model, None))
         self.error, self._failed_jobs = None, []
@@ -119,9 +153,20 @@ class IndexingController(QObject):
 
     def _enqueue(self, job: Callable[..., object], argument: object) -> None:
         self.error = None
+        # The large model can take hours, so it gives way to other work, and then reads what that has added.
+        self._drop_large_model_jobs()
         if (job, argument) not in self._queue:
             self._queue.append((job, argument))
+        if self.model_size == "large":
+            self._queue.append((jobs.use_large_model, False))
         self.resume()
+
+    def _drop_large_model_jobs(self) -> None:
+        if self.is_on_large_model:
+            self._worker.stop()
+            self.progress = None
+        self._queue = [queued for queued in self._queue if not _is_large(queued)]
+        self._failed_jobs = [queued for queued in self._failed_jobs if not _is_large(queued)]
 
     def _run_next(self) -> None:
         if self.is_busy:
@@ -174,12 +219,18 @@ class IndexingController(QObject):
         online = {folder.path for folder in folders if folder.online}
         plugged_in = any(not folder.online and folder.path in online for folder in self.folders or ())
         is_first = self.folders == [] and bool(folders)
-        self.folders, self.has_model = folders, checkpoint.is_present()
+        self.folders, self.has_model = folders, checkpoint.BASE.is_present()
+        self.model_size = model_setting.chosen()
         if is_first:
             self.first_folder_added.emit()
-        if (was_rebuilt or plugged_in) and not (self._queue or self._failed_jobs or self.error):
+        is_free = not self._queue or (self.is_on_large_model and not self.is_paused)
+        if (was_rebuilt or plugged_in) and is_free and not (self._failed_jobs or self.error):
             self.rescan()
         self.changed.emit()
+
+
+def _is_large(queued: _Job) -> bool:
+    return queued[0] is jobs.use_large_model
 
 
 @retry_if_rebuilt

@@ -13,6 +13,7 @@ from storyboarder.progress import counted
 from storyboarder.ui.controllers.draft_scheduler import DraftScheduler
 from storyboarder.ui.controllers.file_commands import FileCommands
 from storyboarder.ui.controllers.indexing import IndexingController
+from storyboarder.ui.controllers.model_choice import ask_picture_model
 from storyboarder.ui.controllers.suggestions import suggestions
 from storyboarder.ui.document import Document
 from storyboarder.ui.theme import label, tooltip
@@ -37,6 +38,7 @@ class Status(QObject):
     ):
         super().__init__(bar)
         self.banner = Banner()
+        self._ask_model = partial(ask_picture_model, indexer, scheduler, bar.window())
         self._document, self._indexer = document, indexer
         self._scheduler, self._file_commands = scheduler, file_commands
         self._message: Notice | None = None  # The last thing told.
@@ -111,7 +113,9 @@ class Status(QObject):
     def _library_notice(self) -> Notice | None:
         indexer = self._indexer
         if progress := indexer.progress:
-            if progress.task.startswith("Downloading"):
+            if indexer.is_on_large_model:
+                hint = "Keep writing: the base model serves until this is done."
+            elif progress.task.startswith("Downloading"):
                 hint = "It is 1.5 GB and needed once. Sketches work meanwhile."
             elif indexer.is_searchable and indexer.folders:
                 hint = f"Keep writing: frames come from the {indexer.pictures:,} pictures read so far."
@@ -134,7 +138,9 @@ class Status(QObject):
 
     def _suggestion(self) -> Notice | None:
         """The first that the user has not dismissed, with a button to dismiss it."""
-        all_suggestions = suggestions(self._document, self._indexer, self._scheduler, self._file_commands)
+        all_suggestions = suggestions(
+            self._document, self._indexer, self._scheduler, self._file_commands, self._ask_model
+        )
         notice = next((notice for notice in all_suggestions if notice.text not in self._dismissed), None)
         if notice is None:
             return None

@@ -1,6 +1,6 @@
 """What the banner suggests when nothing is wrong and nothing is under way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from storyboarder.board.moment_edits import cover_moments, undercovered
 from storyboarder.board.request_edits import weak_panels
@@ -15,7 +15,11 @@ from storyboarder.ui.widgets.banner import Notice
 
 
 def suggestions(
-    document: Document, indexer: IndexingController, scheduler: DraftScheduler, file_commands: FileCommands
+    document: Document,
+    indexer: IndexingController,
+    scheduler: DraftScheduler,
+    file_commands: FileCommands,
+    ask_model: Callable[[], object],
 ) -> Iterator[Notice]:
     """Yields all that apply, the most useful first."""
     board = document.board
@@ -54,6 +58,12 @@ def suggestions(
         origin = "This is the starter library" if source.searches_library else "These frames are sketches"
         text = f"{origin}. Add a folder to board from your own pictures."
         yield Notice(text, {"Add Folder…": file_commands.ask_library_folder})
+
+    if scheduler.uses_gpu and source.searches_library and indexer.pictures and indexer.model_size is None:
+        yield Notice(
+            "With your GPU, the large picture model is worth having: it finds the right picture more often.",
+            {"See the Cost…": ask_model, "Keep the Base Model": lambda: indexer.choose_model("base")},
+        )
 
     if scheduler.fallback:
         yield Notice(f"Running on the CPU: {scheduler.fallback}. `storyboarder doctor` gives the remedy.")
