@@ -65,7 +65,7 @@ class FrameResult:
     panel: str
     digest: str  # The request's.
     alternatives: tuple[Alternative, ...]  # The best comes first.
-    is_weak: bool = False  # Even the best fits the words badly.
+    is_weak: bool = False  # The best probably does not show the words.
     moments: int = 1  # How many frames it would take to show all that happens in the beat.
 
 

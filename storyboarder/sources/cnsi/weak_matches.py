@@ -16,7 +16,7 @@ from storyboarder.sources.cnsi.search_words import SearchWords
 # The first three weigh cosines with the frame, less that of its hundredth best background query.
 _SENTENCE_WEIGHT = 47
 _CLARITY_WEIGHT = 105  # That of its tenth best, which is high for a frame with one clear subject.
-_PERSON_WEIGHT = 39  # That of the word for a person. Most wrong frames are the right place with nobody in it.
+_PERSON_WEIGHT = 39  # That of the word for a person. Many wrong frames are the right place with nobody in it.
 _KINSHIP_WEIGHT = 2.4  # A vague sentence is served by a frame that goes with its neighbours'.
 _LENGTH_COST = 0.45  # This is for the logarithm of its length in words: the more it says, the less is shown.
 _SETTING_COST = 1.0  # A frame may have been chosen for the heading, and show nothing of the action.
