@@ -19,7 +19,7 @@ def last_beat(*lines):
     ("line", "piece"),
     [
         ("Ann picks up a towel.", "towel"),
-        ("Ann holds a bunch of flowers.", "bouquet"),
+        ("Ann holds a bunch of flowers.", "bunch of flowers"),
         ("Ann carries a bowl.", "bowl"),
         ("Ann grabs the frying pan.", "frying pan"),
         ("Ann raises her staff.", "staff"),
