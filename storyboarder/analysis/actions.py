@@ -33,6 +33,9 @@ def play_event(event: Event) -> None:
     if not has_contact and not event.is_body_part:
         take_pose(event, is_done_to_them)
     take_attitude(event)
+    for name in event.doers[1:]:  # In "he and a girl drink tea", she sits if he is sitting.
+        if name in scene.newcomers - scene.busy:
+            scene.seat_with_the_rest(name)
     handle_things(event, [] if is_done_to_them else event.doers)
     if not event.is_body_part and not has_contact:
         move_people(event)
@@ -63,7 +66,7 @@ def _attend(event: Event) -> None:
             event.scene.change(name, attends_to=others[0])
         elif len(event.doers) == 2 and not targets and (meaning.pose or any(n.head.lower == "other" for n in nouns)):
             event.scene.change(name, attends_to=Target("person", next(n for n in event.doers if n != name)))
-    if "address" in meaning.acts and event.doers and (event.objects or not clause.objects):
+    if "address" in meaning.acts and len(event.doers) == 1 and (event.objects or not clause.objects):
         event.scene.speaker = event.scene.speaker or event.doers[0]
 
 

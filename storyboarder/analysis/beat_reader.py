@@ -202,6 +202,7 @@ class BeatReader:
         said = {word.lower for word in plain_words(directions.action)}
         if not said.isdisjoint(("alone", "empty", "deserted")):
             scene.place = replace(scene.place, crowd=False)
+        scene.has_arrived = has_moved and any(clause.after("to", "into") for clause in clauses)
         is_opening = may_move and scene.is_new and self.position == 0
         for name in scene.parts if has_moved or is_opening else ():  # In "she leaves for the beach", she has arrived.
             scene.change(name, enters=scene.parts[name].enters and not has_moved, exits=False)
@@ -279,6 +280,10 @@ class BeatReader:
                 for sentence in sentences_of(directions_in(words).action, self._pipeline)
             )
             location = places.opening_location([word for sentence in sentences for word in sentence], self._matcher)
+        if before.location and places.is_a_jump(text):
+            location = location or ("harbour" if before.location == "sea" else before.location)
+            self._move_to(places.place_at(location, before.time, before.weather), is_continuous=False)
+            return True
         if not location or location == before.location:
             return False
         is_same_time = places.with_time_and_weather(before, clauses, text, True).time == before.time

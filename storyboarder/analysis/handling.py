@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from storyboarder.analysis.beats import Target, Thing
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import vocabulary
+from storyboarder.analysis.lexicon import verb_words, vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.scene import posture_of
-from storyboarder.analysis.things import TABLES, can_be_held, can_be_picked_up, pose_on, rests
+from storyboarder.analysis.things import TABLES, can_be_held, can_be_picked_up, is_handy, pose_on, rests
 
 _OUT_OF_SIGHT = frozenset(
     "pocket bag coat jacket drawer holster purse belt waistband sleeve backpack sheath scabbard satchel handbag "
@@ -68,9 +68,9 @@ def _handled(event: Event) -> list[NounPhrase]:
     if "give" in meaning.acts and event.objects:  # As in "presents her with a rose".
         nouns += clause.after("with")
     nouns += [noun.of for noun in clause.objects if noun.of and (noun.is_person or not noun.article)]
-    is_lifted = "take" in meaning.acts and meaning.act_phrase not in ("find", "have", "stroke", "get", "examine")
+    is_lifted = not verb_words().lifting.isdisjoint(clause.verb_forms)
     pieces = ((noun, event.referents[noun].piece) for noun in nouns)
-    return [noun for noun, piece in pieces if piece and (can_be_held(piece) or (is_lifted and can_be_picked_up(piece)))]
+    return [noun for noun, piece in pieces if piece and (can_be_picked_up(piece) if is_lifted else is_handy(piece))]
 
 
 def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:

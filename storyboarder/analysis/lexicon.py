@@ -97,12 +97,14 @@ class PlaceWords:
     """The contents of places.toml."""
 
     hints: Phrases
+    jump: str
     sets: dict[str, Phrases]
     vehicles: dict[str, Phrases]
     interiors: dict[str, Phrases]
     exteriors: dict[str, Phrases]
     parts: dict[str, dict[str, Phrases]]
     implied: dict[str, Phrases]
+    furnished: dict[str, Phrases]
     times: dict[Time, Phrases]
     clock: dict[Time, tuple[str, ...]]
     weather: dict[Weather, Phrases]
@@ -115,6 +117,7 @@ class VerbWords:
     idioms: Phrases
     vague: Phrases
     impersonal: Phrases
+    lifting: Phrases
     adverbials: Phrases
     attitudes: dict[str, Phrases]
     poses: dict[str, Phrases]

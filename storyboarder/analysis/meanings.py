@@ -42,7 +42,7 @@ class Meaning(NamedTuple):
 
 
 def meaning_of(clause: Clause) -> Meaning:
-    phrases = list(dict.fromkeys(_phrases(clause)))
+    phrases = list(dict.fromkeys(phrases_of(clause)))
     idiom = next((at for at, phrase in enumerate(phrases) if _is_idiom(phrase, clause)), None)
     phrases = phrases if idiom is None else phrases[: idiom + 1]
     pose_phrase, pose = _first(phrases, pose_phrases())
@@ -112,7 +112,7 @@ def _first(phrases: Sequence[str], table: Mapping[str, Value]) -> tuple[str, Val
     return next(((phrase, table[phrase]) for phrase in phrases if phrase in table), ("", None))
 
 
-def _phrases(clause: Clause) -> Iterator[str]:
+def phrases_of(clause: Clause) -> Iterator[str]:
     """The phrases that the clause might be listed under, the most particular first."""
     objects = [form for noun in clause.objects[:2] for form in _heads(noun)]
     links = [complement.preposition for complement in clause.complements[:3]]

@@ -101,6 +101,8 @@ def _match_company(event: Event, name: str, placing: Placing) -> None:
     other = scene.parts.get(placing.target.name)
     if other and pose == "sit" and other.pose in ("sit on the ground", "sit cross-legged", "hug knees"):
         scene.set_pose(name, "sit on the ground")
+    if other and pose == "sit" and placing.relation == "beside" and other.who not in scene.posed:
+        scene.set_pose(other.who, "sit")  # The story had not said that they were standing.
     is_keeping_up = placing.relation in ("behind", "beside") and event.clause.is_copula
     if other and is_keeping_up and posture_of(other.pose) == "moving" and name not in scene.busy:
         scene.set_pose(name, other.pose)

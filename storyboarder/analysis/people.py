@@ -64,7 +64,8 @@ def _relatives(
     if known or not (roster.is_script or (is_family_here and others)) or noun.head.text.isupper():
         return known if noun.head.is_plural and len(known) > 1 else [] if noun.head.is_plural else known[:1]
     build = roles()[role].traits.get("build")
-    fitting = [name for name in here if build in (None, roster.records[name].build)]
+    unspecified = [name for name in here if roster.records[name].role in ("", *people_words().generic)]
+    fitting = [name for name in unspecified if roster.records[name].fits({"build": build or ""}, roster.is_script)]
     if noun.owner and noun.owner.pronoun and not others:  # In "Her son waves", the last person named is the mother.
         fitting = [name for name in fitting if name != roster.latest(present)[0]]
     return fitting[:2] if noun.head.is_plural else fitting[:1]

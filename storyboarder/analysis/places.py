@@ -9,18 +9,19 @@ from typing import cast
 from storyboarder.analysis.beats import Place
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import by_phrase, listed, piece_phrases, piece_rests, place_words, roles, set_phrases
-from storyboarder.analysis.meanings import meaning_of
+from storyboarder.analysis.meanings import meaning_of, phrases_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import Word, phrase_ending, phrases_in, plain_words, without_quotations
 from storyboarder.cartoon.world import Setting, settings
 from storyboarder.stage.scenery.builder import build_set
-from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, set_design, set_names
+from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, piece_kinds, set_design, set_names
 from storyboarder.stage.staging import Time, Weather
 
 WATERSIDE = frozenset({"beach", "lake", "harbour", "river"})
+VEHICLE_HOUSES = ("garage", "warehouse", "station hall", "barn", "tunnel")  # The interiors that have room for one.
 _INTO = ("in", "into", "at", "inside", "through", "across", "along", "to", "on", "onto", "down", "up", "around", "by")
-_ARRIVING = frozenset("enter reach visit explore cross climb tour roam wander walk".split())
+_ARRIVING = frozenset("board enter reach visit explore cross climb tour roam wander walk".split())
 _OF_THE_HOUR = frozenset("sky air light sun sunlight mist fog breeze shift train bus rush traffic".split())
 _SLEEPING_PLACES = frozenset(
     listed(
@@ -76,33 +77,46 @@ def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | Non
         if clause.is_unreal or clause.is_denied or meaning.is_idiom:
             continue
         implied = by_phrase(place_words().implied)
-        wanted = next((implied[form] for form in clause.verb_forms if form in implied), "")
+        wanted = next((implied[form] for form in phrases_of(clause) if form in implied), "")
         is_wet = wanted in ("lake", "sea")
         is_afloat = is_wet or any(piece_rests().get(_piece(noun)) == "water" for noun in clause.nouns())
         if named := list(_locations_in(clause, here, matcher)):
             found = min(named, key=lambda name: name == "living room")  # "At home" gives way to a room.
             if found == "sea" and not is_afloat:  # They are only beside it.
                 found = here if here in (*WATERSIDE, "sea") else "beach"
-        elif not is_wet and is_afloat and here and not (found or _has_water(here) or is_inside(here)):
-            found = "harbour"  # There are boats, so there is water.
         elif is_wet and _has_water(here):
             continue
         elif wanted and not found and any(noun.is_person for noun in clause.subjects) and not _will_do(here, wanted):
             found = wanted
-        elif (
-            ("outside" in clause.particles or (is_vehicle(here) and "out" in clause.particles))
-            and meaning.pose
-            and here
-            and not found
-        ):
-            found = outside_of(here)
+        elif here and not found:
+            found = _needed_for(clause, here)
     return found
+
+
+def _needed_for(clause: Clause, here: str) -> str:
+    """Where to go if what happens cannot happen here, as cycling cannot in a bedroom. It is empty if it can."""
+    meaning, is_of_people = meaning_of(clause), any(noun.is_person for noun in clause.subjects)
+    used = [_piece(noun) for noun in clause.after("at", "on", "onto", "in", "into", "for", "after")]
+    if not is_inside(here):
+        furnished = by_phrase(place_words().furnished)
+        has_boats = any("boat" in piece_kinds(_piece(noun)) for noun in clause.nouns()) and not _has_water(here)
+        is_using = is_of_people and not any(noun.article or noun.owner for noun in clause.objects)
+        return "harbour" if has_boats else next((furnished[p] for p in used if p in furnished and is_using), "")
+    is_out = "outside" in clause.particles or (is_vehicle(here) and "out" in clause.particles)
+    is_on_the_road = meaning.pose in ("ride", "cycle") or any(piece_rests().get(piece) == "vehicle" for piece in used)
+    is_on_the_road &= is_of_people and here not in VEHICLE_HOUSES and not is_vehicle(here)
+    return outside_of(here) if meaning.pose and (is_out or is_on_the_road) else ""
+
+
+def is_a_jump(text: str) -> bool:
+    """Whether time has passed since the last beat, so that nobody need be where they were."""
+    return bool(re.match(rf"(?:{place_words().jump})\b", text, re.IGNORECASE))
 
 
 def with_time_and_weather(place: Place, clauses: Sequence[Clause], text: str, may_change_time: bool) -> Place:
     words = [word for clause in clauses if not clause.is_unreal and not clause.is_denied for word in _scenic(clause)]
     time = (time_told(text) or time_in(words) if may_change_time else None) or place.time
-    is_new_day = place.time == "night" and time != "night"
+    is_new_day = place.time in ("dusk", "night") and time in ("dawn", "day")
     return replace(place, time=time, weather=_weather_in(words) or ("clear" if is_new_day else place.weather))
 
 
@@ -143,6 +157,7 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
         nouns += [] if is_seeing and here and clause.verb and "look" in acts else [clause.complements[0].noun]
     nouns += clause.objects if not _ARRIVING.isdisjoint(clause.verb_forms) else []
     nouns += clause.after("for") if "exit" in acts else []
+    nouns += clause.after("from", "off") if meaning_of(clause).pose in ("leap", "jump", "dive", "fall") else []
     nouns += clause.subjects if clause.is_copula and not clause.is_reason else []
     nouns = [*clause.objects, *nouns] if clause.is_copula and "there" in clause.particles else nouns
     is_pointed_out = clause.is_copula and any(noun.head.lower in ("it", "this", "stop") for noun in clause.subjects)
@@ -163,6 +178,7 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             is_on_the_way = noun in clause.after("to") and clause.verb_forms[0].endswith("ing")
             location = outside_of(set_phrases()[phrase]) if is_on_the_way else set_phrases()[phrase]
             is_in_the_terminal = phrase in ("airport", "station") and noun in clause.after("in", "inside", "through")
+            is_in_the_terminal |= phrase == "airport" and bool(clause.subjects) and clause.subjects[0].is_person
             yield here if is_already_home else "station hall" if is_in_the_terminal else location
         elif (cabin := by_phrase(place_words().vehicles).get(_piece(noun))) and _is_aboard(clause, noun, here):
             yield cabin
@@ -183,11 +199,15 @@ def _is_aboard(clause: Clause, noun: NounPhrase, here: str) -> bool:
     """A car can be shown from outside with people in it, unless the story opens there. A bus or a plane cannot."""
     is_roomy = not is_vehicle(by_phrase(place_words().vehicles)[_piece(noun)])
     is_riding = noun in clause.after("on", "in", "aboard", "inside") and meaning_of(clause).pose != "ride"
+    if noun in clause.objects:
+        return is_roomy and not {"board", "enter"}.isdisjoint(clause.verb_forms)
     return is_riding and not (clause.objects and here) and (is_roomy or (not here and noun in clause.after("in")))
 
 
 def _has_water(location: str) -> bool:
-    return location in set_names() and any(mark.kind == "water" for mark in build_set(location).whole.marks)
+    return location == "sea" or (
+        location in set_names() and any(mark.kind == "water" for mark in build_set(location).whole.marks)
+    )
 
 
 def guessed_location(noun: str, matcher: WordMatcher | None) -> str:
@@ -198,6 +218,8 @@ def guessed_location(noun: str, matcher: WordMatcher | None) -> str:
 def _will_do(here: str, wanted: str) -> bool:
     if wanted == "car interior":
         return is_vehicle(here)
+    if wanted in ("kitchen", "bathroom"):  # One can cook or shave almost anywhere, but at home there is a room for it.
+        return bool(here) and not (is_inside(here) and outside_of(here) in ("suburb", "house front"))
     if wanted == "bedroom":  # People nap out of doors too.
         return here in _SLEEPING_PLACES or (bool(here) and not is_inside(here))
     return here in ("moon", "underwater", "pool")

@@ -1,5 +1,6 @@
 """Gives the people in a clause their poses, seats and gestures."""
 
+from storyboarder.analysis.beats import Placing, Target
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import by_phrase, set_phrases, verb_words
 from storyboarder.analysis.meanings import PATHS
@@ -18,6 +19,8 @@ _CONVEYING = frozenset("carry wheel push pull drag haul lug tow lead walk roll".
 _PASSING = frozenset(
     "circle pass round lead escort guide pace join walk".split()
 )  # One does these to someone, on foot.
+_ESCORTING = frozenset("walk lead escort guide usher".split())
+_FINDING = frozenset("find discover hide spill".split())
 _FELLINGS, _GROUNDS = frozenset("throw hurl fling push slam shove".split()), frozenset("ground floor deck".split())
 
 
@@ -30,7 +33,7 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
     is_boarding = (
         support
         and not clause.objects
-        and (clause.is_copula or "look" in event.meaning.acts or pose in ("climb", "jump", "sit", "walk"))
+        and (clause.is_copula or "look" in event.meaning.acts or pose in ("climb", "jump", "sit", "walk", "hide"))
     )
     entered = [event.referents[noun].piece for noun in clause.after("onto", "into")]
     is_self_moved = all(noun.pronoun in REFLEXIVES or not (noun.article or noun.owner) for noun in clause.objects)
@@ -47,6 +50,8 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         )
     elif (pose is None or poses()[pose].is_gesture) and support and _is_described_on(event, support):
         pose = pose_on(support)
+    elif pose == "sleep" and any(map(is_a_seat, clause.after("in", "on"))):
+        pose = "sleep sitting"
     elif pose is None and "flat" in clause.particles and not clause.objects:
         pose = "sprawl"
     elif (pose is None or poses()[pose].is_gesture) and _is_at_a_seat(event):
@@ -69,8 +74,15 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         return
     if pose in ("drive", "ride", "row") and support:
         pose = "row" if "boat" in piece_kinds(support) else pose_on(support) or pose
-    for name in event.doers:
+    if pose == "lie" and not support and "wake" in clause.verb_forms and scene.place.location == "bedroom":
+        support = "bed"
+    is_escorting = pose == "walk" and not _ESCORTING.isdisjoint(clause.verb_forms)
+    for name in [*event.doers, *(event.objects if is_escorting else ())]:
+        if pose in ("ride", "row") and not (support or scene.parts[name].on):
+            support = _mount(event, pose)
         if fitted := _fitted(event, name, pose, support):
+            if (tool := by_phrase(verb_words().held).get(fitted)) and not scene.parts[name].holding:
+                scene.take(name, tool)
             is_supported = posture_of(fitted) in ("sitting", "lying")
             scene.set_pose(name, fitted, support if is_supported else None)
             if is_supported:
@@ -79,10 +91,24 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
                 scene.things.pop(support, None)
 
 
+def _mount(event: Event, pose: str) -> str | None:
+    """What they ride or row, where the clause does not say."""
+    if pose == "row":
+        return next((piece for piece in event.scene.things if "boat" in piece_kinds(piece)), "boat")
+    if not {"cycle", "pedal", "bike"}.isdisjoint(event.clause.verb_forms):
+        return "bicycle"
+    here = (piece for piece in event.scene.things if pose_on(piece) in ("ride", "cycle"))
+    is_in_town = event.scene.place.location in ("street", "suburb", "park", "alley", "car park", "playground")
+    return next(here, None if is_inside(event.scene.place.location) else "bicycle" if is_in_town else "horse")
+
+
 def _is_described_on(event: Event, support: str | None) -> bool:
     """As in "Ann, in an armchair, pours the tea"."""
     clause = event.clause
-    places = (noun for link, noun, host in clause.complements if link in ("in", "on") and host in clause.subjects)
+    places = [noun for link, noun, host in clause.complements if link in ("in", "on") and host in clause.subjects]
+    is_of_the_object = event.meaning.acts & {"put down", "throw", "look"} or not _FINDING.isdisjoint(clause.verb_forms)
+    if not (is_of_the_object or event.objects) and pose_on(support or "") == "sit":  # As in "eats lunch on a bench".
+        places += clause.after("on", "in")
     return any(event.referents[noun].piece == support for noun in places)
 
 
@@ -174,7 +200,8 @@ def _is_at_a_seat(event: Event) -> bool:
     """Someone who is said to be at a table is sitting at it, unless they only look or point at it."""
     if event.meaning.acts and not event.scene.newcomers.issuperset(event.doers):
         return False
-    tables = [] if "look" in event.meaning.acts else event.clause.after("at", "behind", "around", "round")
+    tables = event.clause.after("at", "behind", "around", "round")
+    tables = [noun for noun in tables if noun.owner or "look" not in event.meaning.acts]
     is_at_table = any(event.referents[noun].piece in ("table", "desk", "piano") for noun in tables)
     seats = event.clause.after("from") if "look" in event.meaning.acts else event.clause.after("to")
     is_from_a_seat = any(noun.head.noun_forms[-1] == "chair" for noun in seats) and not event.meaning.pose
@@ -222,4 +249,6 @@ def make_gesture(event: Event) -> None:
         if gesture == "type" and name in scene.newcomers and scene.parts[name].pose == "stand":
             scene.set_pose(name, "work")
         is_rifle = gesture == "aim" and "rifle" in piece_kinds(scene.parts[name].holding or "")
+        if gesture in ("knock", "open door") and not scene.parts[name].on:
+            scene.change(name, placing=scene.parts[name].placing or Placing("at", Target("thing", "door")))
         scene.change(name, gesture="aim rifle" if is_rifle else gesture)

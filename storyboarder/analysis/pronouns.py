@@ -30,7 +30,7 @@ def by_pronoun(roster: Roster, word: str, present: Sequence[str], others: Collec
             return names
     if word == "they" and not roster.records:
         return [roster.with_role("woman"), roster.with_role("man")]
-    return list(present) if word == "they" and not roster.is_script else []
+    return list(present or roster.recent[:1]) if word == "they" and not roster.is_script else []
 
 
 def _companion(roster: Roster, present: Sequence[str], narrator: str) -> str:

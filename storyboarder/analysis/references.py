@@ -105,6 +105,8 @@ class Referents:
             self._scene.seen_outside += [thing for thing in things if rests(thing.piece) in ("vehicle", "animal")][:1]
         if clause.is_copula:
             self._name_strangers(clause)
+        elif not self._roster.is_script and "enter" not in meaning.acts and meaning.pose is None:
+            self._name_one_of_a_group(clause)
         self._dismiss_others(clause, subjects)
         self._describe(clause, meaning)
         self._roster.recall(subjects)
@@ -172,6 +174,7 @@ class Referents:
             return
         person = owner or noun
         role = person.role or ("person" if person.head.lower == "people" else self._unlisted_role(person))
+        role = "corpse" if noun.head.lower == "body" and noun.article and not (noun.owner or noun.of) else role
         if not role and noun.article == "the" and noun.head.is_plural and noun.number == len(present) > 1:
             self._found[noun] = Referent(present)  # As in "the two conspirators".
         if not (person.is_person or role) or person.article == "no" or person.pronoun in REFLEXIVES:
@@ -208,6 +211,17 @@ class Referents:
         """A script would put "his wife" in capitals if she were new to the scene."""
         is_relative = noun.owner is not None and noun.role in people_words().relatives
         return self._roster.is_script and is_relative and noun.head.text.islower() and not noun.descriptions
+
+    def _name_one_of_a_group(self, clause: Clause) -> None:
+        """In "Two friends go fishing. Sam catches a pike", Sam is one of the two."""
+        scene, roster = self._scene, self._roster
+        members = [name for name in scene.parts if name not in scene.newcomers and roster.is_one_of_a_group(name)]
+        named = [
+            name for name in self.people([noun for noun in clause.subjects if noun.name]) if name in scene.newcomers
+        ]
+        for member, name in zip(members, named, strict=False):
+            roster.identify(member, name)
+            scene.recast(member, name)
 
     def _name_strangers(self, clause: Clause) -> None:
         """In "A figure waits. This is Ann", the figure is Ann. "Her name is Ann" names anyone who has no name."""

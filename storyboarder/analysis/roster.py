@@ -66,10 +66,14 @@ class Roster:
     def is_nameless(self, name: str) -> bool:
         return self.records[name].role not in ("", NARRATOR) and name not in self.speakers
 
+    def is_one_of_a_group(self, name: str) -> bool:
+        return self.records[name].role in ("friend", "kid", "child", "student", "teenager", "person")
+
     def identify(self, stranger: str, name: str) -> None:
         self.records[name].implied |= self.records[stranger].all_traits
         self.records[name].roles |= self.records[stranger].roles
         self.recent = [other for other in self.recent if other != stranger]
+        self.group = [name if other == stranger else other for other in self.group]
 
     def dress(self, name: str, noun: NounPhrase) -> None:
         self.describe(name, worn_traits(noun.words))

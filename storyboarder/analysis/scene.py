@@ -12,6 +12,7 @@ from storyboarder.stage.staging import Expression
 RESTING = ("sitting", "lying", "kneeling", "crouching", "swimming")  # The postures that last.
 _LASTING_GESTURES = ("aim", "aim rifle", "phone", "hands up", "hands behind back", "arms folded", "play guitar")
 _AFTERWARDS = {"fall": "lie", "trip": "lie face down", "duck": "stand", "bowled over": "lie", "hang": "hang"}
+_RIDING = ("ride", "cycle")
 _MOST_PEOPLE, _MOST_THINGS = 12, 8
 
 
@@ -30,7 +31,9 @@ class SceneState:
         self.last_speakers: list[str] = []  # The latest comes first.
         self.carried_in: dict[str, str] = {}  # What people held in the location before, if they come straight here.
         self._left_with: dict[str, str] = {}  # What those who have gone were holding.
+        self.posed: set[str] = set()  # Those whose posture the story has ever given here.
         self.is_new = True
+        self.has_arrived = False  # This beat ends a journey, so the riders will dismount.
         self.featured: list[Target] = []
         self.newcomers: set[str] = set()
         self.busy: set[str] = set()  # Those whom this beat has given a pose.
@@ -68,6 +71,8 @@ class SceneState:
 
     def next_beat(self) -> None:
         """Keeps what lasts, and forgets what belonged to the beat that is over."""
+        for part in [part for part in self.parts.values() if self.has_arrived and part.pose in _RIDING]:
+            self.set_pose(part.who, "stand")
         after = {name: self._afterwards(part) for name, part in self.parts.items()}
         self._left_with |= {
             name: part.holding for name, part in after.items() if part.holding and self.parts[name].exits
@@ -75,7 +80,7 @@ class SceneState:
         self.parts = {name: part for name, part in after.items() if not self.parts[name].exits}
         self.things = {piece: thing for piece, thing in self.things.items() if not thing.thrown_by}
         self.seen_outside = []
-        self.is_new = self.is_about_hands = self.is_about_a_face = False
+        self.is_new = self.has_arrived = self.is_about_hands = self.is_about_a_face = False
         self.speaker, self.featured, self.newcomers, self.busy = None, [], set(), set()
 
     def bring(self, name: str) -> None:
@@ -114,6 +119,7 @@ class SceneState:
             is_settled = posture_of(pose) == posture_of(part.pose) or part.who in self.newcomers
             self.change(name, pose=pose, on=on, gesture=part.gesture if is_settled else None)
             self.busy.add(name)
+            self.posed.add(name)
             if posture_of(pose) == "moving" and part.contact and part.contact[0] == "comfort":
                 self.change(name, contact=("hold hands", part.contact[1]))  # It is the one touch that walks.
             if posture_of(pose) == "swimming":

@@ -7,7 +7,7 @@ from storyboarder.analysis.beats import Thing
 from storyboarder.analysis.lexicon import piece_rests
 from storyboarder.analysis.looks import is_worn
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.places import is_inside, is_vehicle
+from storyboarder.analysis.places import VEHICLE_HOUSES, is_inside, is_vehicle
 from storyboarder.analysis.roster import Roster
 from storyboarder.analysis.scene import SceneState
 from storyboarder.analysis.things import GUNS, can_be_held, rests, thing_named
@@ -31,6 +31,8 @@ class ThingFinder:
             is_last_meant = noun.pronoun == "it" and scene.last_thing and (can_be_held(scene.last_thing) or not held)
             piece = scene.last_thing if is_last_meant else held
             return scene.things.get(piece, Thing(piece)) if piece else None
+        if noun.head.lower == "one" and (noun.article or noun.owner) and can_be_held(scene.last_thing or ""):
+            return Thing(scene.last_thing or "")  # As in "gives her a new one".
         if is_pet_meant or noun.name in self._pets:
             return Thing(self._pets.get(noun.name) or list(self._pets.values())[-1])
         if not (noun.is_indefinite or noun.is_person) and (piece := self._called_again(noun, held)):
@@ -64,7 +66,7 @@ class ThingFinder:
         location = self._scene.place.location
         if is_vehicle(location):
             return can_be_held(piece) or rests(piece) == "animal" or piece == "window"
-        is_roofed = is_inside(location) and location not in ("garage", "warehouse", "station hall", "barn", "tunnel")
+        is_roofed = is_inside(location) and location not in VEHICLE_HOUSES
         is_roofed &= (location, piece) != ("subway platform", "train")
         return not (is_roofed and rests(piece) in ("vehicle", "far") and piece != "bicycle")
 

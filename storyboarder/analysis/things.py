@@ -1,5 +1,7 @@
 """Says which piece a noun phrase names."""
 
+import numpy as np
+
 from storyboarder.analysis.beats import Thing
 from storyboarder.analysis.lexicon import piece_phrases, piece_rests, set_phrases, vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
@@ -16,6 +18,7 @@ _FIXTURES = {"window": "window", "windscreen": "window", "windshield": "window",
 _FIXTURES |= {"booth": "booth", "counter": "counter"}
 _POSES_ON = {"seat": "sit", "bed": "lie", "driver": "drive", "saddle": "ride"}
 _MOST_COPIES = 4
+_TALLEST_HANDY = 0.32  # metres
 
 
 def thing_named(noun: NounPhrase) -> Thing | None:
@@ -54,13 +57,20 @@ def can_be_held(piece: str) -> bool:
     return is_small(piece) or piece in _PORTABLE
 
 
+def is_handy(piece: str) -> bool:
+    """Whether one would pick it up in order to use it, as one would a plate but not a lamp."""
+    boxes = build_piece(piece).boxes if rests(piece) == "table" else ()
+    is_bulky = len(boxes) > 0 and np.max(boxes, axis=(0, 1))[1] > _TALLEST_HANDY
+    return (is_small(piece) and not is_bulky) or piece in ("ball", "shoe")
+
+
 def can_be_picked_up(piece: str) -> bool:
     """These are held only where the story says so outright."""
     return can_be_held(piece) or piece in vocabulary().liftable
 
 
 def is_a_seat(noun: NounPhrase) -> bool:
-    return noun.head.lower in _SEATS
+    return not _SEATS.isdisjoint(noun.head.noun_forms)
 
 
 def pose_on(piece: str) -> str | None:

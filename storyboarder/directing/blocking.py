@@ -5,13 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from storyboarder.analysis.beats import BeatAnalysis, Part, Target, Thing
+from storyboarder.analysis.things import TABLES
 from storyboarder.directing.acting import act
-from storyboarder.directing.floor import Floor, Spot
+from storyboarder.directing.floor import Floor, Spot, distance
+from storyboarder.directing.pieces import facts_of
 from storyboarder.directing.positions import Positions
 from storyboarder.directing.props import OBSTACLE_POSES, place_obstacle, place_thing
 from storyboarder.stage.furniture import set_of
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import MAX_ACTORS, Actor, Blocking, Prop
+
+_AT_THE_TABLE = 1.6  # Metres from its middle.
 
 
 class SceneBlocker:
@@ -74,7 +78,11 @@ class SceneBlocker:
     def _bring_things(self, beat: BeatAnalysis, only: Target | None = None) -> None:
         featured = [target.name for target in beat.featured if target.kind == "person"]
         doing = {part.who: part.pose for part in beat.parts if part.pose in poses()}
-        for thing in (thing for thing in beat.things if only is None or only.name == thing.piece):
+        table = next(
+            (target.name for target in beat.featured if target.kind == "thing" and target.name in TABLES), None
+        )
+        things = (thing for thing in beat.things if only is None or only.name == thing.piece)
+        for thing in sorted(things, key=lambda thing: thing.piece != table):
             owners = [thing.thrown_by, self._holders.get(thing.piece), *featured, *self._positions.spots]
             name = next((name for name in owners if name in self._positions.spots), None) or ""
             owner, pose = self._positions.spots.get(name), doing.get(name, "stand")
@@ -85,6 +93,17 @@ class SceneBlocker:
                 self._obstacles.append(thing)
             elif thing not in self._props:
                 is_moving = poses()[pose].posture == "moving"
+                if table and facts_of(thing.piece).is_small:  # It goes on the table that is named with it.
+                    owner = _at_the_table(self.floor, table, owner)
                 self._props[thing] = place_thing(
                     self.floor, thing, list(self._positions.spots.values()), owner, is_moving
                 )
+
+
+def _at_the_table(floor: Floor, table: str, owner: Spot | None) -> Spot | None:
+    """Where someone would be to put a thing on it. They need not really go there."""
+    near = owner.position if owner else (0, 0, 0)
+    there = floor.find(table, near)
+    if there is None or (owner and distance(there, near) < _AT_THE_TABLE):
+        return owner
+    return Spot((there[0], 0, there[2] + 0.6), 180)

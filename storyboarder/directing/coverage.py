@@ -45,7 +45,8 @@ class Coverage:
         """The best comes first. It obeys the cue, and is no jump cut from the shot before."""
         natural = list(self._natural())
         last = self._so_far.last_setup
-        if last and len(natural) > 1 and (natural[0].size, natural[0].actors) == (last.size, last.actors):
+        is_same_shot = last is not None and (natural[0].size, natural[0].actors) == (last.size, last.actors)
+        if is_same_shot and len(natural) > 1 and not self._subjects.has_a_large_thing:
             natural.append(natural.pop(0))
         offered = [*natural, *self._others(natural[0])]
         if cue != CameraCue(subjects=cue.subjects, move=cue.move):
@@ -71,7 +72,7 @@ class Coverage:
         if beat.is_about_a_face and not (is_action or actor.contact or beat.is_new_place):
             yield Setup("close-up", (subject,), off_axis=20)
         if beat.is_new_place and not is_action:
-            is_busy = actor.contact or (len(self._actors) == 1 and (actor.gesture or actor.holding))
+            is_busy = actor.contact or (len(self._actors) <= 2 and (actor.gesture or actor.holding))
             yield replace(self._master(), size="full" if is_busy else "wide", points=self._subjects.thing_points())
         if actor.contact:
             action = actor.contact.action
@@ -80,9 +81,7 @@ class Coverage:
         if beat.speaker:
             yield from self._speech(subject)
         has_moved = self._so_far.moved & {self._subjects.names[n] for n in self._subjects.featured}
-        large_thing = (
-            () if not self._subjects.thing or facts_of(self._subjects.thing).is_small else self._subjects.thing_points()
-        )
+        large_thing = self._subjects.thing_points() if self._subjects.has_a_large_thing else ()
         thing = large_thing or self._subjects.thing_points_at_hand()
         if is_action or has_moved or large_thing or actor.pose not in _AT_REST:
             company = (

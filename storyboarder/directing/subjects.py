@@ -31,6 +31,11 @@ class Subjects:
         self.main = self.featured[0] if self.featured else len(self._actors) - 1 if self._actors else None
         self.other = self._find_other(last_speaker)
 
+    @property
+    def has_a_large_thing(self) -> bool:
+        """Whether a closer shot would leave out a large thing that the beat is about."""
+        return self.thing is not None and not facts_of(self.thing).is_small and bool(self.thing_points())
+
     def thing_points(self) -> tuple[Point, ...]:
         """The corners of what the beat features, wherever it is."""
         if self.thing is None:
