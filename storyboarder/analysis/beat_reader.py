@@ -109,6 +109,7 @@ class BeatReader:
     def _read_beat(self, request: FrameRequest, previous: FrameRequest | None) -> BeatAnalysis:
         if previous:
             self._scene.next_beat()
+            self._scene.thin_out(list(filter(self._roster.is_nameless, self._scene.parts)))
         self._roster.is_script = bool(self._roster.speakers or request.scene.slugline)
         ahead = " ".join(other.beat.action for other in self._requests[self.position : self.position + _PRONOUN_REACH])
         self._roster.pronouns_ahead = frozenset(

@@ -34,7 +34,7 @@ BACK_SEAT = Target("thing", "back seat")  # Of the vehicle that the scene is in.
 class Placing:
     """Where someone is put, or goes, in relation to a target. "at" also serves for "by" and "next to" a thing."""
 
-    relation: Literal["at", "beside", "opposite", "behind", "back to", "towards", "away from"]
+    relation: Literal["at", "beside", "opposite", "behind", "back to", "far from", "towards", "away from"]
     target: Target
 
 

@@ -65,7 +65,8 @@ def _goes_on(words: Sequence[Word], end: int) -> bool:
     following = words[end]
     is_word = not (following.is_punctuation or following.is_name or following.lower in FUNCTION_WORDS)
     is_open = words[end - 2].lower in ARTICLES or words[end - 1].lower in ("first", "last")
-    return following.lower == "of" or (is_word and is_open and following.tag in ("NN", "JJ", ""))
+    is_a_part = following.lower == "of" and words[end - 2].lower != "far"
+    return is_a_part or (is_word and is_open and following.tag in ("NN", "JJ", ""))
 
 
 def _as_word(phrase: str) -> Word:

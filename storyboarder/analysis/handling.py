@@ -163,7 +163,7 @@ def _holders(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[str])
         return list(doers[:1]) if is_hand_prop and not is_elsewhere else []
     preposition, _, host = next((c for c in clause.complements if c.noun is noun), ("", noun, None))
     if preposition == "with" or (preposition == "under" and thing.piece == "umbrella"):
-        is_described = host is not None and host.is_person and not (host.pronoun or event.meaning.contact)
+        is_described = host is not None and host.is_person and not (host.pronoun or noun.owner or event.meaning.contact)
         is_each = noun.head.is_plural or any(other.head.lower == "each" for other in clause.remarks)
         holders = _present(event, referents[host].people if is_described else doers)
         is_seated = bool(holders) and posture_of(scene.parts[holders[0]].pose) == "sitting"

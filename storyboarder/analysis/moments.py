@@ -2,17 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from storyboarder.analysis.beats import CameraCue
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.cues import directions_in
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.scene import posture_of
+from storyboarder.analysis.words import REFLEXIVES
 from storyboarder.story.prose import find_sentences
 
 Sentences = Sequence[Sequence[Clause]]
 _SENTENCES_A_MOMENT = 2  # Past two moments, a paragraph gets no more than one for every so many sentences.
 _MOST_MOMENTS = 4
+
+
+class _Event(NamedTuple):
+    """A posture that someone takes, a contact that they make, or something that they do with a thing."""
+
+    who: str  # It is empty for a pronoun.
+    kind: str
+    is_a_posture: bool = False
 
 
 def cued_parts(text: str) -> list[str]:
@@ -30,31 +40,37 @@ def cued_parts(text: str) -> list[str]:
 
 
 def moments_in(sentences: Sentences) -> list[Sentences]:
-    """A new one starts wherever people do something of another kind. Description stays with the event before it."""
-    starts, so_far = [], frozenset[str]()
-    for index, kinds in enumerate(map(_events_in, sentences)):
-        if kinds and so_far and not kinds <= so_far:
+    """A new one starts at an event that cannot share a frame with those before it. Description starts none."""
+    starts: list[int] = []
+    so_far: list[_Event] = []
+    for index, events in enumerate(map(_events_in, sentences)):
+        if any(_clashes(event, earlier) for event in events for earlier in so_far):
             starts.append(index)
-            so_far = frozenset()
-        so_far |= kinds
+            so_far = []
+        so_far += events
     most = min(_MOST_MOMENTS, max(2, len(sentences) // _SENTENCES_A_MOMENT))
     if len(starts) >= most:  # Those that are kept are evenly spread.
         starts = [starts[n * (len(starts) + 1) // most - 1] for n in range(1, most)]
     return [sentences[start:end] for start, end in pairwise([0, *starts, len(sentences)])]
 
 
-def _events_in(sentence: Sequence[Clause]) -> frozenset[str]:
-    """The postures that people take in it, and their contacts and dealings with things."""
-    kinds = set()
+def _clashes(one: _Event, other: _Event) -> bool:
+    """Two people can take two postures in one frame, but one person cannot."""
+    may_be_the_same = not (one.who and other.who) or one.who == other.who
+    return one.kind != other.kind and (may_be_the_same or not (one.is_a_posture and other.is_a_posture))
+
+
+def _events_in(sentence: Sequence[Clause]) -> list[_Event]:
+    events = []
     for clause in sentence:
         is_of_people = not clause.subjects or any(noun.is_person for noun in clause.subjects)
         if clause.is_unreal or clause.is_denied or not is_of_people:
             continue
-        meaning = meaning_of(clause)
-        if meaning.contact and any(noun.is_person for noun in clause.objects):
-            kinds.add(meaning.contact)
+        meaning, who = meaning_of(clause), next((noun.name or noun.role for noun in clause.subjects), "").lower()
+        if meaning.contact and any(noun.is_person and noun.pronoun not in REFLEXIVES for noun in clause.objects):
+            events.append(_Event(who, meaning.contact))
         elif meaning.acts & {"give", "throw"} or meaning.pose == "aim":
-            kinds.add("hands")
+            events.append(_Event(who, "hands"))
         elif (pose := meaning.attitude or meaning.pose) and (pose == "stand" or posture_of(pose) != "standing"):
-            kinds.add(posture_of(pose))
-    return frozenset(kinds)
+            events.append(_Event(who, posture_of(pose), is_a_posture=True))
+    return events

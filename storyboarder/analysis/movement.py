@@ -4,7 +4,7 @@ from typing import Literal
 
 from storyboarder.analysis.beats import BACK_SEAT, Placing, Target
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import set_phrases
+from storyboarder.analysis.lexicon import listed, set_phrases
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.postures import suits_objects
@@ -12,9 +12,12 @@ from storyboarder.analysis.scene import posture_of
 from storyboarder.analysis.things import TABLES, is_a_seat, is_small, pose_on
 from storyboarder.analysis.words import phrase_ending
 
-Relation = Literal["at", "beside", "opposite", "behind", "back to", "towards", "away from"]
+Relation = Literal["at", "beside", "opposite", "behind", "back to", "far from", "towards", "away from"]
 _RELATIONS: dict[str, Relation] = {"opposite": "opposite", "behind": "behind", "away from": "away from"}
 _RELATIONS |= {"back to": "back to"}
+_FAR_OFF = frozenset(
+    listed("in distance, in background, at far side, on far side, at far end, far away, far off, some way off")
+)
 _RELATIONS |= dict.fromkeys(("beside", "by", "near", "alongside", "with"), "beside")
 _RELATIONS |= dict.fromkeys(("at", "in", "against", "around", "over", "under", "on"), "at")
 _RELATIONS |= dict.fromkeys(("to", "toward", "towards", "for", "into"), "towards")
@@ -70,6 +73,9 @@ def _placing(event: Event, name: str, is_moving: bool) -> Placing | None:
         return Placing("back to", Target("person", event.doers[0]))
     if any(noun.words[0].lower in ("back", "backseat", "rear") for noun in clause.after("in", "into")):
         return Placing("at", BACK_SEAT) if is_vehicle(event.scene.place.location) else None
+    others = [other for other in event.scene.parts if other not in event.scene.newcomers]
+    if others and name in event.scene.newcomers and not _FAR_OFF.isdisjoint(clause.particles):
+        return Placing("far from", Target("person", others[0]))
     aims = [target for noun in clause.objects for target in event.referents[noun].targets]
     if "approach" in meaning.acts and aims and is_moving:
         return Placing("towards", aims[0])
@@ -101,8 +107,8 @@ def _match_company(event: Event, name: str, placing: Placing) -> None:
     other = scene.parts.get(placing.target.name)
     if other and pose == "sit" and other.pose in ("sit on the ground", "sit cross-legged", "hug knees"):
         scene.set_pose(name, "sit on the ground")
-    if other and pose == "sit" and placing.relation == "beside" and other.who not in scene.posed:
-        scene.set_pose(other.who, "sit")  # The story had not said that they were standing.
+    if other and posture_of(pose) == "sitting" and placing.relation == "beside" and other.who not in scene.posed:
+        scene.set_pose(other.who, pose, scene.parts[name].on)  # The story had not said that they were standing.
     is_keeping_up = placing.relation in ("behind", "beside") and event.clause.is_copula
     if other and is_keeping_up and posture_of(other.pose) == "moving" and name not in scene.busy:
         scene.set_pose(name, other.pose)

@@ -12,7 +12,7 @@ from storyboarder.analysis.lexicon import by_phrase, listed, piece_phrases, piec
 from storyboarder.analysis.meanings import meaning_of, phrases_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.word_matcher import WordMatcher
-from storyboarder.analysis.words import Word, phrase_ending, phrases_in, plain_words, without_quotations
+from storyboarder.analysis.words import DENIALS, Word, phrase_ending, phrases_in, plain_words, without_quotations
 from storyboarder.cartoon.world import Setting, settings
 from storyboarder.stage.scenery.builder import build_set
 from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, piece_kinds, set_design, set_names
@@ -20,6 +20,7 @@ from storyboarder.stage.staging import Time, Weather
 
 WATERSIDE = frozenset({"beach", "lake", "harbour", "river"})
 VEHICLE_HOUSES = ("garage", "warehouse", "station hall", "barn", "tunnel")  # The interiors that have room for one.
+_DENIAL_REACH = 5  # words
 _INTO = ("in", "into", "at", "inside", "through", "across", "along", "to", "on", "onto", "down", "up", "around", "by")
 _ARRIVING = frozenset("board enter reach visit explore cross climb tour roam wander walk".split())
 _OF_THE_HOUR = frozenset("sky air light sun sunlight mist fog breeze shift train bus rush traffic".split())
@@ -57,7 +58,7 @@ def opening_location(words: Sequence[Word], matcher: WordMatcher | None) -> str:
     def fits(setting: Setting) -> bool:
         return not (setting.is_water or setting.is_airless)  # Nobody is put to sea or into space on a guess.
 
-    named = [phrase for end, phrase in phrases_in(words, set_phrases()) if words[end].tag[:2] != "VB"]
+    named = [phrase for end, phrase in phrases_in(words, set_phrases()) if _names_a_place(words, end)]
     if phrase := min(named, key=is_hint, default=None):
         return "beach" if set_phrases()[phrase] == "sea" else set_phrases()[phrase]
     if guess := matcher.scene(" ".join(word.text for word in words), fits) if matcher and words else "":
@@ -67,6 +68,13 @@ def opening_location(words: Sequence[Word], matcher: WordMatcher | None) -> str:
     if "vehicle" in rests:
         return "road"
     return NEUTRAL_GROUND if is_active or rests - {"hand", "table", "ground"} or _weather_in(words) else NEUTRAL_ROOM
+
+
+def _names_a_place(words: Sequence[Word], end: int) -> bool:
+    """There is no ice in "ice cream", and no factory in "it was not made in a factory"."""
+    is_part_of_a_piece = " " in (phrase_ending(words[end : end + 2], piece_phrases()) or "")
+    is_denied = any(word.lower in DENIALS for word in words[max(0, end - _DENIAL_REACH) : end])
+    return words[end].tag[:2] != "VB" and not (is_part_of_a_piece or is_denied)
 
 
 def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | None) -> str:

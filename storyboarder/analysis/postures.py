@@ -64,6 +64,8 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         pose, is_done_to_them = "recoil", False
     elif is_done_to_them and not _FELLINGS.isdisjoint(clause.verb_forms) and _is_to_the_ground(event):
         pose, is_done_to_them = "sprawl", False
+    if pose == "fall" and "into each other arm" in clause.particles:
+        return
     if _is_conveying(event) and not is_done_to_them:
         for name in event.doers:
             scene.set_pose(name, _fitted(event, name, "walk", None) or scene.parts[name].pose)
@@ -134,6 +136,7 @@ def take_attitude(event: Event) -> None:
         return
     places = (event.referents[noun].piece for noun in clause.after("on", "onto", "in"))
     bed = next((piece for piece in places if can_be_lain_on(piece) and posture_of(pose) == "lying"), None)
+    bed = "bed" if pose == "lie" else bed  # They are under the covers.
     for name in event.objects or event.doers:
         is_at_ease = pose == "sprawl" and event.meaning.pose in ("lie", "sleep", "float")
         event.scene.set_pose(name, event.meaning.pose or pose if is_at_ease else pose, bed)

@@ -57,7 +57,7 @@ def _of_build(
 
     name = min(filter(is_possible, [*roster.recent, *present]), key=doubt, default=None)
     # An earlier pronoun is likelier to have been misread than "he" is to be someone whom nobody has mentioned.
-    misread = (other for other in roster.latest(present) if not _is_told_apart(roster, other))
+    misread = (other for other in roster.latest(present) if _may_be(roster, other, build))
     name = name or next((other for other in misread if is_subject and not roster.records[other].role), None)
     if name is None:
         return [roster.with_role(build)] if is_subject else []
@@ -66,6 +66,10 @@ def _of_build(
     if doubt(name) < 4 or not (roster.is_script and len(roster.records) > len(present)):
         roster.records[name].traits["build"] = build
     return [name]
+
+
+def _may_be(roster: Roster, name: str, build: Build) -> bool:
+    return roster.records[name].guess == build or not _is_told_apart(roster, name)
 
 
 def _is_told_apart(roster: Roster, name: str) -> bool:

@@ -79,7 +79,7 @@ class Referents:
 
     def look_ahead(self, clauses: Sequence[Clause]) -> None:
         """In "he turns and helps Tom up", "he" is not Tom."""
-        names = (noun.name for clause in clauses for noun in clause.objects if noun.name)
+        names = (noun.name for clause in clauses if clause.subjects for noun in clause.objects if noun.name)
         self._named_later = list(filter(None, (self._roster.find(name, list(self._scene.parts)) for name in names)))
 
     def resolve(self, clause: Clause, meaning: Meaning) -> None:
@@ -238,6 +238,7 @@ class Referents:
         for stranger, name in zip(filter(is_meant, roster.latest(scene.parts)), named, strict=False):
             roster.identify(stranger, name)
             scene.recast(stranger, name)
+        roster.recall(named)
 
     def _unlisted_role(self, noun: NounPhrase) -> str:
         word = noun.head.noun_forms[-1]

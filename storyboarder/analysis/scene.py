@@ -1,5 +1,6 @@
 """Who and what is on the set. It lasts from beat to beat, until the story moves on."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,8 @@ from storyboarder.stage.staging import Expression
 RESTING = ("sitting", "lying", "kneeling", "crouching", "swimming")  # The postures that last.
 _LASTING_GESTURES = ("aim", "aim rifle", "phone", "hands up", "hands behind back", "arms folded", "play guitar")
 _AFTERWARDS = {"fall": "lie", "trip": "lie face down", "duck": "stand", "bowled over": "lie", "hang": "hang"}
+_AFTERWARDS |= {"swim": "tread water"}
+_UNCROWDED, _LINGERING = 3, 2  # So many people, and so many beats.
 _RIDING = ("ride", "cycle")
 _MOST_PEOPLE, _MOST_THINGS = 12, 8
 
@@ -31,6 +34,8 @@ class SceneState:
         self.last_speakers: list[str] = []  # The latest comes first.
         self.carried_in: dict[str, str] = {}  # What people held in the location before, if they come straight here.
         self._left_with: dict[str, str] = {}  # What those who have gone were holding.
+        self._beats = 0  # How many there have been here.
+        self._last_featured: dict[str, int] = {}
         self.posed: set[str] = set()  # Those whose posture the story has ever given here.
         self.is_new = True
         self.has_arrived = False  # This beat ends a journey, so the riders will dismount.
@@ -78,6 +83,8 @@ class SceneState:
             name: part.holding for name, part in after.items() if part.holding and self.parts[name].exits
         }
         self.parts = {name: part for name, part in after.items() if not self.parts[name].exits}
+        self._last_featured |= dict.fromkeys((*self.newcomers, *(target.name for target in self.featured)), self._beats)
+        self._beats += 1
         self.things = {piece: thing for piece, thing in self.things.items() if not thing.thrown_by}
         self.seen_outside = []
         self.is_new = self.has_arrived = self.is_about_hands = self.is_about_a_face = False
@@ -96,6 +103,13 @@ class SceneState:
         others = [part for part in self.parts.values() if part.who != name]
         if others and all(posture_of(part.pose) == "sitting" and part.pose != "sit up in bed" for part in others):
             self.set_pose(name, "sit")
+
+    def thin_out(self, extras: Collection[str]) -> None:
+        """On a crowded set, the extras whom the story has stopped mentioning drift away."""
+        for name in extras:
+            is_forgotten = self._beats - self._last_featured.get(name, self._beats) > _LINGERING
+            if is_forgotten and len(self.parts) > _UNCROWDED and self.parts[name].pose == "stand":
+                self.remove(name)
 
     def remove(self, name: str) -> None:
         self.parts.pop(name, None)

@@ -13,7 +13,8 @@ from storyboarder.stage.sight import Sight
 # What each fault costs. Only their sizes against one another matter.
 _HIDDEN_SUBJECT, _HIDDEN_OTHER, _CLUTTER, _CROSSED_LINE, _OFF_AXIS = 9, 4, 7, 6, 0.7
 _OUTSIDE_ROOM, _WIDER_LENS, _BARE_SIDE, _SHOULDER_ASTRAY, _INTRUDER, _LOOSE = 1.6, 0.9, 0.25, 5, 1.1, 1.5
-_UPSIDE_DOWN = 5
+_UPSIDE_DOWN, _HEADLESS, _LOOMING = 5, 3.5, 30
+_SHOULDER_ROOM = 0.62
 FAILURE = 5.5  # A shot that costs more than this does not show what it was meant to.
 
 _PROBES = vector([(x, y, 1) for y in (-0.55, 0.1, 0.7) for x in (-0.8, -0.4, 0, 0.4, 0.8)])  # Places in the frame.
@@ -71,11 +72,18 @@ def _framing_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:
         if actor in setup.actors or actor == setup.seen_by:
             continue
         x, y, depth = cameras.project(sight.body(actor)[:1])[:, 0].T
-        if actor == setup.over:
-            costs += _SHOULDER_ASTRAY * (np.abs(x) - 0.72) ** 2
-            continue
         # Half the width of their head and shoulders, in the frame's units.
         breadth = 0.2 / np.maximum(depth, 0.05) / cameras.half_fields[:, 0]
+        if actor == setup.over:
+            covered = np.minimum(np.abs(x) + 0.6 * breadth, 1) - (np.abs(x) - 0.6 * breadth)  # By their head, of 2.
+            costs += _SHOULDER_ASTRAY * (np.abs(x) - 0.72) ** 2 + _LOOMING * np.maximum(covered - _SHOULDER_ROOM, 0)
+            continue
+        body_x, body_y, body_depth = cameras.project(sight.body(actor)).transpose(2, 0, 1)
+        is_body_seen = ((np.abs(body_x) < 1 + 0.5 * breadth[:, None]) & (np.abs(body_y) < 1) & (body_depth > 0)).any(
+            axis=1
+        )
+        if setup.size != "insert":
+            costs += _HEADLESS * (is_body_seen & (y > 0.9))
         is_seen = (depth > 0) & (np.abs(x) < 1 + breadth) & (y > -1.2)
         is_cut, is_in_front = np.abs(x) > 1 - 0.7 * breadth, depth < 0.9 * cameras.distances
         costs += _INTRUDER * is_seen * (0.15 + 0.5 * is_cut + is_in_front)

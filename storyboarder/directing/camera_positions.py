@@ -9,6 +9,7 @@ from storyboarder.directing.setup import Setup
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.geometry import Array, Y, unit, vector
 from storyboarder.stage.measure import FRAME_HEIGHTS, half_height
+from storyboarder.stage.posing.actors import postures
 from storyboarder.stage.sight import Sight
 from storyboarder.stage.staging import ShotAngle, ShotSize
 
@@ -66,7 +67,8 @@ def _must_show(setup: Setup, sight: Sight) -> Array:
 
 def _part_shown(sight: Sight, actor: int, size: ShotSize) -> Array:
     if size in FILL:
-        return sight.outline(actor)
+        is_afloat = postures(sight.blocking)[actor] == "swimming" and sight.people[actor].eyes[1] < 0.5
+        return np.maximum(sight.outline(actor), (-np.inf, 0, -np.inf)) if is_afloat else sight.outline(actor)
     head, person = sight.body(actor)[0], sight.people[actor]
     lowest = person.joint("spine_01" if size == "medium" else "spine_03")
     reach = 2 * person.skeleton.head_radius
@@ -93,6 +95,8 @@ def _elevation(setup: Setup, sight: Sight) -> float:
         return 20
     if setup.angle == "eye" and setup.actors:
         person, lift = sight.people[setup.actors[0]], sight.facing(setup.actors[0])[1]
+        if postures(sight.blocking)[setup.actors[0]] == "lying":
+            return 24 if setup.size in FILL else 55
         if lift > 0.6 or person.eyes[1] < 0.5:
             return 18 if setup.size in FILL or lift < 0.6 else 38
         if lift < -0.25 and setup.size not in FILL:

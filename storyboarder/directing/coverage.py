@@ -18,6 +18,8 @@ from storyboarder.stage.staging import ShotSize
 _PLAIN_FACES = ("calm", "talking", "determined")
 _AT_REST = ("stand", "relaxed", "sit", "sit back", "sit forward", "slump", "lie", "drive", "work", "sleep")
 _GENTLE_CONTACTS = ("handshake", "hug", "kiss", "hold hands", "hand over", "comfort", "whisper", "slap", "high five")
+_LEVEL = 0.6  # Metres between two people's eye heights.
+_FLAT = 0.04  # metres
 _NEXT_VIEW = 65  # degrees
 _TIGHTEN_AFTER = (4, 8)  # After so many speeches in a row, singles; after so many more, close-ups.
 
@@ -100,7 +102,9 @@ class Coverage:
             and (points := self._subjects.thing_points())
             and actor.holding != self._subjects.thing
         ):
-            yield Setup("medium", (subject,), points, off_axis=40)
+            is_flat = facts_of(self._subjects.thing).height < _FLAT  # It can be made out only from above.
+            yield Setup("medium", (subject,), points, angle="high" if is_flat else "eye", off_axis=40)
+            yield from self._inserts()
         if not self._subjects.featured:
             yield self._master()
         # A cut to the same person needs another angle as well as another size.
@@ -179,9 +183,11 @@ class Coverage:
                 cue.size,
                 self._subjects.featured[:2] if cue.size in ("medium", "full") and shown else (self._subjects.main,),
             )
-        elif cue.angle == "low" and len(natural.actors) > 1 and not self._actors[natural.actors[0]].contact:
-            # A lens far enough back for several people cannot look up at any of them.
-            setup = Setup("medium" if natural.size == "medium" else "full", natural.actors[:1])
+        elif cue.angle == "low" and natural.actors and not self._actors[natural.actors[0]].contact:
+            # A lens far enough back for several people, or for a table, cannot look up at anyone.
+            is_seated = self._actors[natural.actors[0]].support is not None
+            size: ShotSize = "medium close-up" if is_seated else "medium" if natural.size == "medium" else "full"
+            setup = Setup(size, natural.actors[:1]) if is_seated or len(natural.actors) > 1 else natural
         elif cue.angle == "overhead" and natural.size not in ("insert", "full", "wide"):
             setup = replace(self._group("full", *self._subjects.featured), points=self._subjects.thing_points())
         return replace(
@@ -204,11 +210,12 @@ class Coverage:
         return Setup(size, shown, off_axis=32 if is_lone else 56)
 
     def _over(self, near: int | None, subject: int) -> Iterator[Setup]:
-        """Only of two who look at one another."""
+        """Only of two who look at one another, from about the same height."""
         if near is not None and self._subjects.is_near(near):
             one, other = self._actors[subject], self._actors[near]
             towards = (vector(one.position) - other.position) / max(distance(one.position, other.position), 0.1)
-            if self._sight.facing(near) @ towards > 0.3 and self._sight.facing(subject) @ towards < -0.3:
+            is_level = abs(self._sight.people[subject].eyes[1] - self._sight.people[near].eyes[1]) < _LEVEL
+            if is_level and self._sight.facing(near) @ towards > 0.3 and self._sight.facing(subject) @ towards < -0.3:
                 yield Setup("over the shoulder", (subject,), over=near)
 
     def _inserts(self) -> Iterator[Setup]:

@@ -16,7 +16,7 @@ from storyboarder.stage.staging import SupportKind
 
 _ACROSS = 80  # The yaw of someone who faces the right of the screen.
 _FIRST_PLACE = Spot((-0.6, 0, 0), _ACROSS)  # The next person will join them there.
-_TALKING, _CHASING, _STRIDE = 1.25, 2.0, 1.3  # Distances.
+_TALKING, _CHASING, _STRIDE, _FAR = 1.25, 2.0, 1.3, 7  # Distances.
 _CHEAT = 22  # degrees
 _FROM_BEHIND = ("tackle", "restrain")  # Someone who arrives to do these has caught their partner up.
 _RING = (180, 105, 255, 140, 220, 60, 300, 20)  # Where round a group a newcomer may stand. Upstage is best.
@@ -136,6 +136,9 @@ class Positions:
         outwards = unit((vector(spot.position) - there) * (1, 0, 1)) if distance(spot.position, there) else facing(0)
         if relation == "away from":
             return Spot(self._room(part.who, spot.position + 1.5 * outwards), round(yaw_towards(there, spot.position)))
+        if relation == "far from":
+            position = self._room(part.who, there + _FAR * facing(130))
+            return Spot(position, round(yaw_towards(position, there)))
         if relation == "back to":
             return Spot(spot.position, round(yaw_towards(there, spot.position)))
         if part.pose == "fall":  # They go over backwards, away from whatever hit them.
