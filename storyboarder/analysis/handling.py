@@ -70,7 +70,8 @@ def _handled(event: Event) -> list[NounPhrase]:
     nouns += [noun.of for noun in clause.objects if noun.of and (noun.is_person or not noun.article)]
     is_lifted = not verb_words().lifting.isdisjoint(clause.verb_forms)
     pieces = ((noun, event.referents[noun].piece) for noun in nouns)
-    return [noun for noun, piece in pieces if piece and (can_be_picked_up(piece) if is_lifted else is_handy(piece))]
+    can_be_handled = can_be_picked_up if is_lifted else is_handy
+    return [noun for noun, piece in pieces if piece and (can_be_handled(piece) or event.scene.holder_of(piece))]
 
 
 def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
@@ -187,7 +188,7 @@ def _leave_about(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[s
     holder = scene.holder_of(thing.piece)
     ways = clause.complements if rests(thing.piece) == "animal" else clause.after(*_FALLING)
     has_fallen = event.meaning.pose in ("fall", "sprawl", "lie") or bool(clause.verb and ways)
-    has_fallen |= not {"drop", "slip", "clatter", "shatter"}.isdisjoint(clause.verb_forms)
+    has_fallen |= not {"drop", "slip", "clatter", "shatter", "roll", "skitter"}.isdisjoint(clause.verb_forms)
     if holder and noun in clause.subjects and has_fallen:
         scene.empty_hands(holder)
         scene.put(thing)

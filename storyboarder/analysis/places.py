@@ -74,7 +74,7 @@ def _names_a_place(words: Sequence[Word], end: int) -> bool:
     """There is no ice in "ice cream", and no factory in "it was not made in a factory"."""
     is_part_of_a_piece = " " in (phrase_ending(words[end : end + 2], piece_phrases()) or "")
     is_denied = any(word.lower in DENIALS for word in words[max(0, end - _DENIAL_REACH) : end])
-    return words[end].tag[:2] != "VB" and not (is_part_of_a_piece or is_denied)
+    return words[end].tag[:2] not in ("VB", "RB") and not (is_part_of_a_piece or is_denied)
 
 
 def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | None) -> str:

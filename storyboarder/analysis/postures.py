@@ -70,7 +70,11 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         for name in event.doers:
             scene.set_pose(name, _fitted(event, name, "walk", None) or scene.parts[name].pose)
         return
-    if pose is None or poses()[pose].is_gesture or (is_done_to_them and posture_of(pose) not in RESTING):
+    if (
+        pose is None
+        or poses()[pose].is_gesture
+        or (is_done_to_them and posture_of(pose) not in RESTING and pose != "stand")
+    ):
         return
     if not (_is_described_on(event, support) or suits_objects(event, pose, support)) or event.meaning.attitude:
         return

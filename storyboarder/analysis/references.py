@@ -242,7 +242,7 @@ class Referents:
 
     def _unlisted_role(self, noun: NounPhrase) -> str:
         word = noun.head.noun_forms[-1]
-        if not (self._matcher and noun.article and word.endswith(_DOER_ENDINGS)) or noun.name or noun.is_body_part:
+        if not (self._matcher and noun.article and word[2:].endswith(_DOER_ENDINGS)) or noun.name or noun.is_body_part:
             return ""
         is_introduced = noun.head.text.isupper() or not self._roster.is_script
         is_known = self._roster.find(word, list(self._scene.parts)) is not None

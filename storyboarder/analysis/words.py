@@ -73,7 +73,7 @@ class Word:
 
     @property
     def is_plural(self) -> bool:
-        is_inflected = len(self.forms) > 1 and self.lower.endswith(("s", "men", "children", "feet"))
+        is_inflected = len(self.forms) > 1 and self.lower.endswith(("s", "men", "children", "feet", "teeth"))
         return self.lower == "people" or (is_inflected and not self.lower.endswith(("ss", "us")))
 
     @property

@@ -21,7 +21,7 @@ _CHEAT = 22  # degrees
 _FROM_BEHIND = ("tackle", "restrain")  # Someone who arrives to do these has caught their partner up.
 _RING = (180, 105, 255, 140, 220, 60, 300, 20)  # Where round a group a newcomer may stand. Upstage is best.
 _AIMS = ("aim", "aim rifle")
-_ELBOW_ROOM = 0.6
+_ELBOW_ROOM, _LYING_RADIUS = 0.6, 0.85
 _IN_LINE = 0.35  # Someone is in the way if going by them is no more than this much further.
 _ON_THE_WAY = 0.55  # A move is shown this far along, and is over by the next beat.
 
@@ -33,6 +33,7 @@ class Positions:
         self.floor = floor
         self.spots: dict[str, Spot] = {}  # By person's name.
         self._destinations: dict[str, Point] = {}  # Of those who were on their way somewhere in the last beat.
+        self._lying: set[str] = set()  # Those who have been given room to lie on the floor.
         self._in_touch: set[str] = set()  # Those who have not yet stepped back from a contact.
 
     def move(self, parts: list[Part], beat: BeatAnalysis, bring: Callable[[Target], None]) -> None:
@@ -83,6 +84,11 @@ class Positions:
             spot = spot._replace(position=self._room(part.who, spot.position - 0.3 * facing(spot.yaw)))
         elif spot.support or not self.floor.is_underfoot(spot.position):
             spot = Spot(self._room(part.who, spot.position + 0.4 * facing(spot.yaw)), spot.yaw)
+        if poses()[part.pose].posture != "lying":
+            self._lying.discard(part.who)
+        elif part.who not in self._lying:  # Where they stood, their head might end up under the furniture.
+            self._lying.add(part.who)
+            spot = spot._replace(position=self.floor.room_near(spot.position, [], _LYING_RADIUS))
         if beat.cue.direction and poses()[part.pose].posture == "moving":
             spot = spot._replace(yaw=_ACROSS if beat.cue.direction == "left to right" else -_ACROSS)
         if part.contact and (partner := self.spots.get(part.contact[1])) and part.contact[0] in contacts():

@@ -139,3 +139,32 @@ def test_a_word_that_could_be_a_place_does_not_move_the_story(analyser, line):
 
 def test_a_question_and_who_asked_it_are_one_beat(analyser):
     assert len(prose(analyser, 'Ann waits. "Who is it?" Tom asked. "Me!" Ann runs.')) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("Tom wakes up. He brushes his teeth.", "bathroom"),
+        ("Tom sits in the kitchen. He runs for the bus.", "house front|suburb"),
+        ("Tom walks in the park. He falls asleep in his armchair.", "living room"),
+        ("Tom waits at the station. He boards the train.", "train carriage"),
+        ("Tom cooks in the forest. He bakes a potato.", "forest"),
+    ],
+)
+def test_prose_goes_where_its_action_needs(analyser, text, place):
+    assert prose(analyser, text)[-1].place.set in place.split("|")
+
+
+def test_when_time_jumps_only_those_who_are_named_are_there(analyser):
+    last = prose(analyser, "Ann and Tom sit in the park. The next day, Tom waits.")[-1]
+    assert (last.place.set, [(part.who, part.pose) for part in last.parts]) == ("park", [("Tom", "stand")])
+
+
+def test_a_bulky_thing_is_held_only_if_it_is_lifted(analyser):
+    opened, lifted = beats(analyser, "Ann opens a chest.", "Ann lifts the chest.")
+    assert (parts(opened)["Ann"].holding, parts(lifted)["Ann"].holding) == (None, "chest")
+
+
+def test_extras_leave_a_crowded_set_once_the_story_forgets_them(analyser):
+    board = beats(analyser, "Ann and Tom wait. A CLERK and a PORTER and a GUARD wait.", *["Ann looks at Tom."] * 4)
+    assert (len(board[1].parts), len(board[-1].parts)) == (5, 3)

@@ -203,3 +203,15 @@ def test_both_faces_are_in_a_kiss():
 def test_a_piece_of_the_set_is_a_prop_only_once_the_story_names_it():
     plain, named = described(directed(written("EXT. STATION - DAY\n\nAnn waits.\n\nA train stands there.", k=1)))
     assert (plain["props"], named["props"]) == ([], [{"kind": "train", "in_frame": True}])
+
+
+def test_a_speaker_in_bed_is_seen_from_above():
+    speech = recipes(directed(written("INT. BEDROOM - NIGHT\n\nAnn and Tom lie in bed.\n\nANN\nAwake?", k=1)))[1]
+    assert speech.angle == "high"
+    assert shows_actor(speech.staging, 0, 16 / 9)
+
+
+@pytest.mark.parametrize("room", ["OFFICE", "LIVING ROOM", "KITCHEN", "CLASSROOM"])
+def test_someone_who_collapses_has_room_to_be_seen(room):
+    last = described(directed(written(f"INT. {room} - DAY\n\nAnn sits.\n\nTom enters.\n\nTom collapses.", k=1)))[-1]
+    assert (last["people"][1]["posture"], last["people"][1]["in_frame"]) == ("lying", True)

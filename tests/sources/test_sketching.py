@@ -161,7 +161,7 @@ def test_a_pronoun_overrules_a_guess_from_a_name(source):
         ("Tom waits in the office. He thinks about the beach.", "office"),
         ("Anna sits in the kitchen. The doctor enters. She dreams of going to the beach.", "kitchen"),
         ("Anna sits in the kitchen. She goes outside.", "suburb"),
-        ("Priya waits at the airport. Tom searches the bedroom. Meanwhile, Priya paces.", "airport"),
+        ("Priya waits at the harbour. Tom searches the bedroom. Meanwhile, Priya paces.", "harbour"),
         ("EXT. HOSPITAL - DAY\n\nAnna waits.", "street"),
     ],
 )
