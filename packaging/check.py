@@ -72,7 +72,10 @@ def check_contents(app: App) -> None:
     expect("torch is left out", not any(root.rglob("*libtorch*")) and not any(root.rglob("torch_cpu*")))
     expect("the licences are in", any(root.rglob("licences/README.txt")))
     expect("the GPL's text is in", any(root.rglob("licences/common/GPL-3.0.txt")))
+    expect("the manual is in", all(any(root.rglob(f"bundled/{name}")) for name in ("README.md", "docs/shortcuts.md")))
     findings = app.run("doctor").splitlines()
+    expect("the sound library loads", any(line.startswith("Sound") for line in findings))
+    expect("Piper has its pronunciations", any(root.rglob("piper/espeak-ng-data/en_dict")))
     expect("no bundled model is damaged", not any(line.startswith("Damaged") for line in findings))
     pipeline = next(line for line in findings if line.startswith("English"))
     expect("spaCy's pipeline is the bundled one", str(root) in pipeline)
@@ -83,7 +86,7 @@ def check_exports(app: App) -> None:
     (folder / "story.fountain").write_text(SCRIPT)
     panels = app.panels("draft", "story.fountain", "--source", "sketch", "-o", "board.sbrd")
     expect("a script is sketched", [panel["frame"]["source"] for panel in panels] == ["sketch"] * 3)
-    files = [f"board.{ending}" for ending in ("pdf", "png", "mp4", "gif", "otio", "xml", "edl", "csv")]
+    files = [f"board.{ending}" for ending in ("pdf", "html", "png", "mp4", "gif", "otio", "xml", "edl", "csv")]
     app.run("export", "board.sbrd", "--size", "640", *(f"-o{name}" for name in [*files, "frames/"]))
     expect("every export is written", all((folder / name).stat().st_size for name in [*files, "frames/003.png"]))
     text = pypdfium2.PdfDocument((folder / "board.pdf").read_bytes())[0].get_textpage().get_text_bounded()

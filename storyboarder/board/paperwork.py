@@ -35,6 +35,7 @@ class IssuedShot:
     number: str
     caption: str  # Shortened.
     digests: dict[str, str]  # By the part of the panel that each stands for, such as "picture".
+    duration: float = 0  # In seconds.
 
 
 @dataclass(frozen=True)
@@ -44,3 +45,4 @@ class Revision:
     name: Credit
     date: Credit
     shots: tuple[IssuedShot, ...] = ()  # Only the last two revisions keep theirs.
+    music: str = ""  # A digest of the clips that are anchored to the board, or empty if there are none.

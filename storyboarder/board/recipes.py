@@ -41,10 +41,11 @@ class StageRecipe:
 
     def copy_key(self, variant: str) -> str:
         """The key of a still's pixels among the board's media. `variant` is from `copy_variant`."""
-        return f"stage-{self._lasting_digest}-{variant}"
+        return f"stage-{self.lasting_key}-{variant}"
 
     @cached_property
-    def _lasting_digest(self) -> str:
+    def lasting_key(self) -> str:
+        """Unlike `key`, it is the same in later versions, so it can be stored."""
         return lasting_digest(Staging, self.staging)[:32]
 
     def without_arrows(self, actors: Collection[int]) -> "StageRecipe":
@@ -77,6 +78,10 @@ class CartoonRecipe:
     @cached_property
     def key(self) -> str:
         return hashlib.sha256(adapter_for(Sketch).dump_json(self.sketch)).hexdigest()
+
+    @cached_property
+    def lasting_key(self) -> str:
+        return lasting_digest(Sketch, self.sketch)[:32]
 
     def cast(self) -> dict[str, Appearance]:
         """By character id."""

@@ -1,22 +1,27 @@
 """Issues revisions, and tells how a board differs from the one that its readers last saw."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from storyboarder.board.frame import Frame, Picture
 from storyboarder.board.framing import Framing
-from storyboarder.board.model import Board, Entry
+from storyboarder.board.model import MAX_PANELS, Board, Entry
 from storyboarder.board.overlays import Overlay, TextOverlay
 from storyboarder.board.paperwork import MAX_CREDIT, MAX_REVISIONS, IssuedShot, Revision
+from storyboarder.board.sound import SoundClip
 from storyboarder.board.transition import Transition
 from storyboarder.errors import StoryboarderError
 from storyboarder.schemas import lasting_digest
 
 _CAPTION = 140  # How many characters of a caption a revision keeps.
 _DIGITS = 10
+_NUDGE = 0.3  # Fitting again moves most shots by fewer seconds than this, and their marks would bury the real ones.
 
 Mark = Literal["New", "Changed", "Omitted"]
+_Picture = tuple[str | None, Frame, Framing | None, Framing | None, bool, str, float]
 
 
 class ListedChange(NamedTuple):
@@ -42,14 +47,16 @@ class Changes:
     since: Revision
     by_panel: dict[str, Change]
     omitted: tuple[IssuedShot, ...]
+    others: tuple[str, ...]  # What has changed without marking any shot, such as "the music".
 
     def __bool__(self) -> bool:
-        return bool(self.by_panel or self.omitted)
+        return bool(self.by_panel or self.omitted or self.others)
 
     def __str__(self) -> str:
         new = sum(change.mark == "New" for change in self.by_panel.values())
         counts = {"new": new, "changed": len(self.by_panel) - new, "omitted": len(self.omitted)}
-        return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no changes"
+        parts = [f"{count:,} {what}" for what, count in counts.items() if count]
+        return ", ".join([*parts, *(f"changes to {other}" for other in self.others)]) or "no changes"
 
     @property
     def heading(self) -> str:
@@ -63,7 +70,8 @@ class Changes:
                 words = ", ".join(change.parts).capitalize() or _shortened(entry.beat.caption)
                 was = f" (was shot {change.was})" if change.was else ""
                 lines.append(ListedChange(change.mark, entry.number, words + was))
-        return [*lines, *(ListedChange("Omitted", shot.number, shot.caption) for shot in self.omitted)]
+        lines += [ListedChange("Omitted", shot.number, shot.caption) for shot in self.omitted]
+        return lines + [ListedChange("Changed", "", other.capitalize()) for other in self.others]
 
 
 class Standing(NamedTuple):
@@ -81,63 +89,83 @@ def issue(board: Board, name: str, date: str) -> Board:
     if not name or any(revision.name == name for revision in earlier):
         raise StoryboarderError("A revision needs a name that no earlier one has, such as v2; choose another.")
     summaries = [replace(revision, shots=()) for revision in earlier[:-1]]
-    revisions = (*summaries, *earlier[-1:], Revision(name, date, _issued_shots(board)))[-MAX_REVISIONS:]
+    revisions = (*summaries, *earlier[-1:], record(board, name, date))[-MAX_REVISIONS:]
     return replace(board, revisions=revisions, paperwork=replace(board.paperwork, version="", date=""))
 
 
 def standing(board: Board) -> Standing:
     if not board.revisions:
         return Standing(None, None)
-    shots, (*earlier, last) = _issued_shots(board), board.revisions
-    if changes := _compare(last, shots):
+    current, (*earlier, last) = record(board), board.revisions
+    if changes := _compare(last, current):
         return Standing(None, changes)
-    return Standing(last, _compare(earlier[-1], shots) if earlier else None)
+    return Standing(last, _compare(earlier[-1], current) if earlier else None)
 
 
-def _compare(revision: Revision, shots: tuple[IssuedShot, ...]) -> Changes:
-    then, now = ({shot.panel: shot for shot in listed} for listed in (revision.shots, shots))
+def record(board: Board, name: str = "", date: str = "") -> Revision:
+    """The board as it would be issued. Only the first call is slow, since the digests are remembered."""
+    heard: dict[str | None, list[SoundClip]] = {}
+    for placed in board.placed_clips:
+        heard.setdefault(placed.clip.beat, []).append(placed.clip)
+    shots = []
+    for entry in board.entries:
+        digests = _digests(board, entry, heard.pop(entry.beat.id, []))  # A beat's sound counts for its first shot.
+        caption, duration = _shortened(entry.beat.caption), round(entry.duration, 2)
+        shots.append(IssuedShot(entry.panel.id, entry.number, caption, digests, duration))
+    return Revision(name, date, tuple(shots), _sound_digest(heard[None]) if None in heard else "")
+
+
+def _compare(revision: Revision, current: Revision) -> Changes:
+    then, now = ({shot.panel: shot for shot in listed.shots} for listed in (revision, current))
     order_then, order_now = [panel for panel in then if panel in now], [panel for panel in now if panel in then]
     runs = SequenceMatcher(None, order_then, order_now, autojunk=False).get_matching_blocks()
     in_place = {panel for start, _, size in runs for panel in order_then[start : start + size]}
-    by_panel = {}
+    by_panel, is_nudged = {}, False
     for panel, shot in now.items():
         if (old := then.get(panel)) is None:
             by_panel[panel] = Change("New")
             continue
         parts = [part for part, digest in shot.digests.items() if old.digests.get(part, digest) != digest]
+        retimed = round(abs(shot.duration - old.duration), 2)
+        is_nudged |= 0 < retimed < _NUDGE
+        if retimed >= _NUDGE and "timing" not in parts:
+            parts.append("timing")
         if panel not in in_place:
             parts.append("order")
         if parts:
             by_panel[panel] = Change("Changed", tuple(parts), old.number if old.number != shot.number else "")
-    return Changes(revision, by_panel, tuple(shot for shot in revision.shots if shot.panel not in now))
+    omitted = tuple(shot for shot in revision.shots if shot.panel not in now)
+    others = {"the music": revision.music != current.music, f"timing of under {_NUDGE} s": is_nudged}
+    return Changes(revision, by_panel, omitted, tuple(other for other, differs in others.items() if differs))
 
 
-def _issued_shots(board: Board) -> tuple[IssuedShot, ...]:
-    return tuple(
-        IssuedShot(entry.panel.id, entry.number, _shortened(entry.beat.caption), _digests(board, entry))
-        for entry in board.entries
-    )
-
-
-def _digests(board: Board, entry: Entry) -> dict[str, str]:
-    """They cover what a client sees. The crew's notes are left out, or a mark would give one away."""
+def _digests(board: Board, entry: Entry, clips: list[SoundClip]) -> dict[str, str]:
+    """They cover what a client sees and hears. The crew's notes are left out, or a mark would give one away."""
     panel, frame = entry.panel, entry.panel.frame
     background = frame.background
-    shown = Picture("", background.digest) if isinstance(background, Picture) else background
-    picture = Frame(shown, frame.layers, card=frame.card), panel.framing, panel.end_framing, panel.flipped
+    shown = background.digest if isinstance(background, Picture) else background and background.lasting_key
+    picture = shown, Frame(None, frame.layers, card=frame.card), panel.framing, panel.end_framing, panel.flipped
     overlays = tuple(replace(o, is_automatic=False) if isinstance(o, TextOverlay) else o for o in frame.overlays)
-    timing = round(entry.duration, 2), panel.transition
-    digests = {
-        "picture": lasting_digest(
-            tuple[Frame, Framing | None, Framing | None, bool, str, float], (*picture, board.look, board.aspect)
-        ),
-        "words": lasting_digest(tuple[str, str], (entry.scene.heading, entry.beat.caption)),
-        "supers and logos": lasting_digest(tuple[Overlay, ...], overlays),
-        "camera": lasting_digest(str, str(panel.details)),
-        "timing": lasting_digest(tuple[float, Transition | None], timing),
-        "notes": lasting_digest(str, panel.client_notes.strip()),
+    return {
+        "picture": _digest(_Picture, (*picture, board.look, board.aspect)),
+        "words": _digest(tuple[str, str], (entry.scene.heading, entry.beat.caption)),
+        "supers and logos": _digest(tuple[Overlay, ...], overlays),
+        "camera": _digest(str, str(panel.details)),
+        "timing": _digest(Transition | None, panel.transition),
+        "sound": _sound_digest(clips),
+        "notes": _digest(str, panel.client_notes.strip()),
     }
-    return {part: digest[:_DIGITS] for part, digest in digests.items()}
+
+
+def _sound_digest(clips: list[SoundClip]) -> str:
+    """A clip's id and name are not heard."""
+    heard = tuple((c.sound, c.ducks, (c.offset, c.trim, c.length, c.fade_in, c.fade_out, c.gain)) for c in clips)
+    return _digest(tuple[tuple[str, bool, tuple[float, ...]], ...], heard)
+
+
+@lru_cache(maxsize=4 * MAX_PANELS)
+def _digest(kind: Hashable, value: Hashable) -> str:
+    return lasting_digest(kind, value)[:_DIGITS]
 
 
 def _shortened(caption: str) -> str:

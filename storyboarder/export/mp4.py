@@ -26,8 +26,9 @@ from storyboarder.export.job import Job
 from storyboarder.export.timing import cuts
 from storyboarder.files import cannot_write, replacing
 
+LONGEST_HOLD = 96  # The most frames from one keyframe to the next.
+
 _LONGER_SIDE = 1920
-_GROUP = 96  # The most frames from one keyframe to the next.
 _ENCODING = {
     "preset": "superfast",
     "qp": "23",
@@ -43,28 +44,40 @@ _ENCODING = {
 
 
 def write(job: Job, path: Path) -> None:
-    size, rate = job.frame_size(_LONGER_SIDE, even=True), job.options.rate
+    size = job.frame_size(_LONGER_SIDE, even=True)
+    pictures = play(job, size, job.options.rate, LONGEST_HOLD)
     try:
-        with (
-            replacing(path) as temporary,
-            av.open(str(temporary), "w", "mp4", options={"movflags": "+faststart"}) as container,
-        ):
-            container.metadata["title"] = job.title
-            stream = container.add_stream("libx264", rate, dict(_ENCODING))
-            stream.width, stream.height = size
-            stream.pix_fmt = "yuv420p"
-            soundtrack = _Soundtrack(job, container) if job.board.placed_clips else None
-            for number, (data, is_keyframe) in enumerate(_Encoder(stream).frames(play(job, size, rate, _GROUP))):
-                packet = av.Packet(data)
-                packet.stream, packet.time_base, packet.is_keyframe = stream, 1 / rate, is_keyframe
-                packet.pts, packet.dts, packet.duration = number, number, 1
-                container.mux(packet)
-                if soundtrack:
-                    soundtrack.write_until((number + 1) / rate)
-            if soundtrack:
-                soundtrack.finish()
+        with replacing(path) as temporary:
+            encode(job, temporary, size, pictures, {"title": job.title}, with_sound=bool(job.board.placed_clips))
     except av.FFmpegError as error:
         raise cannot_write(path, reason(error)) from error
+
+
+def encode(
+    job: Job,
+    path: Path,
+    size: tuple[int, int],
+    pictures: Iterable[tuple[QImage, int]],
+    metadata: dict[str, str],
+    with_sound: bool = False,
+) -> None:
+    """Each picture comes with how many frames it lasts, which is `LONGEST_HOLD` at most."""
+    rate = job.options.rate
+    with av.open(str(path), "w", "mp4", options={"movflags": "+faststart"}) as container:
+        container.metadata.update(metadata)
+        stream = container.add_stream("libx264", rate, dict(_ENCODING))
+        stream.width, stream.height = size
+        stream.pix_fmt = "yuv420p"
+        soundtrack = _Soundtrack(job, container) if with_sound else None
+        for number, (data, is_keyframe) in enumerate(_Encoder(stream).frames(pictures)):
+            packet = av.Packet(data)
+            packet.stream, packet.time_base, packet.is_keyframe = stream, 1 / rate, is_keyframe
+            packet.pts, packet.dts, packet.duration = number, number, 1
+            container.mux(packet)
+            if soundtrack:
+                soundtrack.write_until((number + 1) / rate)
+        if soundtrack:
+            soundtrack.finish()
 
 
 class _Soundtrack:
@@ -89,7 +102,7 @@ class _Encoder:
         self._stream, self._clock, self._reformatter = stream, count(), VideoReformatter()
         planes = np.full((stream.height * 3 // 2, stream.width), 128, np.uint8)  # H.264 predicts mid-grey exactly.
         grey = av.VideoFrame.from_ndarray(planes, "yuv420p")
-        _, *self._unchanged = (self._encode(grey, is_keyframe=number == 0) for number in range(_GROUP))
+        _, *self._unchanged = (self._encode(grey, is_keyframe=number == 0) for number in range(LONGEST_HOLD))
 
     def frames(self, pictures: Iterable[tuple[QImage, int]]) -> Iterator[tuple[bytes, bool]]:
         """Each frame's bytes, and whether it is a keyframe."""
@@ -98,7 +111,7 @@ class _Encoder:
             is_keyframe = held > 1 or not room
             yield self._encode(self._to_yuv(image), is_keyframe), is_keyframe
             yield from ((data, False) for data in self._unchanged[: held - 1])
-            room = 0 if held > 1 else (room or _GROUP) - 1
+            room = 0 if held > 1 else (room or LONGEST_HOLD) - 1
 
     def _encode(self, frame: av.VideoFrame, is_keyframe: bool) -> bytes:
         frame.pts, frame.pict_type = next(self._clock), PictureType.I if is_keyframe else PictureType.P

@@ -1,4 +1,4 @@
-"""Keeps a folder of exported PNGs up to date. Each is signed, so that a file of the user's is never touched."""
+"""Keeps a folder of exported pictures up to date. Each is signed, so that a file of the user's is never touched."""
 
 import os
 import secrets
@@ -28,14 +28,23 @@ class Still(NamedTuple):
     draw: Callable[[], QImage]
 
 
-def write_stills(job: Job, folder: Path, stills: Sequence[Still]) -> None:
-    """Replaces an earlier export's stills, stale ones too, once all are drawn."""
+class Movie(NamedTuple):
+    """An MP4 among the stills."""
+
+    name: str
+    write: Callable[[Path, str], None]  # It is given the file, and a signature to store as its comment.
+
+
+def write_stills(job: Job, folder: Path, stills: Sequence[Still], movies: Sequence[Movie] | None = None) -> None:
+    """Replaces an earlier export's stills, stale ones too, once all are drawn. So with its movies, unless None."""
     targets = [folder / name for still in stills for name in still.names]
+    targets += [folder / movie.name for movie in movies or ()]
+    patterns = ["*.png"] if movies is None else ["*.png", "*.mp4"]
     folders = list(dict.fromkeys([folder, *(target.parent for target in targets)]))
     created = [place for place in folders if not place.exists()]
     try:
         folder.mkdir(exist_ok=True)
-        found = [path for place in folders for path in place.glob("*.png")]
+        found = [path for place in folders for pattern in patterns for path in place.glob(pattern)]
         ours = set(filter(_is_untouched, job.tracked("Checking the earlier frames", found)))
         if taken := next((target for target in targets if target not in ours and os.path.lexists(target)), None):
             raise StoryboarderError(
@@ -43,6 +52,9 @@ def write_stills(job: Job, folder: Path, stills: Sequence[Still]) -> None:
             )
         with _staging_folder(folder) as staging:
             drawn = _draw(job, staging, stills)
+            for movie in movies or ():
+                drawn.append(staging / f"{len(drawn)}.mp4")
+                movie.write(drawn[-1], f"{_SIGNATURE_KEY} {Path(movie.name).name}")
             for place in folders:
                 place.mkdir(exist_ok=True)
             for path, target in zip(drawn, targets, strict=True):
@@ -79,7 +91,7 @@ def _staging_folder(folder: Path) -> Iterator[Path]:
     """A hidden folder to draw into. Any that a killed export left behind is removed first."""
     for leftover in folder.glob(f"{_STAGING_PREFIX}????????"):
         with suppress(OSError):
-            if all(path.match("[0-9]*.png") for path in leftover.iterdir()):
+            if all(path.match("[0-9]*.png") or path.match("[0-9]*.mp4") for path in leftover.iterdir()):
                 shutil.rmtree(leftover)
     # tempfile's folders are private, and on Windows a file keeps those permissions when it is moved out.
     staging = folder / f"{_STAGING_PREFIX}{secrets.token_hex(4)}"
@@ -96,6 +108,12 @@ def _checksum(image: QImage) -> str:
 
 def _is_untouched(path: Path) -> bool:
     """Whether an export wrote this file as it stands. One that was renamed or painted on belongs to the user."""
+    if path.suffix == ".mp4":
+        import av  # The Export dialog imports this module, and should not wait for FFmpeg.
+
+        with suppress(av.FFmpegError), av.open(str(path), "r", "mp4", metadata_errors="replace") as movie:
+            return movie.metadata.get("comment") == f"{_SIGNATURE_KEY} {path.name}"
+        return False
     reader = QImageReader(str(path))
     *names, checksum = reader.text(_SIGNATURE_KEY).split(" ")
     return path.name in names and not (image := reader.read()).isNull() and checksum == _checksum(image)

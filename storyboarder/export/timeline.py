@@ -20,9 +20,10 @@ _WRITERS = {".otio": otio.text_of, ".xml": fcp_xml.text_of, ".edl": edl.text_of}
 
 
 def write(job: Job, path: Path) -> None:
-    """The formats share one folder, so each writes all that any of them needs."""
+    """The formats share one folder, so each writes all the stills and sounds. Only the XML plays moves."""
     folder, rate, size = frames_beside(path).absolute(), job.options.rate, job.frame_size(_LONGER_SIDE, even=True)
+    suffix = path.suffix.lower()
     with replacing(path) as temporary, sound_files(job, folder) as sounds:  # The timeline changes last.
-        shots = write_shots(job, folder, cuts(job.board, rate), size)
+        shots = write_shots(job, folder, cuts(job.board, rate), size, with_movies=suffix == ".xml")
         sequence = Sequence(job.title, rate, size, shots, sound_tracks(job, sounds))
-        temporary.write_bytes(_WRITERS[path.suffix.lower()](sequence, job.warnings).encode(errors="replace"))
+        temporary.write_bytes(_WRITERS[suffix](sequence, job.warnings).encode(errors="replace"))

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from storyboarder.board.model import Board, Entry
-from storyboarder.board.transition import Blend, Ramp, blend_at
+from storyboarder.board.transition import LONGEST_TRANSITION, Blend, Ramp, blend_at
 
 _DROP_FRAME_RATE = Fraction(30000, 1001)
 _DROPPED = 2  # Drop-frame timecode skips this many numbers as a minute starts, unless that is every tenth.
@@ -49,6 +49,11 @@ def cuts(board: Board, rate: Fraction) -> list[Cut]:
 
 def frame_at(seconds: float, rate: Fraction) -> int:
     return int(seconds * rate + 0.5)
+
+
+def handle_length(rate: Fraction) -> int:
+    """The spare frames of an editor's clip before its shot and after it: enough for the longest dissolve."""
+    return round(LONGEST_TRANSITION / 2) * round(rate)
 
 
 def is_drop_frame(rate: Fraction) -> bool:

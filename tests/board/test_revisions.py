@@ -3,12 +3,14 @@ from dataclasses import replace
 import pytest
 
 from boards import described, drafted
-from storyboarder.board import edits, story_edits
+from storyboarder.board import edits, sound_edits, story_edits
 from storyboarder.board.credits import shown_credits
+from storyboarder.board.fitting import fit
 from storyboarder.board.frame import Frame, Picture
 from storyboarder.board.framing import Framing
 from storyboarder.board.paperwork import Paperwork
 from storyboarder.board.revisions import Change, issue, standing
+from storyboarder.board.sound import Sound
 from storyboarder.board.transition import Transition
 from storyboarder.errors import StoryboarderError
 
@@ -32,6 +34,26 @@ def board():
 def test_a_change_is_named(board, fields, part):
     panel = board.panels[1].id
     assert standing(edits.change(board, [panel], **fields)).changes.by_panel == {panel: Change("Changed", (part,))}
+
+
+def test_a_changed_sound_marks_its_shot_and_changed_music_is_listed(board):
+    spoken = sound_edits.add(board, Sound("take-1", "Take", 1), "dialogue", board.starts[1])
+    scored = sound_edits.add(spoken, Sound("piano", "Piano", 60), "music", 0)
+    changes = standing(scored).changes
+    assert changes.listed(scored) == [("Changed", "2", "Sound"), ("Changed", "", "The music")]
+    assert str(changes) == "1 changed, changes to the music"
+    second = issue(scored, "v2", "")
+    line, music = second.clips
+    assert standing(replace(second, clips=(replace(line, name="Renamed"), music))).issued
+    assert str(standing(replace(second, clips=(replace(line, sound="take-2"), music))).changes) == "1 changed"
+    assert str(standing(sound_edits.level(second, music.id, -6)).changes) == "changes to the music"
+    assert str(standing(edits.change(second, [second.panels[0].id], duration=9)).changes) == "1 changed"
+
+
+def test_a_slight_retiming_is_listed_once_and_marks_no_shot(board):
+    fitted = fit(board, board.duration + 0.4)
+    assert standing(fitted).changes.listed(fitted) == [("Changed", "", "Timing of under 0.3 s")]
+    assert str(standing(fit(board, board.duration + 4)).changes) == "4 changed"
 
 
 def test_what_no_client_sees_is_no_change(board):

@@ -1,5 +1,6 @@
 """Exports of 3-D sketches."""
 
+import shutil
 import threading
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import av
 import pytest
 from PIL import Image
 
-from exported import pages
+from exported import pages, read_timeline
 from staged import CAMERA, NO_OPENGL, board_of, difference, lose_opengl, runner
 from storyboarder.board import edits
 from storyboarder.board.frame import as_recipe
@@ -38,6 +39,26 @@ def test_the_animatic_travels_a_move(tmp_path):
     for index, frame in enumerate(frames[::4]):
         assert min(range(3), key=lambda view: difference(frame, views[view])) == index
         assert difference(frame, views[index]) < 6
+
+
+def test_the_xml_plays_a_move_as_a_movie_with_handles_and_removes_only_its_own(tmp_path):
+    board, media, shots = board_of(runner("crane")), MediaStore(), tmp_path / "cut-frames/shots"
+    played, _ = film(board, media, tmp_path / "cut.mp4")
+    board = edits.change(board, [board.panels[0].id], duration=0.375)
+    for name in ("cut.xml", "cut.xml", "cut.otio"):
+        assert export(board, media, str(tmp_path / name), "", SMALL) == []
+    (clip,), (movie,) = read_timeline(tmp_path / "cut.xml").find_clips(), shots.glob("*.mp4")
+    assert clip.media_reference.target_url == movie.as_uri()
+    with av.open(str(movie)) as video:
+        frames = [frame.to_image() for frame in video.decode(video=0)]
+    first = int(clip.source_range.start_time.value)
+    assert (first, len(frames)) == (120, 249)
+    held = [frames[0], *frames[first : first + 9], frames[-1]]
+    assert max(map(difference, held, [played[0], *played, played[-1]])) < 3 < difference(frames[0], frames[-1])
+
+    theirs = shutil.copy(movie, shots / "mine.mp4")
+    export(edits.choose(board, board.panels[0].id, runner()), media, str(tmp_path / "cut.xml"), "", SMALL)
+    assert list(shots.glob("*.mp4")) == [theirs]
 
 
 def test_without_opengl_a_stored_move_is_made_from_its_stills(tmp_path, monkeypatch):

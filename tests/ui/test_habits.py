@@ -1,12 +1,15 @@
 """What people expect of a desktop app."""
 
 import re
+import shutil
 from collections import Counter
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QMenu, QSplitter, QWidget
 
+from storyboarder.paths import home
 from storyboarder.ui.theme import icon
 
 
@@ -54,6 +57,17 @@ def test_the_layout_and_the_light_appearance_are_remembered(script_user, start):
     later = start()
     assert (brightness(later), later.window.findChild(QSplitter, "left").sizes()) == ((True, False), sizes)
     later.choose("View", "Appearance", "Dark")
+
+
+def test_the_layout_that_version_0_1_0_saved_opens_with_room_for_the_later_panes(start, siglip):
+    shutil.copy(Path(__file__).parents[1] / "fixtures/window-0.1.0.ini", home() / "window.ini")
+    user = start()
+    sides = user.window.findChild(QSplitter, "sides").sizes()
+    assert (sides[0], user.window.strip.isVisible(), user.window.timeline.isVisible()) == (380, True, False)
+    user.window.document.type_text("Ann waits.", run=0)
+    user.choose("View", "Timeline")
+    user.wait(lambda: user.window.timeline.view.height() >= 170)
+    assert user.window.minimumSizeHint().boundedTo(QSize(1366, 700)) == user.window.minimumSizeHint()
 
 
 def test_find_goes_round_the_story_and_selects_the_panel(script_user):

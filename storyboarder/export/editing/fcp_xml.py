@@ -10,7 +10,7 @@ from storyboarder.export.editing.fcp_effects import Tree
 from storyboarder.export.editing.sequence import Sequence, one_line
 from storyboarder.export.editing.sounds import SoundCut, SoundTrack
 from storyboarder.export.editing.stills import ShotFiles
-from storyboarder.export.timing import Cut, is_drop_frame, timecode
+from storyboarder.export.timing import Cut, handle_length, is_drop_frame, timecode
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _IN_TRANSITION = -1  # A clip's start or end, where a transition gives it instead.
@@ -28,7 +28,7 @@ class _Writer:
     """Adds a sequence's elements."""
 
     def __init__(self, sequence: Sequence):
-        self._sequence, self._handle = sequence, sequence.handle
+        self._sequence, self._handle = sequence, handle_length(sequence.rate)
         self._rate = {"timebase": round(sequence.rate), "ntsc": str(sequence.rate.denominator > 1).upper()}
         width, height = sequence.size
         shape = {"width": width, "height": height, "pixelaspectratio": "square", "fielddominance": "none"}
@@ -63,7 +63,7 @@ class _Writer:
             elif cut.head:
                 self._add_transition(track, cut.start - head, cut.start + head, "center", cut.head.style == "fade")
             # A clip runs on under the whole of a transition that is centred on its cut.
-            clip = self._add_still(
+            clip = self._add_clip(
                 track, cut, shot.move or shot.still, head * (shot is not shots[0]), tail * (shot is not shots[-1])
             )
             self._describe(clip, shot)
@@ -84,16 +84,17 @@ class _Writer:
                 cut, (head, tail) = shot.cut, _reaches(shot.cut)
                 if head:
                     self._add_transition(track, cut.start, cut.start + head, "start-black")
-                _add(self._add_still(track, cut, shot.titles, 0, 0), {"alphatype": "straight"})
+                _add(self._add_clip(track, cut, shot.titles, 0, 0), {"alphatype": "straight"})
                 if tail:
                     self._add_transition(track, cut.end - tail, cut.end, "end-black")
 
-    def _add_still(self, track: Element, cut: Cut, file: Path, before: int, after: int) -> Element:
+    def _add_clip(self, track: Element, cut: Cut, file: Path, before: int, after: int) -> Element:
         """`before` and `after` are how much of its handles it uses."""
         clip, whole = SubElement(track, "clipitem", id=f"clip-{file.stem}"), cut.length + 2 * self._handle
         _add(clip, {"name": cut.entry.number, "enabled": "TRUE", "duration": whole, "rate": self._rate})
         _add(clip, {"start": _IN_TRANSITION if cut.head else cut.start, "end": _IN_TRANSITION if cut.tail else cut.end})
-        _add(clip, {"in": self._handle - before, "out": self._handle + cut.length + after, "stillframe": "TRUE"})
+        _add(clip, {"in": self._handle - before, "out": self._handle + cut.length + after})
+        _add(clip, {"stillframe": str(file.suffix == ".png").upper()})
         _add(SubElement(clip, "file", id=f"file-{file.stem}"), self._file(file, whole, {"video": self._picture}))
         return clip
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from storyboarder.export.editing.sequence import Sequence, one_line
 from storyboarder.export.editing.sounds import SoundTrack
 from storyboarder.export.editing.stills import ShotFiles
+from storyboarder.export.timing import handle_length
 
 Json = dict[str, object]
 
@@ -62,7 +63,7 @@ class _Writer:
             position = cut.start + cut.length
 
     def _shot(self, shot: ShotFiles) -> Json:
-        entry, length, handle = shot.cut.entry, shot.cut.length, self._sequence.handle
+        entry, length, handle = shot.cut.entry, shot.cut.length, handle_length(self._sequence.rate)
         caption, notes = entry.beat.caption, entry.panel.notes
         marker = _named("Marker.2", one_line(caption), color="RED", marked_range=self._span(handle, 0), comment=notes)
         about = dict(sorted({"caption": caption, "notes": notes, **entry.panel.details.texts}.items()))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from storyboarder.board.transition import LONGEST_TRANSITION
 from storyboarder.export.editing.sounds import SoundTrack
 from storyboarder.export.editing.stills import ShotFiles
 
@@ -17,11 +16,6 @@ class Sequence:
     size: tuple[int, int]
     shots: list[ShotFiles]
     sound: list[SoundTrack]
-
-    @property
-    def handle(self) -> int:
-        """The spare frames of each still before its shot and after it: enough for the longest dissolve."""
-        return round(LONGEST_TRANSITION / 2) * round(self.rate)
 
 
 def one_line(text: str) -> str:

@@ -11,16 +11,17 @@ from PySide6.QtGui import QImage, QPainter
 
 from storyboarder.board.model import Entry
 from storyboarder.board.panel import Panel
+from storyboarder.export.editing.moves import write_move
 from storyboarder.export.frames import file_names
 from storyboarder.export.job import Job
 from storyboarder.export.lettering import warn_of_missing_fonts
 from storyboarder.export.plates import export_plate
-from storyboarder.export.still_folder import Still, write_stills
+from storyboarder.export.still_folder import Movie, Still, write_stills
 from storyboarder.export.timing import Cut
 from storyboarder.painting.pixels import SMOOTH
 from storyboarder.render.captions import paint_caption
 from storyboarder.render.overlays import paint_overlays
-from storyboarder.render.panels import paint_panel, view_of
+from storyboarder.render.panels import paint_panel, travelling, view_of
 from storyboarder.render.plates import Plate
 
 _FOLDER = "shots"
@@ -43,13 +44,13 @@ class ShotFiles:
     cut: Cut
     numbered: Path  # As 001.png, by its place on the board.
     still: Path  # The same picture: the shot's first frame.
-    move: Path | None = None  # All that a move between two crops passes over.
-    titles: Path | None = None  # That shot's overlays alone, since they do not move with it.
+    move: Path | None = None  # All that a move between two crops passes over, or a movie of one on the 3-D stage.
+    titles: Path | None = None  # Over the former, the shot's overlays alone, since they do not move with it.
     keyframes: list[Keyframe] = field(default_factory=list)
 
 
-def write_shots(job: Job, folder: Path, edit: list[Cut], size: tuple[int, int]) -> list[ShotFiles]:
-    shots, stills = [], []
+def write_shots(job: Job, folder: Path, edit: list[Cut], size: tuple[int, int], with_movies: bool) -> list[ShotFiles]:
+    shots, stills, movies = [], [], []
     for cut, number in zip(edit, file_names(len(edit)), strict=True):
         panel = cut.entry.panel
         # An id may come from a stranger's file, so it is never put in a path as it is.
@@ -62,9 +63,12 @@ def write_shots(job: Job, folder: Path, edit: list[Cut], size: tuple[int, int]) 
         if shot.move and panel.frame.overlays:
             shot.titles = folder / (name := f"{stem}-titles.png")
             stills.append(Still((name,), partial(_titles, job, size, panel)))
+        if with_movies and travelling(panel):
+            shot.move = folder / (name := f"{stem}-move.mp4")
+            movies.append(Movie(name, partial(write_move, job, size, cut)))
     blank = (cut.entry.beat.caption for cut in edit if cut.entry.panel.frame.is_empty)
     warn_of_missing_fonts(job, [*blank, *(text for cut in edit for text in cut.entry.panel.frame.texts)])
-    write_stills(job, folder, stills)
+    write_stills(job, folder, stills, movies if with_movies else None)
     return shots
 
 

@@ -102,7 +102,7 @@ MENU = Menu(
         ),
         Separator(),
         Command("&Paperwork…", lambda c: c.export_commands.ask_paperwork()),
-        Command("Issue a Re&vision…", lambda c: c.export_commands.ask_revision(), when=has_panels),
+        Command("Issue a &Revision…", lambda c: c.export_commands.ask_revision(), when=has_panels),
         Separator(),
         Command("Use a Story&GAN Model…", _ask_generator),
         Command(

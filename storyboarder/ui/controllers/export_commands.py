@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from storyboarder.board.revisions import record
 from storyboarder.errors import StoryboarderError
 from storyboarder.export.exporter import export, title_of
 from storyboarder.export.job import Cancelled, Job
@@ -52,6 +53,7 @@ class ExportCommands(QObject):
         self._close_window: Callable[[], object] | None = None
         self._refresh_timer = QTimer(self, interval=_REFRESH_MS)
         self._refresh_timer.timeout.connect(self._refresh)
+        document.replaced.connect(lambda: self._digest_ahead() if document.board.revisions else None)
 
     @property
     def is_busy(self) -> bool:
@@ -92,6 +94,7 @@ class ExportCommands(QObject):
         from storyboarder.ui.dialogs.issue_revision import IssueDialog
 
         dialog = IssueDialog(self._document.board, self._window)
+        self._digest_ahead()
         if dialog.exec() and self._document.attempt("Issue Revision", dialog.issued):
             exports = {"Client's PDF…": "client", "Review Page…": "review"}
             self._operations.tell(
@@ -117,6 +120,10 @@ class ExportCommands(QObject):
         for current in self._exports:
             current.cancelled.set()
         self._tasks.close()
+
+    def _digest_ahead(self) -> None:
+        """A feature takes half a second to compare with a revision at first, so no dialog is left to do that."""
+        self._tasks.run(partial(record, self._document.board), lambda _: None)
 
     def _job(self) -> Job:
         document = self._document

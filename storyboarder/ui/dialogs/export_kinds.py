@@ -99,9 +99,21 @@ KINDS = (
         ("size", "captions", "subtitles"),
         Options(size=640),
     ),
-    Kind("OpenTimelineIO", ".otio", "timeline", f"A timeline for the editor. {_BESIDE}", ("size", "fps")),
-    Kind("FCP 7 XML", ".xml", "timeline", f"A timeline in Final Cut Pro 7's format. {_BESIDE}", ("size", "fps")),
-    Kind("EDL", ".edl", "timeline", f"A CMX 3600 edit list. {_BESIDE}", ("size", "fps")),
+    Kind(
+        "OpenTimelineIO",
+        ".otio",
+        "timeline",
+        f"Cuts, dissolves and sound, with no camera moves. {_BESIDE}",
+        ("size", "fps"),
+    ),
+    Kind(
+        "FCP 7 XML",
+        ".xml",
+        "timeline",
+        f"For Premiere Pro or Resolve, with the camera moves. {_BESIDE}",
+        ("size", "fps"),
+    ),
+    Kind("EDL", ".edl", "timeline", f"A CMX 3600 list of the cuts alone. {_BESIDE}", ("size", "fps")),
     Kind("Shot list", ".csv", "list", "A spreadsheet, with each frame's source.", ("fps", "separator")),
 )
 

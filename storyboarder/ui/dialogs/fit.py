@@ -23,6 +23,7 @@ class FitDialog(QDialog):
         nearest = min(_SLOTS, key=lambda slot: abs(slot - board.duration))
         self.length = QLineEdit(str(nearest) if board.duration < 150 else f"{round(board.duration / 60)}:00")
         self.length.setAccessibleName("Length")
+        self.length.setPlaceholderText("Seconds, or minutes and seconds")
         self.length.selectAll()
         self.outcome = label(role="soft")
         self.outcome.setWordWrap(True)
@@ -30,7 +31,7 @@ class FitDialog(QDialog):
         self.buttons = DialogButtons(self, "Fit")
         self.setMinimumWidth(380)
         column = QVBoxLayout(self)
-        heading = label(f"The board runs {exact_time(board.duration)}. Fit it to, in seconds or as 1:30:")
+        heading = label(f"The board runs {exact_time(board.duration)}. How long should it be?")
         for widget in (heading, self.length, self.outcome, self.buttons):
             column.addWidget(widget)
         self.length.textChanged.connect(self._try_length)

@@ -47,6 +47,7 @@ class PaperworkDialog(QDialog):
         self.choose, self.remove = QPushButton("Choose…", autoDefault=False), QPushButton("Remove", autoDefault=False)
         self.problem, self._buttons = label(role="soft"), DialogButtons(self, "Apply")
         self.problem.setWordWrap(True)
+        self.problem.setMinimumHeight(self.fontMetrics().height())  # Or the buttons would jump when it is cleared.
         row = QHBoxLayout()
         for widget in (self._logo, self.choose, self.remove):
             row.addWidget(widget, 1 if widget is self._logo else 0)

@@ -89,7 +89,9 @@ class ShotPane(QWidget):
         if document.others:
             self._heading.setText(f"{len(document.selection):,} SHOTS SELECTED")
         else:
-            self._heading.setText(f"SHOT {document.index + 1:,} OF {len(document.board.panels):,}" if entry else "SHOT")
+            self._heading.setText(
+                f"SHOT · {document.index + 1:,} OF {len(document.board.panels):,}" if entry else "SHOT"
+            )
         for field in (self.number, self.note_tabs):
             field.setEnabled(not document.others)
         numbered = (entry.panel.id, entry.number) if entry else ("", "")

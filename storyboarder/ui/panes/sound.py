@@ -60,7 +60,10 @@ class SoundPane(QWidget):
             field: NumberField(name, unit, limits, partial(self._set_number, field))
             for field, (name, unit, limits, _) in _NUMBERS.items()
         }
-        self.switches = {"holds_beat": QCheckBox("Its beat lasts as long"), "ducks": QCheckBox("Lower under dialogue")}
+        self.switches = {
+            "holds_beat": QCheckBox("Hold the picture until it ends"),
+            "ducks": QCheckBox("Lower under dialogue"),
+        }
         self.remove = QPushButton("Remove")
         self._hint = label("This shot is silent. Drop a sound on it, or use the Sound menu.", "soft")
         self._lay_out()
