@@ -1,12 +1,12 @@
 """Mixes a board's clips as a stream, so that memory does not grow with the film's length."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from storyboarder.audio import stored
+from storyboarder.audio import levels, stored
+from storyboarder.audio.levels import DUCK_ATTACK, DUCK_RELEASE, Curve
 from storyboarder.audio.samples import RATE, Samples
 from storyboarder.board.model import Board
 from storyboarder.board.sound import PlacedClip
@@ -14,14 +14,10 @@ from storyboarder.storage.media import MediaStore
 from storyboarder.storage.wording import lost_sounds
 
 Warn = Callable[[str], None]
-_Curve = NDArray[np.float64]  # A value for each sample.
 
 _BLOCK = 4_800  # In samples.
 _MOST_AT_ONCE = 64  # Each clip that is playing has a decoder.
 _DECLICK = 0.005  # The seconds of fade at an edge that was trimmed.
-_LAST_FADE = 0.5  # The seconds of fade for music that outlasts the board.
-_DUCKED = 0.25  # How loud a clip that ducks is under dialogue: 12 dB less.
-_DUCK_ATTACK, _DUCK_RELEASE = 0.25, 0.8  # The seconds that it takes to fall before a line, and to rise after it.
 _KNEE = 0.9  # Peaks above this are rounded off, so that a loud sum does not crackle.
 
 
@@ -34,19 +30,19 @@ def mix(
     `warn` is given a sentence that names it.
     """
     first, last = round(start * RATE), round((board.duration if end is None else end) * RATE)
-    waiting = deque(placed for placed in board.placed_clips if placed.end + _DUCK_RELEASE > start)
+    waiting = deque(placed for placed in board.placed_clips if placed.end + DUCK_RELEASE > start)
     playing: list[_PlayingClip] = []
     for position in range(first, last, _BLOCK):
         times = np.arange(position, min(position + _BLOCK, last)) / RATE
-        playing = [clip for clip in playing if clip.placed.end + _DUCK_RELEASE > times[0]]
-        while waiting and waiting[0].start - _DUCK_ATTACK <= times[-1]:
+        playing = [clip for clip in playing if clip.placed.end + DUCK_RELEASE > times[0]]
+        while waiting and waiting[0].start - DUCK_ATTACK <= times[-1]:
             placed = waiting.popleft()
             if len(playing) < _MOST_AT_ONCE:
                 playing.append(_PlayingClip(placed, media, board.duration))
             else:
                 warn(f"Over {_MOST_AT_ONCE} sounds play at once, so some are left out.")
         block = np.zeros((len(times), 2), np.float32)
-        ducking = _ducking([clip.placed for clip in playing], times)
+        ducking = levels.ducking([clip.placed for clip in playing], times)
         for clip in playing:
             try:
                 clip.add_to(block, position, times, ducking)
@@ -65,7 +61,7 @@ class _PlayingClip:
         self._source: Generator[Samples, None, None] | None = None
         self._spare: Samples = np.zeros((0, 1), np.float32)
 
-    def add_to(self, block: Samples, position: int, times: _Curve, ducking: _Curve | float) -> None:
+    def add_to(self, block: Samples, position: int, times: Curve, ducking: Curve | float) -> None:
         clip = self.placed.clip
         begin, end = max(self._first - position, 0), min(self._last - position, len(block))
         if begin >= end:
@@ -73,7 +69,7 @@ class _PlayingClip:
         if self._source is None:
             skipped = round(clip.trim * RATE) + position + begin - self._first
             self._source = stored.read(self._media, clip.sound, skipped)
-        gain = self._gain(times) * (ducking if clip.ducks and clip.track != "dialogue" else 1)
+        gain = self._gain(times, ducking)
         while begin < end:
             if not len(self._spare):
                 if (more := next(self._source, None)) is None:
@@ -83,29 +79,14 @@ class _PlayingClip:
             block[begin : begin + len(part)] += part * gain[begin : begin + len(part), None]
             begin += len(part)
 
-    def _gain(self, times: _Curve) -> _Curve:
-        clip, start, end = self.placed.clip, self.placed.start, self.placed.end
-        gain = np.full(len(times), 10 ** (clip.gain / 20))
-        if rise := max(clip.fade_in, _DECLICK if clip.trim else 0):
-            gain *= _ramp(times - start, rise)
-        if fall := max(clip.fade_out, _DECLICK if clip.trim_end else 0):
-            gain *= _ramp(end - times, fall)
-        if clip.track == "music" and end > self._board_end + _LAST_FADE:
-            gain *= _ramp(self._board_end - times, _LAST_FADE)
+    def _gain(self, times: Curve, ducking: Curve | float) -> Curve:
+        placed = self.placed
+        gain = levels.gain(placed, self._board_end, times, ducking)
+        if placed.clip.trim:
+            gain *= levels.ramp(times - placed.start, _DECLICK)
+        if placed.clip.trim_end:
+            gain *= levels.ramp(placed.end - times, _DECLICK)
         return gain
-
-
-def _ducking(clips: Sequence[PlacedClip], times: _Curve) -> _Curve | float:
-    depth: _Curve | float = 0.0
-    for line in clips:
-        if line.clip.track == "dialogue":
-            falling = _ramp(times - line.start + _DUCK_ATTACK, _DUCK_ATTACK)
-            depth = np.maximum(depth, falling * _ramp(line.end + _DUCK_RELEASE - times, _DUCK_RELEASE))
-    return 1 - (1 - _DUCKED) * depth
-
-
-def _ramp(seconds: _Curve, length: float) -> _Curve:
-    return np.clip(seconds, 0, length) / length
 
 
 def _limited(block: Samples) -> Samples:

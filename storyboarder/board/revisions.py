@@ -56,7 +56,7 @@ class Changes:
         new = sum(change.mark == "New" for change in self.by_panel.values())
         counts = {"new": new, "changed": len(self.by_panel) - new, "omitted": len(self.omitted)}
         parts = [f"{count:,} {what}" for what, count in counts.items() if count]
-        return ", ".join([*parts, *(f"changes to {other}" for other in self.others)]) or "no changes"
+        return ", ".join(parts or [f"changes to {other}" for other in self.others]) or "no changes"
 
     @property
     def heading(self) -> str:

@@ -41,7 +41,7 @@ def test_a_changed_sound_marks_its_shot_and_changed_music_is_listed(board):
     scored = sound_edits.add(spoken, Sound("piano", "Piano", 60), "music", 0)
     changes = standing(scored).changes
     assert changes.listed(scored) == [("Changed", "2", "Sound"), ("Changed", "", "The music")]
-    assert str(changes) == "1 changed, changes to the music"
+    assert str(changes) == "1 changed"
     second = issue(scored, "v2", "")
     line, music = second.clips
     assert standing(replace(second, clips=(replace(line, name="Renamed"), music))).issued

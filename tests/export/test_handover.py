@@ -156,11 +156,12 @@ def test_each_sound_is_on_its_track_within_half_a_frame_of_its_time(write, suffi
     assert len(list((write.folder / "cut-frames/sounds").iterdir())) == 3
 
 
-def test_the_xml_has_both_channels_of_music_with_its_level_and_fades(write):
+def test_the_xml_has_both_channels_of_music_with_the_levels_of_the_mix(write):
     tracks = ElementTree.parse(write("cut.xml", change=with_sound(write.media), size=160)).findall(".//audio/track")
     assert [track.findtext("clipitem/sourcetrack/trackindex") for track in tracks] == ["1", "1", "1", "1", "2"]
     keys = [(int(key.findtext("when")), float(key.findtext("value"))) for key in tracks[-1].iter("keyframe")]
-    assert keys == [(0, 0), (24, 0.5), (168, 0.5), (216, 0)]
+    assert keys == [(0, 0), (5, 0.025), (24, 0.125), (29, 0.125), (48, 0.5), (132, 0.5), (144, 0)]
+    assert list(tracks[0].iter("keyframe")) == []
     with wave.open(str(next((write.folder / "cut-frames/sounds").glob("music-*")))) as music:
         assert (music.getnchannels(), music.getframerate()) == (2, 48_000)
 

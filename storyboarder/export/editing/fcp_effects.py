@@ -1,11 +1,9 @@
 """The transitions and filters of Final Cut Pro 7's XML, as nested dictionaries. A list is a repeated element."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 
 from storyboarder.export.editing.sounds import SoundCut
 from storyboarder.export.editing.stills import Keyframe
-from storyboarder.export.timing import frame_at
 
 Tree = dict[str, object]
 
@@ -31,16 +29,17 @@ def motion(keyframes: list[Keyframe], handle: int) -> Tree:
     return {"effect": _effect("Basic Motion", "basic", "motion", "motion", "video") | {"parameter": parameters}}
 
 
-def levels(cut: SoundCut, rate: Fraction) -> Tree:
-    clip = cut.clip
-    full, first, last = min(_LOUDEST, 10 ** (clip.gain / 20)), cut.source_start, frame_at(clip.trim + clip.length, rate)
-    points = {first + frame_at(clip.fade_in, rate): full, last - frame_at(clip.fade_out, rate): full}
-    points |= {frame: 0 for frame, fade in ((first, clip.fade_in), (last, clip.fade_out)) if frame_at(fade, rate)}
-    keys = [(frame, f"{level:.5f}") for frame, level in sorted(points.items())] if 0 in points.values() else []
-    level = _parameter("Level", keys, _LOUDEST, f"{full:.5f}")
+def levels(cut: SoundCut) -> Tree:
+    keys = [(frame, _as_level(gain)) for frame, gain in cut.levels.items()]
+    is_steady = len({level for _, level in keys}) == 1
+    level = _parameter("Level", [] if is_steady else keys, _LOUDEST, _as_level(max(cut.levels.values())))
     return {
         "effect": _effect("Audio Levels", "audiolevels", "audiolevels", "audiolevels", "audio") | {"parameter": level}
     }
+
+
+def _as_level(gain: float) -> str:
+    return f"{min(gain, _LOUDEST):.5f}"
 
 
 def _effect(name: str, key: str, category: str, kind: str, medium: str) -> Tree:

@@ -125,7 +125,7 @@ class _Writer:
         if is_new:
             _add(file, self._file(path, cut.source_length, {"audio": _SAMPLES | {"channelcount": cut.file.channels}}))
         _add(clip, {"sourcetrack": {"mediatype": "audio", "trackindex": channel}})
-        _add(clip, {"filter": fcp_effects.levels(cut, self._sequence.rate)})
+        _add(clip, {"filter": fcp_effects.levels(cut)})
 
     def _file(self, path: Path, length: int, media: Tree) -> Tree:
         return {"name": path.name, "pathurl": path.as_uri(), "rate": self._rate, "duration": length, "media": media}

@@ -13,8 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from storyboarder.audio import stored
+from storyboarder.audio.levels import turning_points
 from storyboarder.audio.samples import RATE
 from storyboarder.audio.writing import write_samples
+from storyboarder.board.model import Board
 from storyboarder.board.sound import TRACKS, PlacedClip, SoundClip
 from storyboarder.board.stacking import stack
 from storyboarder.errors import reason
@@ -44,6 +46,7 @@ class SoundCut(NamedTuple):
     length: int
     source_start: int  # Where in the file it starts.
     source_length: int  # The whole file's.
+    levels: dict[int, float]  # Its gain as a factor, at each of the file's frames where that may turn.
 
 
 class SoundTrack(NamedTuple):
@@ -100,19 +103,23 @@ def sound_tracks(job: Job, files: dict[str, SoundFile]) -> list[SoundTrack]:
             name = f"{track.title()} {row + 1}" if row else track.title()
             cuts = rows.get(name, [])
             free = cuts[-1].start + cuts[-1].length if cuts else 0
-            cut = _in_frames(placed, files[placed.clip.sound], rate, free, frame_at(job.board.duration, rate))
+            cut = _in_frames(job.board, placed, files[placed.clip.sound], rate, free)
             if cut.length > 0:
                 rows.setdefault(name, cuts).append(cut)
     return [SoundTrack(name, cuts) for name, cuts in rows.items()]
 
 
-def _in_frames(placed: PlacedClip, file: SoundFile, rate: Fraction, first: int, last: int) -> SoundCut:
-    """It is kept between these two frames, and its sound within half a frame of its time."""
+def _in_frames(board: Board, placed: PlacedClip, file: SoundFile, rate: Fraction, first: int) -> SoundCut:
+    """It is kept between that frame and the board's end, and its sound within half a frame of its time."""
     clip, start = placed.clip, max(first, frame_at(placed.start, rate))
     source_start = max(0, frame_at(clip.trim + float(start / rate) - placed.start, rate))
     source_length = math.ceil(clip.whole_length * rate)
-    length = min(min(last, frame_at(placed.end, rate)) - start, source_length - source_start)
-    return SoundCut(clip, file, start, length, source_start, source_length)
+    length = min(frame_at(min(board.duration, placed.end), rate) - start, source_length - source_start)
+    levels: dict[int, float] = {}
+    for time, gain in turning_points(placed, board.placed_clips, board.duration):
+        frame = frame_at(clip.trim + time - placed.start, rate)
+        levels[frame] = max(gain, levels.get(frame, 0))  # A fade of under a frame is left out.
+    return SoundCut(clip, file, start, length, source_start, source_length, levels)
 
 
 def _file_name(clip: SoundClip) -> str:
