@@ -125,6 +125,10 @@ def main() -> None:
             held, blended = (worst_difference(ours, theirs, edit, which) for which in (False, True))
             print(f"{timeline.suffix[1:].upper()}: {len(theirs)} frames, cuts at {hard_cuts(theirs, edit)}")
             print(f"  The worst frame differs by {held:.1f} of 255, or by {blended:.1f} in a transition.")
+            movies = [range(cut.start, cut.end) for cut in edit if travelling(cut.entry.panel)]
+            if movies and timeline.suffix == ".xml":
+                worst = max(np.abs(ours[frame] - theirs[frame]).mean() for movie in movies for frame in movie)
+                print(f"  In its movies of 3-D moves, the worst frame differs by {worst:.1f}.")
             if board.placed_clips:
                 late, our_late = (lags(sound(path), board, media) for path in (played, video))
                 print(f"  Its lines are late by {late} ms, and the MP4's by {our_late}.")

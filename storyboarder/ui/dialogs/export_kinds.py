@@ -22,8 +22,13 @@ LISTS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "fps": ("Frame rate", {name: f"{name} fps" for name in RATES}),
     "separator": ("Separator", {name: name.title() for name in SEPARATORS}),
 }
-SWITCHES = {"cover": "Cover page", "plans": "Floor plans", "captions": "Captions", "subtitles": "Spoken words only"}
-SWITCHES |= {"marks": "Revision marks"}
+SWITCHES = {
+    "cover": "Cover page",
+    "plans": "Floor plans",
+    "captions": "Captions",
+    "subtitles": "Caption only the speech",
+    "marks": "Revision marks",
+}
 FIELD_NAMES = {name: name.title() for name in FIELDS} | {"number": "Shot number", "page": "Page x of y"}
 
 
