@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from storyboarder.board.model import Entry
 from storyboarder.painting.fonts import font
+from storyboarder.render.overlays import overlay_box
 from storyboarder.render.text import Line, cached_per_thread, height_of, wrap
 from storyboarder.story.model import Beat, Speech
 
@@ -21,9 +22,9 @@ def paint_caption(painter: QPainter, box: QRectF, entry: Entry, moment: float = 
     first = min(int(moment * pages), pages - 1) * _LINES
     lines = _lines(entry.beat, round(width))[first : first + _LINES]
     painter.save()
-    painter.translate(box.bottomLeft())
+    painter.translate(box.left(), _top(box, entry, scale * height_of(lines), scale * _SIZE / 2))
     painter.scale(scale, scale)
-    top = -_SIZE / 2 - height_of(lines)
+    top = 0.0
     for line in lines:
         ink = line.layout.lineAt(line.number).naturalTextRect()
         left = (width - ink.width()) / 2
@@ -53,6 +54,15 @@ def caption_lines(beat: Beat, size: int, width: float) -> list[Line]:
         words = f"{speech.speaker}: {speech.text}" if speech.speaker else speech.text
         lines += wrap(" ".join(words.split()), font(size), QColor("#ffe9a8"), width)
     return lines
+
+
+def _top(box: QRectF, entry: Entry, height: float, margin: float) -> float:
+    """A caption goes at the foot of the frame, or at its head if it covers fewer supers and logos there."""
+    overlays = [overlay_box(overlay, box) for overlay in entry.panel.frame.overlays]
+    return min(
+        (box.bottom() - margin - height, box.top() + margin),
+        key=lambda top: sum(place.top() < top + height and top < place.bottom() for place in overlays),
+    )
 
 
 def _scale(box: QRectF) -> float:

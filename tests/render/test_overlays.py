@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from boards import hue, quartered
 from storyboarder.board.frame import Frame
@@ -15,8 +16,10 @@ from storyboarder.board.framing import Framing
 from storyboarder.board.model import Board
 from storyboarder.board.overlays import GraphicOverlay, TextOverlay
 from storyboarder.board.panel import Panel
+from storyboarder.board.story_edits import set_text
 from storyboarder.errors import StoryboarderError
 from storyboarder.painting.pixels import as_picture
+from storyboarder.render.captions import paint_caption
 from storyboarder.render.graphic_files import import_graphic
 from storyboarder.render.overlays import overlay_box
 from storyboarder.render.panels import render_panel
@@ -137,3 +140,17 @@ def test_a_thread_never_paints_text_that_a_finished_one_laid_out():
             images.append(thread.submit(painted, MediaStore(), frame).result())
         time.sleep(0.02)  # The system's thread outlives Python's by a moment.
     assert all(image == images[0] for image in images)
+
+
+@pytest.mark.parametrize(
+    ("heights", "is_at_head"), [((), False), ((0.72,), False), ((0.93,), True), ((0.07, 0.93), False)]
+)
+def test_a_caption_moves_off_small_print(heights, is_at_head):
+    entry = set_text(Board(), "Ann waits.").entries[0]
+    frame = Frame(overlays=tuple(TextOverlay("Terms apply.", y=y, size=0.075) for y in heights))
+    image = QImage(320, 180, QImage.Format.Format_RGB32)
+    image.fill("grey")
+    with QPainter(image) as painter:
+        paint_caption(painter, QRectF(image.rect()), entry._replace(panel=replace(entry.panel, frame=frame)))
+    head, foot = np.split(np.asarray(as_picture(image).convert("L")), 2)
+    assert (np.ptp(head) > 0, np.ptp(foot) > 0) == (is_at_head, not is_at_head)
