@@ -21,7 +21,6 @@ class Encoding(NamedTuple):
 
 WAV = Encoding("wav", "pcm_s16le")
 AAC = Encoding("mp4", "aac", 80_000)
-MP3 = Encoding("mp3", "libmp3lame", 64_000)
 OPUS = Encoding("ogg", "libopus", 80_000)
 
 # The defaults take two to three times as long, for a gain that matters only at lower bit rates.

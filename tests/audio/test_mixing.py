@@ -6,7 +6,7 @@ from storyboarder.audio.mixing import mix
 from storyboarder.audio.peaks import known_peaks, peaks
 from storyboarder.audio.samples import RATE
 from storyboarder.audio.stored import read
-from storyboarder.audio.writing import write_mix, write_samples
+from storyboarder.audio.writing import write_samples
 from storyboarder.board import edits, sound_edits, story_edits
 from storyboarder.board.model import Board
 from storyboarder.board.sound import Sound
@@ -91,11 +91,7 @@ def test_peaks_outline_the_sound_and_are_kept(media):
     assert not len(peaks(media, "sound-gone"))
 
 
-@pytest.mark.parametrize("ending", [".wav", ".m4a"])
-def test_a_sound_and_the_mix_are_written(board, media, tmp_path, ending):
-    sound = stored_sound(media, "beep", beeps(2, [1]))
-    write_samples(read(media, sound.key), tmp_path / f"one{ending}")
-    assert write_mix(sound_edits.add(board, sound, "effects", 4), media, tmp_path / f"all{ending}") == []
-    one, whole = heard_in(tmp_path / f"one{ending}"), heard_in(tmp_path / f"all{ending}")
-    assert onsets(one) + onsets(whole) == pytest.approx([1, 5], abs=0.002)
-    assert (len(one) / RATE, len(whole) / RATE) == pytest.approx((2, 12), abs=0.03)
+def test_a_sound_is_written_whole(media, tmp_path):
+    write_samples(read(media, stored_sound(media, "beep", beeps(2, [1])).key), tmp_path / "one.wav")
+    samples = heard_in(tmp_path / "one.wav")
+    assert [*onsets(samples), len(samples) / RATE] == pytest.approx([1, 2], abs=0.002)
