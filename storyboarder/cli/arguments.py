@@ -120,7 +120,11 @@ def _add_evaluation(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--captioned", action="store_true", help="only fully captioned stories and their pictures")
     parser.add_argument("--models", metavar="FOLDER", type=_path, help="in place of the bundled models")
-    parser.add_argument("--paper", metavar="FOLDER", type=_path, help="also measure what `train cnsi --paper` wrote")
+    paper = parser.add_mutually_exclusive_group()
+    paper.add_argument("--paper", metavar="FOLDER", type=_path, help="also measure what `train cnsi --paper` wrote")
+    paper.add_argument(
+        "--only-paper", metavar="FOLDER", action="append", type=_path, help="measure only those; one for each seed"
+    )
 
 
 def _add_training(train: ArgumentParser) -> None:
@@ -145,6 +149,7 @@ def _add_training(train: ArgumentParser) -> None:
         paper.add_argument(flag, metavar=kind, action="append", type=_path, default=[], help=summary)
     paper.add_argument("--cnn", choices=["vgg16", "resnet50"], help="by default the first that can be downloaded")
     paper.add_argument("--glove", metavar="FILE", type=_path, help="frozen word vectors, in place of learned ones")
+    paper.add_argument("--stand-ins", action="store_true", help="let captions stand in for the stories' photos")
     paper.add_argument("--test", metavar=("STORIES", "CAPTIONS"), nargs=2, type=_path, help="then evaluate on these")
 
     gan = model("storygan", "a generator of frames; see docs/storygan.md. Run it again to carry on")

@@ -3,12 +3,14 @@
 import functools
 import math
 from argparse import Namespace
+from pathlib import Path
 
 from storyboarder.cli.console import Meter, say, show
 from storyboarder.paths import TRAINED_MODELS
 from storyboarder.progress import counted
 from storyboarder.training.evaluation.methods import BASELINE, SOURCE_DEPTH
 from storyboarder.training.evaluation.metrics import Estimate
+from storyboarder.training.evaluation.paper_ablation import Ablation, ablate
 from storyboarder.training.evaluation.pool import Dataset
 from storyboarder.training.evaluation.report import DEPTHS, SALIENCY_DEPTHS, Evaluation, evaluate
 
@@ -16,19 +18,40 @@ from storyboarder.training.evaluation.report import DEPTHS, SALIENCY_DEPTHS, Eva
 def run(arguments: Namespace) -> None:
     dataset = Dataset(arguments.stories, arguments.pictures, arguments.captions, arguments.captioned)
     say_once = functools.cache(say)
+    if arguments.only_paper:
+        _show_ablation(ablate(dataset, arguments.only_paper, Meter(), say_once), arguments.only_paper)
+        return
     result = evaluate(dataset, arguments.models or TRAINED_MODELS, arguments.paper, Meter(), say_once)
-    sentences = counted(sum(len(story.sentences) for story in result.stories), "sentence")
-    albums = counted(len({story.album for story in result.stories}), "album")
-    kind = "pictures" if result.pool.files else "captions, standing in for pictures"
-    show(
-        f"{sentences} from {albums}, a pool of {len(result.pool.index):,} {kind}. In brackets, 95% intervals by album."
-    )
+    _show_heading(result)
     _show_retrieval(result)
     _show_consistency(result)
     _show_situations(result)
     if result.weak:
         present, removed = map(_percent, result.weak)
         show(f"\nMarked weak, %: {present} with their own pictures present, and {removed} with their album's removed")
+
+
+def _show_heading(result: Evaluation | Ablation) -> None:
+    sentences = counted(sum(len(story.sentences) for story in result.stories), "sentence")
+    albums = counted(len({story.album for story in result.stories}), "album")
+    kind = "pictures" if result.pool.files else "captions, standing in for pictures"
+    show(
+        f"{sentences} from {albums}, a pool of {len(result.pool.index):,} {kind}. In brackets, 95% intervals by album."
+    )
+
+
+def _show_ablation(result: Ablation, folders: list[Path]) -> None:
+    _show_heading(result)
+    chance = [Estimate(*[min(depth / len(result.pool.index), 1)] * 3) for depth in DEPTHS]
+    tables = {
+        f"Recall of the true picture, %, over {counted(len(folders), 'run')}": {"Chance": chance, **result.recalls},
+        "Points gained": result.gains,
+        "Recall, given other albums' sentences": result.controls,
+    }
+    if len(folders) > 1:
+        tables |= {f"Recall of {folder}": run for folder, run in zip(folders, result.runs, strict=True)}
+    for title, rows in tables.items():
+        _show_table(title, [f"@{depth}" for depth in DEPTHS], {name: [*map(_percent, r)] for name, r in rows.items()})
 
 
 def _show_retrieval(result: Evaluation) -> None:

@@ -10,7 +10,7 @@ from storyboarder.cli.console import Meter, say
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference import bundled
 
-_PAPER_OPTIONS = ("captions", "story_file", "pictures", "cnn", "glove", "test")
+_PAPER_OPTIONS = ("captions", "story_file", "pictures", "cnn", "glove", "stand_ins", "test")
 
 
 def run(arguments: Namespace) -> None:
@@ -98,7 +98,11 @@ def _paper(arguments: Namespace) -> None:
     if arguments.data and not captions:
         captions = [arguments.data / "photos/train.jsonl"]
         pictures.append(arguments.data / "photos/train")
-    if arguments.data and not stories:
+    if arguments.stand_ins and arguments.cnn:
+        raise StoryboarderError("With --stand-ins, SigLIP takes the CNN's place; leave --cnn out.")
+    if arguments.data and not stories and arguments.stand_ins:
+        stories = [arguments.data / "vist/train.jsonl"]
+    elif arguments.data and not stories:
         stories = [arguments.data / "books/train.jsonl"]
         pictures.append(arguments.data / "books/train-pictures")
     if not (captions and stories and pictures):
@@ -111,7 +115,9 @@ def _paper(arguments: Namespace) -> None:
     from storyboarder.training.cnsi.cnn import load_cnn
     from storyboarder.training.cnsi.experiment import Experiment, train
 
-    experiment = Experiment(captions, stories, pictures, arguments.glove, arguments.stories, arguments.seed)
+    experiment = Experiment(
+        captions, stories, pictures, arguments.glove, arguments.stories, arguments.seed, arguments.stand_ins
+    )
     train(experiment, lambda: load_cnn(arguments.cnn, Meter(), say), arguments.out, Meter(), say)
     if arguments.test:
         test_stories, test_captions = arguments.test

@@ -129,6 +129,7 @@ def test_captions_can_stand_in_for_pictures(siglip, pipeline, tmp_path, capsys):
     [
         (["--text-only"], "has all its pictures captioned; add --captions"),
         (["--text-only", "--paper", "."], "need real pictures"),
+        (["--text-only", "--only-paper", "."], "need real pictures"),
         (["--pictures", ".", "--paper", "."], "There is no paper.json in ."),
         (["--pictures", "."], "names the picture red-circle, which is missing"),
     ],

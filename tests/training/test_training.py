@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 from pathlib import Path
@@ -75,6 +76,43 @@ def test_one_command_runs_the_paper_s_experiment_on_the_official_files(siglip, p
         assert float(figures(result.stdout, "Recall", f"The paper's {network}")[0]) >= 60  # chance is 20
 
 
+def test_the_paper_s_networks_learn_from_captions_and_find_real_pictures(siglip, pipeline, tmp_path, capsys):
+    folder = pictures.draw_all(tmp_path / "photos/train")
+    pictures.shape("pink-arrow").save(folder / f"{HELD_OUT}.png")
+    described = {name: [f"a {name.replace('-', ' ')}"] for name in pictures.SHAPES}
+    # No photo of the stories is ever seen in training.
+    seen = {name: captions for name, captions in described.items() if name not in pictures.STORY_FRAMES}
+    rows = [{"picture": name, "captions": captions} for name, captions in {**seen, HELD_OUT: ["a pink arrow"]}.items()]
+    write_rows(tmp_path / "photos/train.jsonl", rows)
+    pairs = list(zip(pictures.STORY_FRAMES, SENTENCES, strict=True))
+    stories = [
+        {
+            "album": album,
+            "sentences": [sentence for _, sentence in two],
+            "pictures": [f"lost-{name}" for name, _ in two],
+            "captions": [described[name] for name, _ in two],
+        }
+        for album in ("a", "b", HELD_OUT)
+        for two in itertools.pairwise(pairs + pairs[:1])
+    ]
+    write_rows(tmp_path / "vist/train.jsonl", [*stories, STORY])
+
+    options = "--paper --stand-ins --data . -o out"
+    result = python(HERE / "small_paper.py", "train", "cnsi", *options.split(), cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert "15 stories of 30 sentences" in result.stderr
+    test = [{**story, "pictures": [stem.removeprefix("lost-") for stem in story["pictures"]]} for story in stories]
+    command = ["evaluate", str(write_rows(tmp_path / "test.jsonl", test)), f"--pictures={folder}", "--captioned"]
+    assert main([*command, *[f"--only-paper={tmp_path / 'out'}"] * 2]) == 0
+    output = capsys.readouterr().out
+    recalls = [float(figures(output, "Recall", f"The paper's {name}")[0]) for name in ("BL", "NSI", "CNSI")]
+    assert min(recalls) >= 60  # chance is 20
+    gain = float(figures(output, "Points gained", "The paper's NSI over BL")[0])
+    assert gain == pytest.approx(recalls[1] - recalls[0], abs=0.11)
+    assert main([*command, f"--paper={tmp_path / 'out'}"]) == 0
+    assert float(figures(capsys.readouterr().out, "Recall", "The paper's BL")[0]) == recalls[0]
+
+
 def test_train_s_options_may_come_before_its_model():
     assert parse("train -o stage --seed=3 cnsi --data d".split()) == parse(
         "train cnsi --data d -o stage --seed 3".split()
@@ -88,6 +126,8 @@ def test_train_s_options_may_come_before_its_model():
         ("", "give their folder with --data"),
         ("--data . --glove words.txt", "--glove is only for the paper's networks"),
         ("--paper --captions coco.json", "give --data, or --captions, --story-file and --pictures"),
+        ("--data . --stand-ins", "--stand-ins is only for the paper's networks"),
+        ("--paper --data . --stand-ins --cnn vgg16", "leave --cnn out"),
         ("--paper --data . --test no.json dii.json", "There is no file no.json"),
     ],
 )

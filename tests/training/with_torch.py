@@ -1,5 +1,6 @@
 """Tests that import torch. test_training.py runs them in a process that has no FAISS."""
 
+import json
 from collections import Counter
 from types import SimpleNamespace
 
@@ -11,13 +12,15 @@ from torch import nn
 from torch.nn.functional import normalize
 
 from storyboarder.errors import StoryboarderError
+from storyboarder.inference import english
 from storyboarder.inference.devices import cpu_session
 from storyboarder.library.face_detector import FACE_DETECTOR
 from storyboarder.sources.cnsi.encoder import STORY_MODEL, STORY_WEIGHT, StoryEncoder
 from storyboarder.training.cnsi import paper
+from storyboarder.training.cnsi.experiment import Experiment, train
 from storyboarder.training.cnsi.loss import Negatives, mine_negatives, order_loss, order_violation
 from storyboarder.training.cnsi.manifest import CNN_MODEL, Manifest
-from storyboarder.training.cnsi.networks import OrderNetwork, ResidualStoryNetwork
+from storyboarder.training.cnsi.networks import OrderedStoryNetwork, OrderNetwork, ResidualStoryNetwork
 from storyboarder.training.cnsi.paper_models import PaperModels
 from storyboarder.training.cnsi.shipped import Stories, export_order, export_story, fit_story
 from storyboarder.training.faces import training as faces
@@ -199,6 +202,36 @@ def test_the_paper_s_exports_match_what_was_trained(riddles, steps):
             np.testing.assert_allclose(queries, network(batched[None], coherence[None])[0], atol=1e-5)
             ignores_it = np.allclose(queries, models.story(name, sentences, np.zeros(64, np.float32)))
             assert ignores_it == (name == "NSI")
+
+
+def test_nsi_and_cnsi_start_alike_and_tell_similar_sentences_apart():
+    sentences, coherence = normalize(1 + 0.05 * torch.rand(8, 5, 64), dim=-1), torch.rand(8, 64)
+    queries = []
+    for coherent in (False, True):
+        torch.manual_seed(0)
+        network = OrderedStoryNetwork(sentences.flatten(0, 1), (32, 32, 32), coherent=coherent)
+        queries.append(network.eval()(sentences, coherence).detach())
+    np.testing.assert_allclose(*queries, atol=1e-6)
+    assert torch.pdist(sentences[:, -1]).max() < 0.05
+    assert torch.pdist(queries[0][:, -1]).min() > 0.2
+
+
+@pytest.mark.parametrize(
+    ("photo", "story", "error"),
+    [
+        (["A cat."], [], "has a caption for each of its photos"),
+        ([], ["A dog."], "No photo in"),
+        (["A cat."], ["A dog."], "too few usable records"),
+    ],
+)
+def test_what_stand_ins_lack_is_explained(tmp_path, monkeypatch, photo, story, error):
+    monkeypatch.setattr(english, "install", lambda report: tmp_path)
+    (tmp_path / "cat.png").touch()
+    photos, stories = tmp_path / "photos.jsonl", tmp_path / "stories.jsonl"
+    photos.write_text(json.dumps({"picture": "cat", "captions": photo}))
+    stories.write_text(json.dumps({"album": "a", "sentences": ["It ran."], "pictures": ["dog"], "captions": [story]}))
+    with pytest.raises(StoryboarderError, match=error):
+        train(Experiment([photos], [stories], [tmp_path], stand_ins=True), None, tmp_path / "out", print, print)
 
 
 def test_given_word_vectors_stay_as_they_are(trainer):

@@ -13,6 +13,7 @@ CNN_MODEL = "paper-cnn.onnx"
 SENTENCE_MODEL = "paper-sentence.onnx"
 PICTURE_MODEL = "paper-picture.onnx"
 STORY_MODELS = {"NSI": "paper-nsi.onnx", "CNSI": "paper-cnsi.onnx"}
+SIGLIP = "siglip"  # The manifest names this as its CNN if the features are the app's own; the folder then has no CNN.
 
 
 class Manifest(BaseModel):
@@ -30,10 +31,16 @@ class Manifest(BaseModel):
 
 def read_manifest(folder: Path) -> Manifest:
     remedy = "give the folder that `storyboarder train cnsi --paper` wrote"
-    for name in (MANIFEST, CNN_MODEL, SENTENCE_MODEL, PICTURE_MODEL, *STORY_MODELS.values()):
-        if not (folder / name).is_file():
-            raise StoryboarderError(f"There is no {name} in {folder}; {remedy}.")
+
+    def require(*names: str) -> None:
+        if missing := next((name for name in names if not (folder / name).is_file()), None):
+            raise StoryboarderError(f"There is no {missing} in {folder}; {remedy}.")
+
+    require(MANIFEST, SENTENCE_MODEL, PICTURE_MODEL, *STORY_MODELS.values())
     try:
-        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except ValidationError as error:
         raise StoryboarderError(f"{folder / MANIFEST} is damaged or from a later version; {remedy}.") from error
+    if manifest.cnn != SIGLIP:
+        require(CNN_MODEL)
+    return manifest

@@ -33,31 +33,55 @@ class StoryNetwork(nn.Module):
 
 
 class OrderedStoryNetwork(StoryNetwork):
-    """The paper's story network, whose output is the query in the order embedding."""
+    """The paper's story network, whose output is the query in the order embedding.
+
+    Unlike the paper, it standardises the sentence vectors. They are all positive and much alike, so dropout's noise
+    would otherwise drown their differences.
+    """
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, sentences: Tensor, layers: Sequence[int], *, coherent: bool):
+        """sentences: (n, width), the vectors that it will be trained on."""
+        super().__init__(sentences.shape[1], layers, coherent=False)
+        self.register_buffer("centre", sentences.mean(dim=0))
+        self.register_buffer("spread", (sentences - self.centre).std().clamp(min=1e-4))
+        for layer in self.layers:
+            _initialise(layer)
+        if coherent:
+            # The coherence vector's weights are added last, as zeros, so that CNSI starts exactly as NSI does.
+            self.coherent = True
+            self.output.weight = nn.Parameter(functional.pad(self.output.weight.detach(), (0, PATTERNS)))
+            self.output.in_features += PATTERNS
 
     def forward(self, sentences: Tensor, coherence: Tensor) -> Tensor:
-        return _absolute(super().forward(sentences, coherence))
+        return _absolute(super().forward((sentences - self.centre) / self.spread, coherence))
 
 
 class SentenceEncoder(nn.Module):
     """The paper's f1: a GRU over word vectors, which are frozen if they are given."""
 
-    def __init__(self, words: int, width: int, word_vectors: Tensor | None = None):
+    def __init__(self, words: int, width: int, word_vectors: Tensor | None, dropout: float, update_bias: float):
+        """The higher the `update_bias`, the more of its earlier words the GRU keeps before it is trained."""
         super().__init__()
+        self.dropout = nn.Dropout(dropout)
         if word_vectors is None:
             self.words = nn.Embedding(words, 300)
             nn.init.uniform_(self.words.weight, -0.1, 0.1)
         else:
             self.words = nn.Embedding.from_pretrained(word_vectors)
         self.gru = nn.GRU(self.words.embedding_dim, width)
+        _initialise(self.gru)
+        nn.init.constant_(self.gru.get_parameter("bias_hh_l0")[width : 2 * width], update_bias)
 
     def forward(self, words: Tensor) -> Tensor:
         """One sentence, (words,), to (width,)."""
-        return _absolute(self.gru(self.words(words)[:, None])[1][0, 0])
+        return _absolute(self.gru(self.dropout(self.words(words))[:, None])[1][0, 0])
 
     def batch(self, sentences: list[Tensor]) -> Tensor:
         """As `forward`, for sentences of any lengths on the CPU: (sentences, width)."""
-        words = self.words(pad_sequence(sentences).to(self.words.weight.device))
+        words = self.dropout(self.words(pad_sequence(sentences).to(self.words.weight.device)))
         packed = pack_padded_sequence(words, [len(sentence) for sentence in sentences], enforce_sorted=False)
         return _absolute(self.gru(packed)[1][0])
 
@@ -65,8 +89,21 @@ class SentenceEncoder(nn.Module):
 class PictureEncoder(nn.Linear):
     """The paper's g1 after its frozen CNN: (pictures, features) to (pictures, width)."""
 
+    centre: Tensor
+    axes: Tensor | None
+
+    def __init__(self, centre: Tensor, axes: Tensor | None, width: int):
+        """centre: the mean of the features. axes: (features, n), the only directions to look in, if there are such."""
+        super().__init__(len(centre) if axes is None else axes.shape[1], width)
+        nn.init.zeros_(self.bias)
+        self.register_buffer("centre", centre)
+        self.register_buffer("axes", axes)
+
     def forward(self, features: Tensor) -> Tensor:
-        return _absolute(super().forward(functional.normalize(features, dim=-1)))
+        centred = features - self.centre
+        if self.axes is not None:
+            centred = centred @ self.axes
+        return _absolute(super().forward(functional.normalize(centred, dim=-1)))
 
 
 class ResidualStoryNetwork(nn.Module):
@@ -112,6 +149,17 @@ class OrderNetwork(nn.Module):
     def forward(self, queries: Tensor, pictures: Tensor) -> tuple[Tensor, Tensor]:
         """(n, 768) and (m, 768) to (n, 1536) and (m, 1536)."""
         return _split_by_sign(self.query(queries)), _split_by_sign(self.picture(pictures))
+
+
+def _initialise(gru: nn.Module) -> None:
+    """As Keras does, which the authors used. With torch's random biases, a stack of GRUs starts out nearly constant."""
+    for name, weights in gru.named_parameters():
+        if name.startswith("weight_ih"):
+            nn.init.xavier_uniform_(weights)
+        elif name.startswith("weight_hh"):
+            nn.init.orthogonal_(weights)
+        else:
+            nn.init.zeros_(weights)
 
 
 def _absolute(x: Tensor) -> Tensor:

@@ -25,6 +25,20 @@ class Configuration(NamedTuple):
     captions: Schedule = Schedule(epochs=15, batch=128, patience=3, clip=2)
     sentences: Schedule = Schedule(epochs=20, batch=128, patience=3, clip=2)
     stories: Schedule = Schedule(epochs=150, batch=32, patience=10)
+    word_dropout: float = 0
+    update_bias: float = 0  # Where the sentence GRU's update gate starts, in log-odds.
+
+
+# For a few thousand sentences and one core. It was chosen on held-out training albums.
+NARROW = Configuration(
+    width=128,
+    layers=(128, 128, 128),
+    captions=Schedule(epochs=6, batch=64, rate=3e-3, patience=3, clip=2),
+    sentences=Schedule(epochs=5, batch=64, patience=2, clip=2),
+    stories=Schedule(epochs=20, batch=32, rate=2e-3, patience=3),
+    word_dropout=0.3,
+    update_bias=2,
+)
 
 
 @dataclass(frozen=True)
@@ -47,15 +61,17 @@ class Corpus:
     stories: Pairs  # Story after story.
     lengths: Tensor  # (stories,)
     coherence: Tensor  # (stories, 64)
+    axes: Tensor | None = None  # (features, n): the only directions in which the features are to be believed
 
 
 class Baseline(nn.Module):
     """BL, the paper's baseline, which scores a sentence alone against a picture."""
 
-    def __init__(self, corpus: Corpus, width: int):
+    def __init__(self, corpus: Corpus, configuration: Configuration):
         super().__init__()
-        self.sentence = SentenceEncoder(corpus.words, width, corpus.word_vectors)
-        self.picture = PictureEncoder(corpus.features.shape[1], width)
+        width, dropout, update_bias = configuration.width, configuration.word_dropout, configuration.update_bias
+        self.sentence = SentenceEncoder(corpus.words, width, corpus.word_vectors, dropout, update_bias)
+        self.picture = PictureEncoder(corpus.features.mean(dim=0), corpus.axes, width)
 
 
 @dataclass(frozen=True)
@@ -69,7 +85,7 @@ class Networks:
         sentence, picture = self.baseline.sentence, self.baseline.picture
         words = {"words": torch.zeros(3, dtype=torch.int64)}
         export(sentence, words, ["sentence"], {"words": {0: "words"}}, folder / SENTENCE_MODEL)
-        features = {"features": torch.ones(2, picture.in_features)}
+        features = {"features": torch.ones(2, len(picture.centre))}
         export(picture, features, ["pictures"], {"features": {0: "n"}, "pictures": {0: "n"}}, folder / PICTURE_MODEL)
         story = {"sentences": torch.ones(1, 5, picture.out_features), "coherence": torch.ones(1, PATTERNS)}
         steps = {"sentences": {1: "steps"}, "queries": {1: "steps"}}
@@ -78,7 +94,7 @@ class Networks:
 
 
 def fit(corpus: Corpus, configuration: Configuration, trainer: Trainer) -> Networks:
-    baseline = Baseline(corpus, configuration.width)
+    baseline = Baseline(corpus, configuration)
     _fit_pairs("Stage 1", baseline, corpus.captions, corpus.features, configuration.captions, trainer)
     _fit_pairs("BL", baseline, corpus.stories, corpus.features, configuration.sentences, trainer)
 
@@ -89,9 +105,8 @@ def fit(corpus: Corpus, configuration: Configuration, trainer: Trainer) -> Netwo
         pictures = baseline.picture.cpu()(corpus.features)
     stories = {}
     for name in STORY_MODELS:
-        # Both start from the same GRUs, so that only the coherence vector differs.
         torch.manual_seed(trainer.seed)
-        stories[name] = OrderedStoryNetwork(configuration.width, configuration.layers, coherent=name == "CNSI")
+        stories[name] = OrderedStoryNetwork(sentences, configuration.layers, coherent=name == "CNSI")
         _fit_stories(name, stories[name], corpus, sentences, pictures, configuration.stories, trainer)
     return Networks(baseline, stories)
 

@@ -13,8 +13,16 @@ from storyboarder.inference.runner import ModelRunner
 from storyboarder.inference.vectors import Vectors
 from storyboarder.progress import Report
 from storyboarder.training.cnsi.cnn_outputs import cnn_outputs
-from storyboarder.training.cnsi.manifest import CNN_MODEL, PICTURE_MODEL, SENTENCE_MODEL, STORY_MODELS, read_manifest
+from storyboarder.training.cnsi.manifest import (
+    CNN_MODEL,
+    PICTURE_MODEL,
+    SENTENCE_MODEL,
+    SIGLIP,
+    STORY_MODELS,
+    read_manifest,
+)
 from storyboarder.training.cnsi.vocabulary import Vocabulary
+from storyboarder.training.features import Features
 
 
 class PaperModels:
@@ -42,6 +50,12 @@ class PaperModels:
             raise StoryboarderError(f"Cannot read {unread}; replace or remove it.")
         features, classes = np.hsplit(np.stack([outputs[digest] for digest in pictures]), [-len(self.manifest.classes)])
         return features, classes
+
+    def features(self, pictures: Mapping[str, Path], report: Report) -> Vectors:
+        """What the picture encoder was trained on, for files by digest: the CNN's features, or SigLIP's."""
+        if self.manifest.cnn == SIGLIP:
+            return Features(report).pictures(list(pictures.values()))
+        return self.run_cnn(pictures, report)[0]
 
     def pictures(self, features: Vectors) -> Vectors:
         return _run(self._picture, features=features)

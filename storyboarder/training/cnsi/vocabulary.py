@@ -35,6 +35,11 @@ def learned_vocabulary(sentences: Iterable[str]) -> Vocabulary:
     return Vocabulary([word for word, count in _count(sentences).most_common(_MAX_WORDS) if count > 1])
 
 
+def whole_vocabulary(sentences: Iterable[str]) -> Vocabulary:
+    """For pretrained vectors, which are as good for a word seen once."""
+    return Vocabulary([word for word, _ in _count(sentences).most_common(_MAX_WORDS)])
+
+
 def glove_vocabulary(sentences: Iterable[str], path: Path) -> tuple[Vocabulary, Vectors]:
     """The commonest words that the file has, and their vectors; the unknown word's is zero."""
     counts = _count(sentences)

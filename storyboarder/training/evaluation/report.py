@@ -78,14 +78,15 @@ def evaluate(
     texts = Features(report)
     stories, pool = load(dataset, texts, notify)
     nouns = caption_nouns(pool, notify)
-    if paper:
+    if paper and paper.manifest.classes:
         features, scores = paper.run_cnn(pool.files, report)
         classes = paper.manifest.classes
         judge = Judge(f"{paper.manifest.cnn} over {len(classes):,} ImageNet classes", features, scores, classes, nouns)
     else:
         judge = siglip_judge(pool, nouns)
 
-    compared = methods(pool.index, texts, models, paper_methods(paper, features) if paper else {}, notify)
+    networks = paper_methods(paper, paper.features(pool.files, report)) if paper else {}
+    compared = methods(pool.index, texts, models, networks, notify)
     ranks, tops = {}, {}
     for name, method in compared.items():
         ranks[name], tops[name] = _run(method, _with_progress(stories, name, report))
