@@ -266,6 +266,9 @@ class BeatReader:
         """Moves to wherever the words take the story, and returns whether they did. Only those they name go along."""
         before = self._scene.place
         location = places.destination(clauses, before.location, self._matcher)
+        if not location and self.position:
+            last_words = plain_words(self._requests[self.position - 1].beat.action)
+            location = places.interior_entered(clauses, before.location, last_words)
         if not location and clauses and "meanwhile" in clauses[0].particles:
             name = (
                 self._roster.find(clauses[0].subjects[0].head.text, list(self._last_seen))

@@ -195,4 +195,6 @@ def _leave_about(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[s
     elif is_left or is_figurative or (noun.pronoun and rests(thing.piece) != "animal"):
         return
     elif holder is None or noun.number or (noun.article in ("a", "an") and not clause.is_copula):
-        scene.put(thing)
+        seats = (event.referents[other].piece for other in clause.after("on", "onto") if other is not noun)
+        seat = next(filter(pose_on, seats), None) if can_be_picked_up(thing.piece) and not doers else None
+        scene.put(replace(thing, on=seat))

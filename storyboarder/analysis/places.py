@@ -71,10 +71,11 @@ def opening_location(words: Sequence[Word], matcher: WordMatcher | None) -> str:
 
 
 def _names_a_place(words: Sequence[Word], end: int) -> bool:
-    """There is no ice in "ice cream", and no factory in "it was not made in a factory"."""
+    """There is no ice in "ice cream", nor a factory in "not made in a factory". Nobody starts where they go to."""
     is_part_of_a_piece = " " in (phrase_ending(words[end : end + 2], piece_phrases()) or "")
     is_denied = any(word.lower in DENIALS for word in words[max(0, end - _DENIAL_REACH) : end])
-    return words[end].tag[:2] not in ("VB", "RB") and not (is_part_of_a_piece or is_denied)
+    is_gone_to = any(word.lower in ("to", "into") for word in words[max(0, end - 2) : end])
+    return words[end].tag[:2] not in ("VB", "RB") and not (is_part_of_a_piece or is_denied or is_gone_to)
 
 
 def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | None) -> str:
@@ -104,7 +105,7 @@ def destination(clauses: Sequence[Clause], here: str, matcher: WordMatcher | Non
 def _needed_for(clause: Clause, here: str) -> str:
     """Where to go if what happens cannot happen here, as cycling cannot in a bedroom. It is empty if it can."""
     meaning, is_of_people = meaning_of(clause), any(noun.is_person for noun in clause.subjects)
-    used = [_piece(noun) for noun in clause.after("at", "on", "onto", "in", "into", "for", "after")]
+    used = [_piece(noun) for noun in clause.after("at", "on", "onto", "in", "into", "under", "for", "after")]
     if not is_inside(here):
         furnished = by_phrase(place_words().furnished)
         has_boats = any("boat" in piece_kinds(_piece(noun)) for noun in clause.nouns()) and not _has_water(here)
@@ -113,7 +114,17 @@ def _needed_for(clause: Clause, here: str) -> str:
     is_out = "outside" in clause.particles or (is_vehicle(here) and "out" in clause.particles)
     is_on_the_road = meaning.pose in ("ride", "cycle") or any(piece_rests().get(piece) == "vehicle" for piece in used)
     is_on_the_road &= is_of_people and here not in VEHICLE_HOUSES and not is_vehicle(here)
-    return outside_of(here) if meaning.pose and (is_out or is_on_the_road) else ""
+    is_waiting_outside = "outside" in clause.particles and is_of_people and "look" not in meaning.acts
+    return outside_of(here) if is_waiting_outside or (meaning.pose and (is_out or is_on_the_road)) else ""
+
+
+def interior_entered(clauses: Sequence[Clause], here: str, before: Sequence[Word]) -> str:
+    """Where "Inside, …" and "she goes inside" lead: to the building that the words `before` named last."""
+    is_in = any("inside" in clause.particles and not (clause.is_unreal or clause.is_denied) for clause in clauses)
+    if not is_in or not here or is_inside(here):
+        return ""
+    named = (set_phrases()[phrase] for _, phrase in reversed(phrases_in(before, set_phrases())) if not is_hint(phrase))
+    return next(filter(is_inside, named), by_phrase(place_words().interiors).get(here, ""))
 
 
 def is_a_jump(text: str) -> bool:
@@ -162,7 +173,9 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
     is_of_people = not clause.subjects or any(noun.is_person for noun in clause.subjects) or not here
     nouns = clause.after(*(("in", "inside") if is_seeing else _INTO))
     if clause.complements and not clause.complements[0].host and clause.complements[0].preposition in ("at", "on"):
-        nouns += [] if is_seeing and here and clause.verb and "look" in acts else [clause.complements[0].noun]
+        first = clause.complements[0]
+        is_looked_at = bool(here) and "look" in acts and not (first.preposition == "on" and _piece(first.noun))
+        nouns += [] if is_looked_at else [first.noun]
     nouns += clause.objects if not _ARRIVING.isdisjoint(clause.verb_forms) else []
     nouns += clause.after("for") if "exit" in acts else []
     nouns += clause.after("from", "off") if meaning_of(clause).pose in ("leap", "jump", "dive", "fall") else []
@@ -181,7 +194,8 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             yield NEUTRAL_ROOM
         if phrase == "moon" and noun not in clause.after("on", "to", "onto"):
             continue
-        if phrase and not is_hint(phrase) and not (noun.of and noun.of.is_indefinite) and not noun.is_person:
+        is_sure = phrase and (not is_hint(phrase) or (here == NEUTRAL_ROOM and not _piece(noun)))
+        if phrase and is_sure and not (noun.of and noun.of.is_indefinite) and not noun.is_person:
             is_already_home = phrase in ("home", "house") and here and outside_of(here) == "suburb" and is_inside(here)
             is_on_the_way = noun in clause.after("to") and clause.verb_forms[0].endswith("ing")
             location = outside_of(set_phrases()[phrase]) if is_on_the_way else set_phrases()[phrase]
@@ -198,7 +212,9 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
             is_entered |= noun in clause.after("in", "at") and (not here or "enter" in acts)
             if is_entered and is_of_people and (guess := guessed_location(noun.head.lower, matcher)):
                 yield guess
-    if "home" in clause.particles and not (clause.objects or clause.is_perfect or clause.complements):
+    if "home" in clause.particles and not (
+        clause.objects or clause.is_perfect or clause.after("along", "through", "across", "down")
+    ):
         is_there = clause.is_copula or not {"go", "come", "get", "arrive", "return"}.isdisjoint(clause.verb_forms)
         yield "living room" if is_there else "suburb"
 

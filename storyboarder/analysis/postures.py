@@ -20,6 +20,7 @@ _PASSING = frozenset(
     "circle pass round lead escort guide pace join walk".split()
 )  # One does these to someone, on foot.
 _ESCORTING = frozenset("walk lead escort guide usher".split())
+_HORSEMEN = frozenset("cowboy cowgirl sheriff outlaw gunslinger marshal knight king horseman jockey".split())
 _FINDING = frozenset("find discover hide spill".split())
 _FELLINGS, _GROUNDS = frozenset("throw hurl fling push slam shove".split()), frozenset("ground floor deck".split())
 
@@ -86,7 +87,9 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
     for name in [*event.doers, *(event.objects if is_escorting else ())]:
         if pose in ("ride", "row") and not (support or scene.parts[name].on):
             support = _mount(event, pose)
-        if fitted := _fitted(event, name, pose, support):
+        is_a_passenger = pose == "drive" and name != event.doers[0]
+        support = support or ("car" if is_a_passenger and not is_vehicle(scene.place.location) else None)
+        if fitted := _fitted(event, name, "sit" if is_a_passenger else pose, support):
             if (tool := by_phrase(verb_words().held).get(fitted)) and not scene.parts[name].holding:
                 scene.take(name, tool)
             is_supported = posture_of(fitted) in ("sitting", "lying")
@@ -105,6 +108,7 @@ def _mount(event: Event, pose: str) -> str | None:
         return "bicycle"
     here = (piece for piece in event.scene.things if pose_on(piece) in ("ride", "cycle"))
     is_in_town = event.scene.place.location in ("street", "suburb", "park", "alley", "car park", "playground")
+    is_in_town &= _HORSEMEN.isdisjoint(noun.role for noun in event.clause.subjects)
     return next(here, None if is_inside(event.scene.place.location) else "bicycle" if is_in_town else "horse")
 
 

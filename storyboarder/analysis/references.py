@@ -109,8 +109,12 @@ class Referents:
             self._name_one_of_a_group(clause)
         self._dismiss_others(clause, subjects)
         self._describe(clause, meaning)
+        # After someone new comes, "they" are the newcomer and whoever the story was last about.
+        company = self.people(list(clause.nouns()))
+        if len(company) == 1 and company[0] in self._scene.newcomers and not self._roster.is_script:
+            company += self._roster.latest(name for name in self._scene.parts if name not in self._scene.newcomers)[:1]
         self._roster.recall(subjects)
-        self._roster.join(subjects if len(subjects) > 1 else self.people(list(clause.nouns())))
+        self._roster.join(subjects if len(subjects) > 1 else company)
 
     def _stands_for_nobody(self, subject: NounPhrase, clause: Clause) -> bool:
         if subject.pronoun == "we":  # Those who "see" are the audience.

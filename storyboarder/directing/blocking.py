@@ -82,7 +82,7 @@ class SceneBlocker:
             (target.name for target in beat.featured if target.kind == "thing" and target.name in TABLES), None
         )
         things = (thing for thing in beat.things if only is None or only.name == thing.piece)
-        for thing in sorted(things, key=lambda thing: thing.piece != table):
+        for thing in sorted(things, key=lambda thing: (thing.piece != table, thing.on is not None)):
             owners = [thing.thrown_by, self._holders.get(thing.piece), *featured, *self._positions.spots]
             name = next((name for name in owners if name in self._positions.spots), None) or ""
             owner, pose = self._positions.spots.get(name), doing.get(name, "stand")

@@ -19,7 +19,7 @@ _PLAIN_FACES = ("calm", "talking", "determined")
 _AT_REST = ("stand", "relaxed", "sit", "sit back", "sit forward", "slump", "lie", "drive", "work", "sleep")
 _GENTLE_CONTACTS = ("handshake", "hug", "kiss", "hold hands", "hand over", "comfort", "whisper", "slap", "high five")
 _LEVEL = 0.6  # Metres between two people's eye heights.
-_FLAT = 0.04  # metres
+_FLAT, _NEXT_TO = 0.04, 1.5  # metres
 _NEXT_VIEW = 65  # degrees
 _TIGHTEN_AFTER = (4, 8)  # After so many speeches in a row, singles; after so many more, close-ups.
 
@@ -65,7 +65,10 @@ class Coverage:
         if beat.is_about_hands or (self._subjects.is_of_a_thing and facts_of(self._subjects.thing or "").is_small):
             yield from self._inserts()
         if self._subjects.is_of_a_thing and (points := self._subjects.thing_points()):
-            yield Setup("wide" if beat.is_new_place else "full", self._subjects.featured, points, off_axis=60)
+            # Whoever is next to it is shown whole, and not from the neck down.
+            nearby = (n for n, actor in enumerate(self._actors) if distance(actor.position, points[0]) < _NEXT_TO)
+            shown = tuple(dict.fromkeys([*self._subjects.featured, *nearby]))
+            yield Setup("wide" if beat.is_new_place else "full", shown, points, off_axis=60)
         if subject is None:
             yield from self._empty()
             return
@@ -102,7 +105,8 @@ class Coverage:
             and (points := self._subjects.thing_points())
             and actor.holding != self._subjects.thing
         ):
-            is_flat = facts_of(self._subjects.thing).height < _FLAT  # It can be made out only from above.
+            # A flat thing on a table can be made out only from above.
+            is_flat = facts_of(self._subjects.thing).height < _FLAT and points[0][1] < 1.2
             yield Setup("medium", (subject,), points, angle="high" if is_flat else "eye", off_axis=40)
             yield from self._inserts()
         if not self._subjects.featured:

@@ -36,6 +36,9 @@ def place_thing(floor: Floor, thing: Thing, people: Sequence[Spot], owner: Spot 
     if thing.thrown_by:
         in_the_air = as_point(owner.position + _THROWN[0] * facing(owner.yaw) + _THROWN[1] * Y)
         return [floor.bring(Prop(thing.piece, in_the_air, round(owner.yaw + 40), colour=thing.colour))]
+    seats = [mark for mark in floor.marks("seat", "bed") if thing.on and thing.on in mark.piece]
+    if free := [mark for mark in seats if all(distance(mark.position, person.position) > 0.4 for person in people)]:
+        return [floor.bring(Prop(thing.piece, free[0].position, free[0].yaw + 50, colour=thing.colour))]
     brought = []
     for copy in range(min(thing.count, _MOST_COPIES)):
         position, yaw = _place(floor, facts, people, owner, copy)

@@ -148,6 +148,7 @@ def test_a_question_and_who_asked_it_are_one_beat(analyser):
         ("Tom sits in the kitchen. He runs for the bus.", "house front|suburb"),
         ("Tom walks in the park. He falls asleep in his armchair.", "living room"),
         ("Tom waits at the station. He boards the train.", "train carriage"),
+        ("Tom stands in the street outside the saloon. Inside, Ann waits.", "bar"),
         ("Tom cooks in the forest. He bakes a potato.", "forest"),
     ],
 )
@@ -168,3 +169,8 @@ def test_a_bulky_thing_is_held_only_if_it_is_lifted(analyser):
 def test_extras_leave_a_crowded_set_once_the_story_forgets_them(analyser):
     board = beats(analyser, "Ann and Tom wait. A CLERK and a PORTER and a GUARD wait.", *["Ann looks at Tom."] * 4)
     assert (len(board[1].parts), len(board[-1].parts)) == (5, 3)
+
+
+def test_of_several_who_drive_only_one_is_at_the_wheel(analyser):
+    (beat,) = prose(analyser, "Ann and Tom drive to the mountains.")
+    assert [(part.pose, part.on) for part in beat.parts] == [("drive", None), ("sit", "car")]
