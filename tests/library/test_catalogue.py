@@ -38,6 +38,7 @@ BACK_TO_VERSION_2 = [
     "DROP TABLE timecodes",
     "DROP TABLE faces",
     "DROP TABLE metadata",
+    "DROP TABLE large_vectors",
     "DROP TABLE unchecked",
     "PRAGMA user_version = 2",
 ]
