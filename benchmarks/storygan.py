@@ -14,7 +14,8 @@ from torch.nn import functional
 
 from storyboarder.paths import TRAINED_MODELS
 from storyboarder.sources.storygan.facts import LASTING, SIDES, vocabulary
-from storyboarder.sources.storygan.model import MODEL, StoryGan
+from storyboarder.sources.storygan.model import StoryGan
+from storyboarder.sources.storygan.training_run import MODEL
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
 from storyboarder.training.storygan.layered.facts import columns, counts
 from storyboarder.training.storygan.story_buffer import Batch, as_batch

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from skimage.metrics import structural_similarity
 
-from storyboarder.sources.storygan.model import MODEL, StoryGan
+from storyboarder.sources.storygan.model import StoryGan
+from storyboarder.sources.storygan.training_run import MODEL
 from storyboarder.training.storygan.clevr import COLOURS, SHAPES, ClevrWorld, Solid, render, solid_beside
 from storyboarder.training.storygan.networks import NetworkConfig, Variant
 from storyboarder.training.storygan.runs import Run

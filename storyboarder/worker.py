@@ -17,7 +17,7 @@ def serve(connection: Connection, low_priority: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The window decides when a worker stops.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if low_priority:
-        _lower_priority()
+        lower_priority()
     report = connection.send
     while True:
         try:
@@ -31,7 +31,7 @@ def serve(connection: Connection, low_priority: bool) -> None:
         heap.trim()
 
 
-def _lower_priority() -> None:
+def lower_priority() -> None:
     """Goes well below drafting, but not so low that other programs starve it. Child processes inherit it."""
     if sys.platform == "win32":
         # -1 is this process, and 0x4000 is "below normal".

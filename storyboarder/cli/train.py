@@ -1,14 +1,15 @@
 """storyboarder train"""
 
-import importlib.util
 import subprocess
 import sys
 from argparse import Namespace
 from dataclasses import replace
 
 from storyboarder.cli.console import Meter, say
+from storyboarder.cli.supervision import stop_when_input_ends
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference import bundled
+from storyboarder.sources.storygan.training_run import why_no_training
 
 _PAPER_OPTIONS = ("captions", "story_file", "pictures", "cnn", "glove", "stand_ins", "test")
 
@@ -70,6 +71,8 @@ def _faces(arguments: Namespace) -> None:
 
 def _storygan(arguments: Namespace) -> None:
     _require_torch()
+    if arguments.supervised:
+        stop_when_input_ends()
     from storyboarder.training.storygan.presets import network_config_for, options_for, world_named
     from storyboarder.training.storygan.runs import Run
     from storyboarder.training.storygan.training import train
@@ -131,5 +134,5 @@ def _paper(arguments: Namespace) -> None:
 
 
 def _require_torch() -> None:
-    if importlib.util.find_spec("torch") is None:
-        raise StoryboarderError('Training needs torch; in the checkout, run `pip install ".[train]"`.')
+    if lacking := why_no_training():
+        raise StoryboarderError(lacking)

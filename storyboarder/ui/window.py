@@ -28,6 +28,7 @@ from storyboarder.ui.controllers.sketch_editor import SketchEditor
 from storyboarder.ui.controllers.sound_placer import SoundPlacer
 from storyboarder.ui.controllers.stage_editor import StageEditor
 from storyboarder.ui.controllers.status import Status
+from storyboarder.ui.controllers.training_process import TrainingProcess
 from storyboarder.ui.document import Document
 from storyboarder.ui.panes.cast import CastPane
 from storyboarder.ui.panes.find_field import FindField
@@ -244,6 +245,8 @@ class Window(QMainWindow):
         self.player.close()
         self.scratch_reader.close()
         self.export_commands.close()
+        for training in self.findChildren(TrainingProcess):
+            training.close()
         for drawer in (self.stage_editor, self.live_preview, self.thumbnails, self.timeline.view.waveforms):
             drawer.close()
         for part in (self.file_commands, self.library, self.scheduler, self.indexer, self.frame_cache, self.tasks):

@@ -15,8 +15,9 @@ from storyboarder.errors import StoryboarderError
 from storyboarder.inference.checkpoint import ENCODER, WIDTH
 from storyboarder.painting.pixels import as_picture
 from storyboarder.sources.storygan.facts import vocabulary
-from storyboarder.sources.storygan.model import MODEL, StoryGan
+from storyboarder.sources.storygan.model import StoryGan
 from storyboarder.sources.storygan.setups import Setup, nearest_trained
+from storyboarder.sources.storygan.training_run import MODEL
 from storyboarder.training.storygan.clevr import ClevrWorld
 from storyboarder.training.storygan.discriminators import ImageDiscriminator, StoryDiscriminator
 from storyboarder.training.storygan.export import Exported, export
@@ -222,7 +223,7 @@ def test_onnx_paints_what_torch_does(variant, tmp_path):
     export(trainer.generator, trainer.image_discriminator, world.sentence_format, tmp_path / MODEL)
     model, wanted = StoryGan(tmp_path / MODEL), [9, 0, 5, 2]
     noise = model.noise(3, np.random.default_rng(0))
-    frames, scores = model.paint(batch.sentences.numpy(), noise, wanted)
+    frames, scores, _ = model.paint(batch.sentences.numpy(), noise, wanted)
     with torch.no_grad():
         network = Exported(trainer.generator, trainer.image_discriminator).eval()
         expected = network(batch.sentences, *map(torch.from_numpy, noise), torch.tensor(wanted))

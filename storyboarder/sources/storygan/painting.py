@@ -16,7 +16,7 @@ from storyboarder.inference.vectors import TextEncoder
 from storyboarder.library import picture_cache
 from storyboarder.library.copies import as_jpeg
 from storyboarder.sources.storygan.facts import sentence_vectors
-from storyboarder.sources.storygan.model import StoryGan
+from storyboarder.sources.storygan.model import Floats, StoryGan
 from storyboarder.sources.storygan.setups import Setup, setup_of
 
 _MAX_SETUPS = 4  # Each of a panel's set-ups is painted twice. More would be too slow to type with.
@@ -31,42 +31,58 @@ class FactPainter:
         self._model, self._director = model, director
 
     def paint(self, requests: Sequence[FrameRequest], k: int, seed: int) -> DraftResult:
-        directed = self._director.direct(requests, 12, seed)
-        setups: dict[int, list[Setup]] = {}
-        wanted = [index for index, request in enumerate(requests) if request.wanted]
-        for index, result in zip(wanted, directed.results, strict=True):
-            sketches = filter(None, (sketch_in(shot.background) for shot in result.alternatives))
-            setups[index] = list(dict.fromkeys(map(setup_of, sketches)))[: min(k // 2 + 1, _MAX_SETUPS)]
-        indices, length, found = list(setups), self._model.length, Found()
-        for start in range(0, len(indices), length):
-            found |= self._paint({index: setups[index] for index in indices[start : start + length]}, requests, k, seed)
+        model, setups = self._model, setups_for(self._director, requests, min(k // 2 + 1, _MAX_SETUPS), seed)
+        indices, found, state = list(setups), Found(), None
+        ranks = range(max(map(len, setups.values()), default=0))
+        stories = [[own[min(rank, len(own) - 1)] for own in setups.values()] for rank in ranks]
+        told = [self._tell(story) for story in stories]
+        for start in range(0, len(indices), model.length):
+            part = slice(start, start + model.length)
+            sentences = np.stack([vectors[part] for vectors in told]).repeat(2, axis=0)
+            counts = {index: len(setups[index]) for index in indices[part]}
+            painted, state = self._paint(counts, sentences, state, requests, seed)
+            found |= {index: _alternatives(frames[:k]) for index, frames in painted.items()}
         return _answer(requests, found)
 
-    def _paint(self, setups: dict[int, list[Setup]], requests: Sequence[FrameRequest], k: int, seed: int) -> Found:
-        """Stories 2n and 2n + 1 are two takes of each panel's nth set-up, with opposite staging bits."""
-        model, panels = self._model, list(setups.values())
-        padded = panels + panels[-1:] * (model.length - len(panels))
-        stories = [[own[min(rank, len(own) - 1)] for own in padded] for rank in range(max(map(len, panels)))]
-        # Each panel gets all its facts, since the recurrence would forget something on about one board in five.
-        vectors = [np.vstack([sentence_vectors([setup], model.vocabulary) for setup in story]) for story in stories]
-        sentences = np.stack(vectors).repeat(2, axis=0)
+    def _tell(self, story: list[Setup]) -> Floats:
+        """Its sentence vectors, padded to a multiple of the model's length."""
+        model = self._model
+        story = story + story[-1:] * (-len(story) % model.length)
+        if model.remembers:
+            return sentence_vectors(story, model.vocabulary)
+        return np.vstack([sentence_vectors([setup], model.vocabulary) for setup in story])
+
+    def _paint(
+        self,
+        counts: dict[int, int],
+        sentences: Floats,
+        state: Floats | None,
+        requests: Sequence[FrameRequest],
+        seed: int,
+    ) -> tuple[dict[int, list[NDArray[np.uint8]]], Floats | None]:
+        """Each panel's frames, the best first, and the next state. `counts` is how many set-ups each panel has.
+
+        Stories 2n and 2n + 1 are two takes of each panel's nth set-up, with opposite staging bits.
+        """
+        model = self._model
         noise = model.noise(len(sentences), _rng(seed, ""))
         # Noise is seeded by a panel's words, so that its frames do not depend on its position.
-        for step, index in enumerate(setups):
+        for step, index in enumerate(counts):
             noise[-1][:, step] = model.noise(len(sentences), _rng(seed, requests[index].beat.caption))[-1][:, 0]
         noise[-1][1::2] = -noise[-1][::2]
         takes = {
-            index: [story * model.length + step for story in range(2 * len(own))]
-            for step, (index, own) in enumerate(setups.items())
+            index: [story * model.length + step for story in range(2 * count)]
+            for step, (index, count) in enumerate(counts.items())
         }
         wanted = [take for own in takes.values() for take in own]
-        frames, scores = (dict(zip(wanted, part, strict=True)) for part in model.paint(sentences, noise, wanted))
-        found = Found()
+        painted = model.paint(sentences, noise, wanted, state)
+        frames, scores = (dict(zip(wanted, part, strict=True)) for part in (painted.frames, painted.scores))
+        found = {}
         for index, own in takes.items():
             pairs = [sorted(own[at : at + 2], key=lambda take: -scores[take]) for at in range(0, len(own), 2)]
             runners_up = sorted((pair[1] for pair in pairs), key=lambda take: -scores[take])
-            found[index] = _alternatives([frames[take] for take in [pair[0] for pair in pairs] + runners_up][:k])
-        return found
+            found[index] = [frames[take] for take in [pair[0] for pair in pairs] + runners_up]
+        return found, painted.state
 
 
 class CaptionPainter:
@@ -86,13 +102,24 @@ class CaptionPainter:
                 sentences = self._texts.encode([request.search or request.beat.caption for request in story])
                 wanted = [sample * model.length + step for sample in range(samples) for step in steps]
                 noise = model.noise(samples, _rng(seed, ""))
-                frames, scores = model.paint(sentences[None].repeat(samples, axis=0), noise, wanted)
+                frames, scores, _ = model.paint(sentences[None].repeat(samples, axis=0), noise, wanted)
                 # Samples are ranked as whole stories, so that the first choices belong together.
                 best = np.argsort(-scores.reshape(samples, -1).mean(axis=1), kind="stable")[:k]
                 found |= {
                     start + step: _alternatives(list(frames[best * len(steps) + n])) for n, step in enumerate(steps)
                 }
         return _answer(requests, found)
+
+
+def setups_for(
+    director: CartoonDirector, requests: Sequence[FrameRequest], most: int, seed: int
+) -> dict[int, list[Setup]]:
+    """Different set-ups for each wanted request, by its index. The best comes first."""
+    wanted, setups = [index for index, request in enumerate(requests) if request.wanted], {}
+    for index, result in zip(wanted, director.direct(requests, 12, seed).results, strict=True):
+        sketches = filter(None, (sketch_in(shot.background) for shot in result.alternatives))
+        setups[index] = list(dict.fromkeys(map(setup_of, sketches)))[:most]
+    return setups
 
 
 def _answer(requests: Sequence[FrameRequest], found: Found) -> DraftResult:

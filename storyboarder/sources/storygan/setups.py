@@ -46,7 +46,7 @@ def setup_of(sketch: Sketch) -> Setup:
     if len(people) == 1:
         left, right = (people[0], None) if people[0].facing > 0 else (None, people[0])
     things = [actor.kind for actor in sketch.actors if isinstance(actor, Prop)]
-    things = [thing for thing in things if _belongs(thing, sketch.setting)]
+    things = [thing for thing in things if belongs(thing, sketch.setting)]
     # Furniture is the last choice, since what is on it matters more.
     thing = min(things, key=_FURNITURE.__contains__, default=None)
     size = "medium" if sketch.camera.size == "over the shoulder" else sketch.camera.size
@@ -65,7 +65,7 @@ def nearest_trained(setup: Setup) -> Setup:
     left, right = (figure and _nearest_figure(figure, setup.setting) for figure in (setup.left, setup.right))
     if left and right and {left.on, right.on} & _FOR_ONE:
         left, right = (left, None) if left.on in _FOR_ONE else (None, right)
-    setup = replace(setup, left=left, right=right, thing=setup.thing if _belongs(setup.thing, setup.setting) else None)
+    setup = replace(setup, left=left, right=right, thing=setup.thing if belongs(setup.thing, setup.setting) else None)
     if setting.is_airless:
         setup = replace(setup, time="day")
     if setting.is_airless or setting.is_inside:
@@ -100,7 +100,8 @@ def _possible_size(setup: Setup) -> Size:
     return size
 
 
-def _belongs(thing: str | None, location: str) -> bool:
+def belongs(thing: str | None, location: str) -> bool:
+    """Whether training ever puts it in that setting."""
     if thing is None or thing not in props():
         return False
     kind, setting = props()[thing], settings()[location]

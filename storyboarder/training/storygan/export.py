@@ -11,9 +11,10 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from storyboarder.files import replacing
-from storyboarder.sources.storygan.model import ABOUT, FORMAT, INPUTS, OUTPUTS
+from storyboarder.sources.storygan.model import ABOUT, FORMAT, INPUTS, NEXT_STATE, OUTPUTS, STATE
 from storyboarder.training import onnx_export
 from storyboarder.training.storygan.discriminators import ImageDiscriminator
+from storyboarder.training.storygan.memory import remembers
 from storyboarder.training.storygan.networks import Generator, Noise, draw_noise
 from storyboarder.training.storygan.stories import SentenceFormat
 
@@ -28,10 +29,19 @@ class Exported(nn.Module):
         self.generator, self.discriminator = generator, discriminator
 
     def forward(
-        self, sentences: Tensor, story: Tensor, start: Tensor, noise: Tensor, wanted: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Paints only the `wanted` frames, counted through all the stories: (n, height, width, 3) bytes, and (n,)."""
-        latents = self.generator.encode(sentences, Noise(story, start, noise))
+        self,
+        sentences: Tensor,
+        story: Tensor,
+        start: Tensor,
+        noise: Tensor,
+        wanted: Tensor,
+        state: Tensor | None = None,
+    ) -> tuple[Tensor, ...]:
+        """Paints only the `wanted` frames, counted through all the stories: (n, height, width, 3) bytes, and (n,).
+
+        Given the `state` that the stories have reached, it also returns the next.
+        """
+        latents = self.generator.encode(sentences, Noise(story, start, noise), state)
         frames = self.generator.painter(latents.codes.flatten(0, 1)[wanted]).clamp(-1, 1)
         states = latents.story[:, None].expand(-1, self.generator.config.length, -1).flatten(0, 1)
         scores = self.discriminator(
@@ -39,7 +49,8 @@ class Exported(nn.Module):
         )
         pixels = (frames * 127.5 + 128).to(torch.uint8).permute(0, 2, 3, 1)
         # Variants with no GRU would otherwise lose the `start` input.
-        return pixels, scores.mean(dim=1) + 0 * start.sum()
+        painted = pixels, scores.mean(dim=1) + 0 * start.sum()
+        return painted if state is None else (*painted, latents.state)
 
 
 def export(
@@ -49,17 +60,22 @@ def export(
     network = Exported(Generator(config), ImageDiscriminator(config)).eval()
     network.load_state_dict(Exported(generator, discriminator).state_dict())
     example = (torch.zeros(2, config.length, config.sentence), *draw_noise(config, 2, cpu), torch.arange(3))
-    axes = {name: {0: "stories"} for name in INPUTS} | {name: {0: "n"} for name in ("wanted", *OUTPUTS)}
+    inputs, outputs = dict(zip(INPUTS, example, strict=True)), OUTPUTS
+    if has_memory := remembers(network.generator):
+        inputs, outputs = {**inputs, STATE: torch.zeros(2, config.state)}, [*outputs, NEXT_STATE]
+    axes = {name: {0: "n" if name in ("wanted", *OUTPUTS) else "stories"} for name in (*inputs, *outputs)}
     with tempfile.TemporaryDirectory() as folder:
-        onnx_export.export(network, dict(zip(INPUTS, example, strict=True)), OUTPUTS, axes, Path(folder, path.name))
+        onnx_export.export(network, inputs, outputs, axes, Path(folder, path.name))
         model = onnx.load(Path(folder, path.name))
     _store_as_bytes(model.graph)
     about = {
-        "format": FORMAT,
+        "format": FORMAT if has_memory else 1,
         "name": sentence_format.name,
         "width": sentence_format.width,
         "vocabulary": sentence_format.vocabulary,
         "coins": sentence_format.staging_bits,
+        "remembers": has_memory,
+        "caption_words": sentence_format.caption_words,
     }
     helper.set_model_props(model, {ABOUT: json.dumps(about)})
     with replacing(path) as temporary:

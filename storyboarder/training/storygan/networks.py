@@ -58,6 +58,7 @@ class Latents(NamedTuple):
     codes: Tensor  # (stories, length, code): the painter's input, which is the gists or the facts.
     story: Tensor  # (stories, state): h_0
     kl: Tensor
+    state: Tensor  # (stories, state): Text2Gist's after the last frame, from which a longer story goes on.
 
 
 def draw_noise(config: NetworkConfig, stories: int, device: torch.device) -> Noise:
@@ -116,20 +117,49 @@ class ContextEncoder(nn.Module):
             nn.init.constant_(norm.weight, 0.05)
             nn.init.normal_(norm.bias, std=2)
 
-    def forward(self, sentences: Tensor, story: Tensor, noise: Noise) -> Tensor:
-        """(stories, length, gist)."""
+    @torch.no_grad()
+    def initialise_as_identity(self, values: Tensor) -> None:
+        """Starts each unit copying one of the sentence's `values` (state,) through both GRUs, as in Le et al., 2015.
+
+        From random weights, most of a run would go on sorting the facts into their own units.
+        """
+        units, linear = self.config.state, self.read.layers[0]
+        assert isinstance(linear, nn.Linear)
+        linear.weight.mul_(0.01)[torch.arange(units), self.config.noise + values] = 1
+        for gru in (self.gru, self.text2gist):
+            # Their rows are the reset gate's, the update gate's and the new state's.
+            weights = dict(gru.named_parameters())
+            for weight in weights.values():
+                weight.mul_(0.1)
+            weights["weight_ih_l0"][2 * units :] += 2 * torch.eye(units)
+            weights["bias_ih_l0"][units : 2 * units] = -5  # The update gate starts open.
+
+    def forward(self, sentences: Tensor, story: Tensor, noise: Noise, writable: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The gists (stories, length, gist), and the last state. For `writable`, see `_states`."""
         config = self.config
         inputs = self.read(torch.cat([noise.frames, sentences], dim=-1))
         states = story[:, None].expand(-1, config.length, -1)
         if config.variant in {"svc", "imagegan"}:
-            return torch.as_tensor(self.join(torch.cat([inputs, states], dim=-1)))
+            return self.join(torch.cat([inputs, states], dim=-1)), story
         if config.variant == "storygan":
             inputs, _ = self.gru(inputs, noise.start[None])
-            states, _ = self.text2gist(inputs, story[None].contiguous())
+            states = self._states(inputs, story[None].contiguous(), writable)
         kernels = self.filter(inputs).view(-1, config.kernels, TAPS)
-        return (
-            apply_kernels(states.reshape(-1, config.state), kernels).view(-1, config.length, config.gist).div(TAPS**0.5)
-        )
+        gists = apply_kernels(states.reshape(-1, config.state), kernels).view(-1, config.length, config.gist)
+        return gists / TAPS**0.5, states[:, -1]
+
+    def _states(self, inputs: Tensor, state: Tensor, writable: Tensor | None) -> Tensor:
+        """Text2Gist's state at each frame. With `writable` (stories, length, state), only those units may change.
+
+        The paper's update gate never quite shuts, so whatever a sentence tells also disturbs what it does not.
+        """
+        if writable is None:
+            return torch.as_tensor(self.text2gist(inputs, state)[0])
+        states = []
+        for step in range(self.config.length):
+            state = torch.where(writable[:, step], self.text2gist(inputs[:, step : step + 1], state)[1], state)
+            states.append(state[0])
+        return torch.stack(states, dim=1)
 
 
 class Generator(nn.Module):
@@ -138,7 +168,7 @@ class Generator(nn.Module):
     def __init__(self, config: NetworkConfig):
         super().__init__()
         self.config = config
-        self.recall = FactDecoder(config.gist) if config.painter == "layered" else None
+        self.recall = FactDecoder(config.gist, config.state) if config.painter == "layered" else None
         encoder_config = replace(config, sentence=len(self.recall.lasting)) if self.recall else config
         self.story_encoder, self.context_encoder = StoryEncoder(encoder_config), ContextEncoder(encoder_config)
         self.painter: nn.Module
@@ -149,16 +179,22 @@ class Generator(nn.Module):
             self.painter = painter(config.gist, config.size, config.width)
         if config.painter != "table":
             self.context_encoder.initialise_constant_kernels()
+        if self.recall and config.variant == "storygan":
+            self.context_encoder.initialise_as_identity(self.recall.unit_values)
 
-    def gists(self, sentences: Tensor, noise: Noise) -> Latents:
+    def gists(self, sentences: Tensor, noise: Noise, state: Tensor | None = None) -> Latents:
+        """A story goes on from `state`, unless its row there is all zeros."""
+        writable = self.recall.writable(sentences) if self.recall else None
         sentences = sentences * self.config.gain
         story, kl = self.story_encoder(sentences, noise.story)
-        return Latents(self.context_encoder(sentences, story, noise), story, kl)
+        first = story if state is None else torch.where(state.abs().sum(dim=1, keepdim=True) > 0, state, story)
+        gists, last = self.context_encoder(sentences, first, noise, writable)
+        return Latents(gists, story, kl, last)
 
-    def encode(self, sentences: Tensor, noise: Noise) -> Latents:
+    def encode(self, sentences: Tensor, noise: Noise, state: Tensor | None = None) -> Latents:
         if self.recall is None:
-            return self.gists(sentences, noise)
-        latents = self.gists(sentences[..., self.recall.lasting], noise)
+            return self.gists(sentences, noise, state)
+        latents = self.gists(sentences[..., self.recall.lasting], noise, state)
         return latents._replace(codes=self.recall.facts(self.recall(latents.codes), sentences, noise.frames))
 
     def forward(self, sentences: Tensor, noise: Noise) -> Tensor:

@@ -1,5 +1,6 @@
 """The user's own captioned sequences: a JSON Lines file with its pictures, or a folder of saved boards."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -28,12 +29,15 @@ Captioned = tuple[str, Callable[[int], Image.Image]]  # A caption, and its pictu
 class OwnWorld:
     """The user's own sequences, as five-frame stories."""
 
-    sentence_format = SentenceFormat(ENCODER, WIDTH)
     length = 5
 
     def __init__(self, source: Path, pictures: Sequence[Path], report: Report):
         sequences = _sequences_in_boards(source) if source.is_dir() else _sequences_in_file(source, pictures)
         self._stories = [story for entries in sequences for story in self._cut(entries)]
+        words = {
+            word for story in self._stories for caption, _ in story for word in re.findall(r"\w+", caption.lower())
+        }
+        self.sentence_format = SentenceFormat(ENCODER, WIDTH, caption_words=tuple(sorted(words)))
         self._features, self._report = Features(report), report
         self.count = len(self._stories)
         if not self.count:

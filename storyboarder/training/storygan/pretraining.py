@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from storyboarder.cartoon.world import settings
-from storyboarder.sources.storygan.facts import LASTING, vocabulary
+from storyboarder.sources.storygan.facts import vocabulary
 from storyboarder.sources.storygan.setups import Setup, Size, nearest_trained
 from storyboarder.training.fitting import Log
 from storyboarder.training.storygan.layered import plates
@@ -25,10 +25,10 @@ from storyboarder.training.storygan.layered.cartoon_world import (
     random_location,
     random_staging_bits,
 )
-from storyboarder.training.storygan.layered.fact_decoder import SIZES
 from storyboarder.training.storygan.layered.painter import LayeredPainter
 from storyboarder.training.storygan.layered.staging import to_sketch
-from storyboarder.training.storygan.networks import Generator, draw_noise
+from storyboarder.training.storygan.memory import memory_examples, memory_loss
+from storyboarder.training.storygan.networks import Generator
 from storyboarder.training.storygan.optimisers import Optimisers
 from storyboarder.training.storygan.runs import Checkpoint, Run, run_steps
 from storyboarder.training.storygan.sheets import write_sheet
@@ -36,7 +36,6 @@ from storyboarder.training.storygan.stories import CELL
 
 Examples = Iterator[tuple[Any, ...]]
 _SET_SIZES: dict[Size, int] = {"establishing": 4, "wide": 5, "full": 4, "medium": 2, "close-up": 1, "insert": 1}
-_KL_BESIDE_RECALL = 1e-3
 
 
 @dataclass(frozen=True)
@@ -71,9 +70,7 @@ def pretraining_tasks(generator: Generator, world: CartoonWorld) -> list[Pretrai
 
     memory = nn.ModuleList(filter(None, [generator.story_encoder, generator.context_encoder, generator.recall]))
     return [
-        PretrainingTask(
-            "memory", 0.1, memory, 4e-3, partial(_memory_examples, world.length), 128, 128, _memory_loss(generator)
-        ),
+        PretrainingTask("memory", 0.1, memory, 4e-3, memory_examples, 32, 32, partial(memory_loss, generator)),
         PretrainingTask(
             "marks", 0.06, painter.marks, 2e-3, partial(_placement_examples, world), 256, 40, _placement_loss(painter)
         ),
@@ -188,31 +185,5 @@ def _placement_loss(painter: LayeredPainter) -> Callable[..., Tensor]:
         return (
             (errors[..., :5] @ errors.new_tensor([3, 3, 1, 1, 0.2])) * placements[..., 5] + 0.3 * errors[..., 5]
         ).mean()
-
-    return loss
-
-
-def _memory_examples(length: int, rng: random.Random) -> Examples:
-    """Random lasting facts, so that none can be guessed. Each holds until a sentence changes it."""
-    numpy_rng, starts = np.random.default_rng(rng.getrandbits(32)), np.cumsum([0, *SIZES[:-1]])
-    groups = np.array([{"left": 1, "right": 2}.get(name.partition(".")[0], 0) for name in LASTING])
-    while True:
-        values = numpy_rng.integers(groups > 0, SIZES, (length, len(SIZES)))
-        entrances = np.array([0, *numpy_rng.choice(length, 2, p=numpy_rng.dirichlet([4] + [1] * (length - 1)))])[groups]
-        # Mostly nothing changes, but sometimes a whole appearance does.
-        changes = numpy_rng.random((length, 3))[:, groups] ** 6
-        steps = np.arange(length)[:, None]
-        is_given = (steps == entrances) | ((steps > entrances) & (numpy_rng.random(values.shape) < changes))
-        sentences = np.zeros((length, sum(SIZES)), np.float32)
-        sentences[is_given.nonzero()[0], (values + starts)[is_given]] = 1
-        known = np.take_along_axis(values, np.maximum.accumulate(is_given * steps), axis=0)
-        yield sentences, np.where(steps >= entrances, known, -100)
-
-
-def _memory_loss(generator: Generator) -> Callable[..., Tensor]:
-    def loss(sentences: Tensor, facts: Tensor) -> Tensor:
-        assert generator.recall
-        gists, _, kl = generator.gists(sentences, draw_noise(generator.config, len(facts), facts.device))
-        return functional.cross_entropy(generator.recall(gists).flatten(0, 2), facts.flatten()) + _KL_BESIDE_RECALL * kl
 
     return loss

@@ -1,8 +1,12 @@
 """The training loop, which ends on time, reports as it goes, and carries on from its checkpoint."""
 
+import math
 import pickle
+import signal
+import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -74,18 +78,41 @@ class Checkpoint:
 def run_steps(
     run: Run, step: Callable[[], Mapping[str, Tensor]], checkpoint: Checkpoint, show: Callable[[], None], log: Log
 ) -> None:
-    """`step` returns its losses, and `show` writes a sample sheet."""
-    began, reported, saved = time.monotonic() - run.seconds, run.seconds, run.seconds
+    """`step` returns its losses, and `show` writes a sample sheet. Ctrl+C stops it once the step in hand is saved."""
+    began, reported, saved = time.monotonic() - run.seconds, -math.inf, run.seconds
     recent: list[Mapping[str, Tensor]] = []
-    while run.progress < 1:
-        recent.append(step())
-        run.steps, run.seconds = run.steps + 1, time.monotonic() - began
-        if run.seconds > reported + _REPORT_EVERY or run.progress >= 1:
-            means = {name: torch.stack([own[name] for own in recent if name in own]).mean() for name in recent[-1]}
-            figures = ", ".join(f"{name} {mean:.4f}" for name, mean in means.items())
-            log(f"{min(run.progress, 1):.0%}, step {run.steps:,}: {figures}")
-            reported, recent = run.seconds, []
-            show()
-        if run.seconds > saved + _SAVE_EVERY or run.progress >= 1:
-            saved = run.seconds
+    with _deferred_interrupt() as interrupted:
+        while run.progress < 1 and not interrupted.is_set():
+            recent.append(step())
+            run.steps, run.seconds = run.steps + 1, time.monotonic() - began
+            if run.seconds > saved + _SAVE_EVERY or run.progress >= 1:
+                saved = run.seconds
+                checkpoint.save(run)
+            if run.seconds > reported + _REPORT_EVERY or run.progress >= 1:
+                show()
+                # A supervisor that has been killed no longer reads, and the run must still be saved.
+                with suppress(BrokenPipeError):
+                    log(_summary(run, recent))
+                reported, recent = run.seconds, []
+        if run.seconds > saved:
             checkpoint.save(run)
+
+
+def _summary(run: Run, losses: Sequence[Mapping[str, Tensor]]) -> str:
+    """The window reads how far a run has got from the start of this line."""
+    means = {name: torch.stack([own[name] for own in losses if name in own]).mean() for name in losses[-1]}
+    figures = ", ".join(f"{name} {mean:.4f}" for name, mean in means.items())
+    return f"{min(run.progress, 1):.0%}, step {run.steps:,}: {figures}"
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """Holds Ctrl+C back until the block ends, since it would leave an optimiser half updated."""
+    interrupted = threading.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if interrupted.is_set():
+        raise KeyboardInterrupt

@@ -28,6 +28,7 @@ class SentenceFormat:
     width: int
     vocabulary: dict[str, list[str]] = field(default_factory=dict)
     staging_bits: int = 0  # The signs of this many noise values each decide something that the sentences leave open.
+    caption_words: tuple[str, ...] = ()  # Every word that a text encoder was given, so that the app can name others.
 
 
 class World(Protocol):

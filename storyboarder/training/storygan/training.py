@@ -8,7 +8,7 @@ from torch import Tensor
 
 from storyboarder.errors import reason
 from storyboarder.files import cannot_write
-from storyboarder.sources.storygan.model import MODEL
+from storyboarder.sources.storygan.training_run import CHECKPOINT, MODEL, SAMPLES
 from storyboarder.training.fitting import Log, best_device
 from storyboarder.training.storygan.export import export
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
@@ -20,7 +20,7 @@ from storyboarder.training.storygan.stories import World
 from storyboarder.training.storygan.story_buffer import StoryBuffer
 from storyboarder.training.storygan.trainer import Trainer, TrainingOptions
 
-CHECKPOINT, SAMPLES, WARM_UP_MODEL = "checkpoint.pt", "samples.png", "warm-up.onnx"
+WARM_UP_MODEL = "warm-up.onnx"
 
 
 def schedule(progress: float, steps: int, options: TrainingOptions) -> tuple[float, float | None]:

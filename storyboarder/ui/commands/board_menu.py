@@ -9,6 +9,7 @@ from storyboarder.board.source_info import NO_SOURCE
 from storyboarder.ui.commands.context import Context, has_panels
 from storyboarder.ui.commands.model import Command, Menu, Separator
 from storyboarder.ui.commands.timing_commands import FIT
+from storyboarder.ui.commands.training import TRAIN
 
 ASPECTS = {
     "16:9": 16 / 9,
@@ -110,5 +111,6 @@ MENU = Menu(
             lambda c: c.scheduler.set_generator(None),
             when=lambda c: c.board.generator,
         ),
+        TRAIN,
     ],
 )

@@ -20,8 +20,10 @@ class FactDecoder(nn.Module):
     belongs: Tensor
     is_lasting: Tensor
     is_personal: Tensor
+    unit_values: Tensor
+    owns: Tensor
 
-    def __init__(self, gist: int):
+    def __init__(self, gist: int, state: int):
         super().__init__()
         self.name = nn.Linear(gist, sum(SIZES))
         sizes = [len(values) for values in vocabulary().values()]
@@ -31,6 +33,8 @@ class FactDecoder(nn.Module):
         lasting = torch.cat([(facts == column).nonzero()[:, 0] for column in columns(LASTING)])
         # Facts are padded to one length, so that a single softmax serves them all.
         exists = torch.arange(max(SIZES)) < torch.tensor(SIZES)[:, None]
+        # The state's units are dealt out among the lasting values, and each belongs to its value's fact.
+        unit_values = torch.arange(state) * len(lasting) // state
         buffers = {
             "lasting": lasting,
             "slots": (exists.flatten().cumsum(0) - 1).view_as(exists),
@@ -39,6 +43,8 @@ class FactDecoder(nn.Module):
             "is_lasting": torch.tensor([name in LASTING for name in vocabulary()]),
             "is_personal": torch.tensor(["." in name for name in vocabulary()]),
             "belongs": torch.eye(len(sizes))[facts],  # (sentence, facts)
+            "unit_values": unit_values,
+            "owns": (facts[lasting, None] == facts[lasting[unit_values]]).float(),  # (all lasting values, state)
         }
         for name, buffer in buffers.items():
             self.register_buffer(name, buffer, persistent=False)
@@ -48,6 +54,10 @@ class FactDecoder(nn.Module):
     def forward(self, gists: Tensor) -> Tensor:
         """(..., gist) to logits (..., lasting facts, most values)."""
         return torch.as_tensor(self.name(gists)[..., self.slots] + self.missing)
+
+    def writable(self, lasting: Tensor) -> Tensor:
+        """(..., all lasting values) to (..., state): whether each unit's own fact is told."""
+        return lasting @ self.owns > 0
 
     def facts(self, recalled: Tensor, sentences: Tensor, noise: Tensor) -> Tensor:
         """(..., facts): each as the sentence gives it, or else as recalled, then the staging bits from the noise."""
