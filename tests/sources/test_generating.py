@@ -101,10 +101,12 @@ def notices(drafter, story):
     [
         ("A man sits in the courtroom.", "courtroom (painted as office)"),
         (
-            "INT. MORGUE - NIGHT\n\nAnn waits.\n\nINT. MORGUE - LATER\n\nBo waits.",
-            "INT. MORGUE (painted as laboratory)",
+            "INT. COURTROOM - NIGHT\n\nAnn waits.\n\nINT. COURTROOM - LATER\n\nBo waits.",
+            "INT. COURTROOM (painted as office)",
         ),
         ("EXT. ZIGGURAT - DAY\n\nAnn waits.", "EXT. ZIGGURAT (painted as "),
+        ("Two people talk in an igloo.", "igloo (painted as cabin)"),
+        ("A boy sits on a swing in the park.", "swing (left out)"),
         ("A woman stands in a planetarium.", "planetarium (painted as "),
         ("A girl holds an accordion in the park.", "accordion (left out)"),
         ("In the kitchen, a man picks up a theremin.", "theremin (left out)"),

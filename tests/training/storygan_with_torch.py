@@ -9,15 +9,20 @@ import numpy as np
 import pytest
 import torch
 
+from storyboarder.board.request import FrameRequest
 from storyboarder.cartoon.painter.scene import render_sketch
 from storyboarder.cartoon.sketch import Appearance, Figure
+from storyboarder.directing.cartoon.director import CartoonDirector
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference.checkpoint import ENCODER, WIDTH
 from storyboarder.painting.pixels import as_picture
-from storyboarder.sources.storygan.facts import vocabulary
+from storyboarder.sources.storygan import painting
+from storyboarder.sources.storygan.facts import sentence_vectors, vocabulary
 from storyboarder.sources.storygan.model import StoryGan
+from storyboarder.sources.storygan.painting import FactPainter
 from storyboarder.sources.storygan.setups import Setup, nearest_trained
 from storyboarder.sources.storygan.training_run import MODEL
+from storyboarder.story.model import Beat
 from storyboarder.training.storygan.clevr import ClevrWorld
 from storyboarder.training.storygan.discriminators import ImageDiscriminator, StoryDiscriminator
 from storyboarder.training.storygan.export import Exported, export
@@ -25,6 +30,7 @@ from storyboarder.training.storygan.layered import plates
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
 from storyboarder.training.storygan.layered.painter import place_plates
 from storyboarder.training.storygan.layered.staging import to_sketch
+from storyboarder.training.storygan.memory import remembers
 from storyboarder.training.storygan.networks import Generator, NetworkConfig, StoryEncoder, apply_kernels, draw_noise
 from storyboarder.training.storygan.optimisers import orthogonalise
 from storyboarder.training.storygan.presets import network_config_for
@@ -232,6 +238,35 @@ def test_onnx_paints_what_torch_does(variant, tmp_path):
     assert np.quantile(errors, 0.998) <= 2
     assert errors.max() <= 16
     np.testing.assert_allclose(scores, expected[1], atol=1e-2)
+
+
+def test_a_trained_memory_is_told_each_fact_once_and_paints_as_if_told_everything(tmp_path, monkeypatch):
+    monkeypatch.setenv("STORYBOARDER_HOME", str(tmp_path))
+    world, config = CartoonWorld(), replace(cartoon_config(), state=192, size=(64, 64))
+    generator = Generator(config)
+    assert not remembers(generator.eval())
+    pretrain(pretraining_tasks(generator, world)[0], {}, Run(60, 70), tmp_path, 0, print)
+    export(generator, ImageDiscriminator(config), world.sentence_format, tmp_path / MODEL)
+    model, told = StoryGan(tmp_path / MODEL), []
+    paint = model.paint
+    monkeypatch.setattr(model, "paint", lambda sentences, *rest: told.append(sentences[0]) or paint(sentences, *rest))
+    lines = ["At night a woman walks on the beach.", *["She waves.", "A man runs.", "They talk."] * 4]
+    requests = [FrameRequest(Beat("", 0, 0, line)) for line in lines]
+
+    def frames():
+        """As sets, since the discriminator that ranks the takes reads the sentences."""
+        results = FactPainter(model, CartoonDirector()).paint(requests, 8, 0).results
+        return [{found.background for found in result.alternatives} for result in results]
+
+    assert model.remembers
+    remembered = frames()
+    assert np.vstack(told)[:, : len(vocabulary()["setting"])].sum(axis=1).tolist() == [1] + [0] * 14
+    monkeypatch.setattr(model, "paint", lambda *given: paint(*given[:-1]))  # The state is dropped.
+    assert frames()[5:] != remembered[5:]
+    monkeypatch.setattr(
+        painting, "sentence_vectors", lambda story, words: np.vstack([sentence_vectors([s], words) for s in story])
+    )
+    assert frames() == remembered
 
 
 def test_a_run_carries_on_from_its_checkpoint(tmp_path):

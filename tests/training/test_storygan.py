@@ -1,3 +1,4 @@
+import itertools
 import json
 import subprocess
 import sys
@@ -8,9 +9,10 @@ import pytest
 
 import pictures
 from corpora import STORY, write_rows
-from storyboarder.sources.storygan.facts import vocabulary
+from storyboarder.sources.storygan.facts import LASTING, NONE, vocabulary
 from storyboarder.training.storygan.clevr import COLOURS, Solid, render
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
+from storyboarder.training.storygan.layered.memory_stories import UNTOLD, memory_story
 
 TINY = ("--width", "4", "--size", "64x64", "--batch", "2", "--steps", "3")
 
@@ -40,6 +42,21 @@ def test_a_setting_is_told_only_when_it_changes():
     for number in range(8):
         story = CartoonWorld().story(number, (64, 64))
         assert story.sentences[:, :places].any(axis=1).tolist() == [True, *np.diff(story.facts[:, 0]).astype(bool)]
+
+
+def test_the_memory_s_stories_are_told_as_the_app_tells_them():
+    words, rng, returns = {name: vocabulary()[name] for name in LASTING}, np.random.default_rng(0), 0
+    for _ in range(20):
+        story, known = memory_story(20, rng), dict.fromkeys(LASTING, UNTOLD)
+        for sentence, facts in zip(story.sentences, story.facts, strict=True):
+            parts = np.split(sentence, np.cumsum([len(values) for values in words.values()])[:-1])
+            told = {name: part.argmax() for name, part in zip(LASTING, parts, strict=True) if part.any()}
+            assert [name for name in told if told[name] == known[name] or words[name][told[name]] == NONE] == []
+            known |= told
+            assert list(known.values()) == facts.tolist()
+        looks = [look for look, _ in itertools.groupby(map(tuple, story.facts[:, -10:]))]
+        returns += len(looks) > len(set(looks))
+    assert returns > 5  # People come back to a side that another has had.
 
 
 def test_each_clevr_frame_adds_a_solid_and_keeps_the_rest():

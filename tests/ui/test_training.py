@@ -1,16 +1,15 @@
 """Training a StoryGAN model from the window, with the real command."""
 
-import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 
 from storyboarder.board import story_edits
+from storyboarder.storage import board_file
 from storyboarder.ui.dialogs.training import PRESETS, Preset, TrainingDialog
 
-TINY = ("--width", "4", "--batch", "2")
+TINY = ("--size", "64x64", "--width", "4", "--batch", "2")
 
 
 @pytest.fixture
@@ -31,24 +30,26 @@ def click(user, button, text=None):
     user.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
-def test_a_run_is_started_stopped_resumed_and_used(user, open_dialog, pipeline, tmp_path, monkeypatch):
+def test_a_run_is_started_stopped_resumed_and_used(script_user, open_dialog, pipeline, tmp_path, monkeypatch):
+    user = script_user
     (boards := tmp_path / "my böards").mkdir()
-    shutil.copy(Path(__file__).parents[1] / "fixtures/format-2/sketches.sbrd", boards)
+    board_file.save_as(script_user.board, script_user.window.document.media, boards / "one.sbrd")
     monkeypatch.setitem(PRESETS, "128x80", Preset("", TINY))
     dialog, steps = open_dialog(boards), []
     dialog.process.stepped.connect(lambda _, taken: steps.append(taken))
     click(user, dialog.run, "Start")
     user.wait(lambda: steps or not dialog.process.is_running)
-    assert dialog.sheet.image.width() == 5 * 128, dialog.state.text()
+    assert dialog.sheet.image.width() == 5 * 64, dialog.state.text()
     click(user, dialog.run, "Stop")
     user.wait(lambda: not dialog.process.is_running)
     assert (dialog.state.text(), dialog.use.isEnabled()) == ("Stopped. What it has learned is kept.", False)
 
-    monkeypatch.setitem(PRESETS, "128x80", Preset("", (*TINY, "--steps", "12")))
+    taken = steps[-1]
+    monkeypatch.setitem(PRESETS, "128x80", Preset("", (*TINY, "--steps", str(taken + 2))))
     click(user, dialog.run, "Resume")
     dialog.close()
     user.wait(lambda: not dialog.process.is_running)
-    assert steps[0] == 1 < steps[1] <= steps[-1] == 12
+    assert steps[steps.index(taken) :] == [taken, taken + 1, taken + 2]
     assert "torch" not in sys.modules
 
     user.window.document.edit("Typing", story_edits.set_text(user.board, "A woman holds an accordion."))

@@ -46,7 +46,8 @@ class Noun(NamedTuple):
 
     word: Word
     kind: Kind
-    is_listed: bool  # Whether the analysis has a set or a piece for it.
+    phrase: str  # The whole name that the word ends, such as "crime lab".
+    listed_as: str = ""  # The set or the piece that the analysis has for it, if any.
 
 
 def nouns_in(text: str) -> Iterator[Noun]:
@@ -62,17 +63,17 @@ def nouns_in(text: str) -> Iterator[Noun]:
 def _classified(noun: NounPhrase, clause: Clause) -> Noun | None:
     if noun.is_person or noun.pronoun or noun.is_body_part:
         return None
-    if phrase_ending(noun.words, piece_phrases()):
-        return Noun(noun.head, "thing", True)
-    if phrase_ending(noun.words, set_phrases()):
-        return Noun(noun.head, "place", True)
+    if phrase := phrase_ending(noun.words, piece_phrases()):
+        return Noun(noun.head, "thing", phrase, piece_phrases()[phrase])
+    if phrase := phrase_ending(noun.words, set_phrases()):
+        return Noun(noun.head, "place", phrase, set_phrases()[phrase])
     if not _seems_concrete(noun):
         return None
     is_object, acts = noun in clause.objects, meaning_of(clause).acts
     if noun in clause.after("in", "into", "inside", "at", "aboard", "through") or (is_object and "enter" in acts):
-        return None if "look" in acts else Noun(noun.head, "place", False)
+        return None if "look" in acts else Noun(noun.head, "place", noun.head.lower)
     is_brought_on = noun.article in ("a", "an") and (noun in clause.subjects or (is_object and not clause.is_copula))
-    return Noun(noun.head, "thing", False) if is_brought_on or (is_object and acts & _HANDLING) else None
+    return Noun(noun.head, "thing", noun.head.lower) if is_brought_on or (is_object and acts & _HANDLING) else None
 
 
 def _seems_concrete(noun: NounPhrase) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from storyboarder.analysis.beats import BeatAnalysis
+from storyboarder.analysis.beats import BeatAnalysis, Target
 from storyboarder.analysis.story_analyser import StoryAnalyser
 from storyboarder.analysis.things import OPENINGS
 from storyboarder.analysis.words import phrases_in, plain_words
@@ -13,7 +13,7 @@ from storyboarder.cartoon.world import Setting, settings
 from storyboarder.directing.cartoon.staged_beat import stage_beat
 from storyboarder.directing.stretches import stretches
 from storyboarder.sources.storygan.model import StoryGan
-from storyboarder.sources.storygan.nouns import nouns_in
+from storyboarder.sources.storygan.nouns import Noun, nouns_in
 from storyboarder.sources.storygan.setups import belongs
 from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, piece_kinds
 from storyboarder.story import headings
@@ -39,26 +39,15 @@ def unknown_to_cartoon(model: StoryGan, requests: Sequence[FrameRequest], analys
         people = {person.name.lower() for person in analysis.people}
         for index in (index for index in stretch if requests[index].wanted):
             request, beat = requests[index], analysis.beats[index]
-            nouns = [noun for noun in nouns_in(request.search or request.beat.action) if noun.word.lower not in people]
-            unlisted = [noun for noun in nouns if not noun.is_listed]
-            staged = stage_beat(beat)
-            setting = settings()[staged.setting]
+            nouns = [noun for noun in nouns_in(request.search or request.beat.action) if noun.phrase not in people]
+            setting = settings()[stage_beat(beat).setting]
             if request.scene.slugline and not request.search:
-                places = list(_unknown_heading(request.scene.slugline, setting))
+                places = _unknown_heading(request.scene.slugline, setting)
             else:
-                places = [noun.word.lower for noun in unlisted if noun.kind == "place"] or _stood_in_for(beat, setting)
-            left_out = [
-                *_unknown_pieces(beat, things),
-                *(noun.word.lower for noun in unlisted if noun.kind == "thing"),
-                *(
-                    f"{prop.kind} in the {setting.name}"
-                    for prop in staged.props
-                    if not belongs(prop.kind, setting.name)
-                ),
-            ]
+                places = _unknown_places(beat.place.location, nouns, setting)
             found[index] = (
                 *(Unknown(name, f"painted as {setting.name}") for name in places),
-                *(Unknown(name, "left out") for name in left_out),
+                *(Unknown(name, "left out") for name in _unknown_things(beat, nouns, things)),
             )
     return found
 
@@ -72,7 +61,7 @@ def unknown_to_captions(model: StoryGan, requests: Sequence[FrameRequest]) -> Un
     def unknown(request: FrameRequest) -> Iterator[Unknown]:
         for noun in nouns_in(request.search or request.beat.action):
             if known.isdisjoint(form.split()[-1] for form in noun.word.noun_forms):
-                yield Unknown(noun.word.lower)
+                yield Unknown(noun.phrase)
 
     return {index: tuple(unknown(request)) for index, request in enumerate(requests) if request.wanted}
 
@@ -93,21 +82,24 @@ def _unknown_heading(slugline: str, setting: Setting) -> Iterator[str]:
         )
 
 
-def _stood_in_for(beat: BeatAnalysis, setting: Setting) -> list[str]:
-    """A neutral location is the one that a story gets when it names none."""
-    location = beat.place.location
-    return [] if location in (NEUTRAL_ROOM, NEUTRAL_GROUND, "", *_phrases_for(setting)) else [location]
+def _unknown_places(location: str, nouns: Sequence[Noun], setting: Setting) -> list[str]:
+    """In the beat's own words, if it has any. A neutral location is the one that a story gets when it names none."""
+    named = [noun.phrase for noun in nouns if noun.kind == "place" and noun.listed_as in ("", location)]
+    known = {NEUTRAL_ROOM, NEUTRAL_GROUND, "", *_phrases_for(setting)}
+    return [name for name in named or [location] if name not in known]
+
+
+def _unknown_things(beat: BeatAnalysis, nouns: Sequence[Noun], known: frozenset[str]) -> Iterator[str]:
+    """Of those that the beat is about. A revolver is known if a gun is, but a whale is not known in a kitchen."""
+    pieces = [target.name for target in beat.featured if target.kind == "thing" and target.name not in OPENINGS]
+    pieces += [part.on for part in beat.parts if part.on and Target("person", part.who) in beat.featured]
+    yield from (piece for piece in pieces if known.isdisjoint(piece_kinds(piece)))
+    yield from (noun.phrase for noun in nouns if noun.kind == "thing" and not noun.listed_as)
+    staged = stage_beat(beat)
+    yield from (
+        f"{prop.kind} in the {staged.setting}" for prop in staged.props if not belongs(prop.kind, staged.setting)
+    )
 
 
 def _phrases_for(setting: Setting) -> set[str]:
     return {word.replace("-", " ") for word in setting.words}
-
-
-def _unknown_pieces(beat: BeatAnalysis, things: frozenset[str]) -> Iterator[str]:
-    """Of those that the beat is about, or that its people hold or sit on. A revolver is known if a gun is."""
-    featured = {target.name for target in beat.featured}
-    pieces = [thing.piece for thing in beat.things if thing.piece in featured]
-    pieces += [
-        piece for part in beat.parts for piece in (part.holding, part.on) if piece and {part.who, piece} & featured
-    ]
-    return (piece for piece in pieces if piece not in OPENINGS and things.isdisjoint(piece_kinds(piece)))

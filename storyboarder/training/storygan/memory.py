@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from storyboarder.training.storygan.layered.memory_stories import UNTOLD, MemoryStory, memory_story
@@ -24,6 +24,10 @@ def memory_examples(rng: random.Random) -> Iterator[MemoryStory]:
 
 
 def memory_loss(generator: Generator, sentences: Tensor, facts: Tensor) -> Tensor:
+    # A batch lacks most of the rare values, and normalising by its own statistics would blow their units up into noise.
+    for module in generator.context_encoder.modules():
+        if isinstance(module, nn.BatchNorm1d):
+            module.eval()
     logits, kl = recall(generator, sentences)
     return functional.cross_entropy(logits.flatten(0, 2), facts.flatten(), ignore_index=UNTOLD) + _KL_BESIDE_RECALL * kl
 

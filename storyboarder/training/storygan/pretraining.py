@@ -70,7 +70,7 @@ def pretraining_tasks(generator: Generator, world: CartoonWorld) -> list[Pretrai
 
     memory = nn.ModuleList(filter(None, [generator.story_encoder, generator.context_encoder, generator.recall]))
     return [
-        PretrainingTask("memory", 0.1, memory, 4e-3, memory_examples, 32, 32, partial(memory_loss, generator)),
+        PretrainingTask("memory", 0.1, memory, 4e-3, memory_examples, 16, 16, partial(memory_loss, generator)),
         PretrainingTask(
             "marks", 0.06, painter.marks, 2e-3, partial(_placement_examples, world), 256, 40, _placement_loss(painter)
         ),

@@ -81,21 +81,27 @@ def run_steps(
     """`step` returns its losses, and `show` writes a sample sheet. Ctrl+C stops it once the step in hand is saved."""
     began, reported, saved = time.monotonic() - run.seconds, -math.inf, run.seconds
     recent: list[Mapping[str, Tensor]] = []
+
+    def report() -> None:
+        show()
+        with suppress(BrokenPipeError):  # A supervisor that was killed reads no more, and the run must still be saved.
+            log(_summary(run, recent))
+        recent.clear()
+
     with _deferred_interrupt() as interrupted:
         while run.progress < 1 and not interrupted.is_set():
             recent.append(step())
             run.steps, run.seconds = run.steps + 1, time.monotonic() - began
-            if run.seconds > saved + _SAVE_EVERY or run.progress >= 1:
+            if run.seconds > saved + _SAVE_EVERY:
                 saved = run.seconds
                 checkpoint.save(run)
-            if run.seconds > reported + _REPORT_EVERY or run.progress >= 1:
-                show()
-                # A supervisor that has been killed no longer reads, and the run must still be saved.
-                with suppress(BrokenPipeError):
-                    log(_summary(run, recent))
-                reported, recent = run.seconds, []
+            if run.seconds > reported + _REPORT_EVERY:
+                reported = run.seconds
+                report()
         if run.seconds > saved:
             checkpoint.save(run)
+        if recent:
+            report()
 
 
 def _summary(run: Run, losses: Sequence[Mapping[str, Tensor]]) -> str:

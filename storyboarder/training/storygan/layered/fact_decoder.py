@@ -8,6 +8,7 @@ from storyboarder.training.storygan.layered.facts import columns, counts, starts
 from storyboarder.training.storygan.layered.staging import STAGING_BITS
 
 SIZES = [counts()[name] for name in LASTING]
+_GAIN = 8  # On the logits. Without it, most steps would go on growing the weights until the answers are sure.
 
 
 class FactDecoder(nn.Module):
@@ -26,6 +27,7 @@ class FactDecoder(nn.Module):
     def __init__(self, gist: int, state: int):
         super().__init__()
         self.name = nn.Linear(gist, sum(SIZES))
+        nn.init.zeros_(self.name.weight)
         sizes = [len(values) for values in vocabulary().values()]
         # This is the fact that each number of a sentence vector belongs to.
         facts = torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))
@@ -53,7 +55,7 @@ class FactDecoder(nn.Module):
 
     def forward(self, gists: Tensor) -> Tensor:
         """(..., gist) to logits (..., lasting facts, most values)."""
-        return torch.as_tensor(self.name(gists)[..., self.slots] + self.missing)
+        return torch.as_tensor(_GAIN * self.name(gists)[..., self.slots] + self.missing)
 
     def writable(self, lasting: Tensor) -> Tensor:
         """(..., all lasting values) to (..., state): whether each unit's own fact is told."""
