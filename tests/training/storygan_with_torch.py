@@ -245,7 +245,7 @@ def test_a_trained_memory_is_told_each_fact_once_and_paints_as_if_told_everythin
     world, config = CartoonWorld(), replace(cartoon_config(), state=192, size=(64, 64))
     generator = Generator(config)
     assert not remembers(generator.eval())
-    pretrain(pretraining_tasks(generator, world)[0], {}, Run(60, 70), tmp_path, 0, print)
+    pretrain(pretraining_tasks(generator, world)[0], {}, Run(60, 100), tmp_path, 0, print)
     export(generator, ImageDiscriminator(config), world.sentence_format, tmp_path / MODEL)
     model, told = StoryGan(tmp_path / MODEL), []
     paint = model.paint

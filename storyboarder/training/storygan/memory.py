@@ -28,12 +28,16 @@ def memory_loss(generator: Generator, sentences: Tensor, facts: Tensor) -> Tenso
     for module in generator.context_encoder.modules():
         if isinstance(module, nn.BatchNorm1d):
             module.eval()
-    logits, kl = recall(generator, sentences)
-    return functional.cross_entropy(logits.flatten(0, 2), facts.flatten(), ignore_index=UNTOLD) + _KL_BESIDE_RECALL * kl
+    assert generator.recall
+    scores, kl = recall(generator, sentences)
+    # Cross-entropy stops teaching once an answer is barely right, and a long board then finds the rare wrong one.
+    errors = scores - functional.one_hot(facts.clamp(min=0), scores.shape[-1])
+    is_counted = (facts != UNTOLD)[..., None] & (generator.recall.missing == 0)
+    return errors[is_counted].square().sum() / (facts != UNTOLD).sum() + _KL_BESIDE_RECALL * kl
 
 
 def recall(generator: Generator, sentences: Tensor) -> tuple[Tensor, Tensor]:
-    """Logits (stories, panels, lasting facts, most values), and the KL term. The state is carried as in the app."""
+    """Scores (stories, panels, lasting facts, most values), and the KL term. The state is carried as in the app."""
     assert generator.recall
     parts, state = [], None
     for part in sentences.split(generator.config.length, dim=1):

@@ -8,7 +8,6 @@ from storyboarder.training.storygan.layered.facts import columns, counts, starts
 from storyboarder.training.storygan.layered.staging import STAGING_BITS
 
 SIZES = [counts()[name] for name in LASTING]
-_GAIN = 8  # On the logits. Without it, most steps would go on growing the weights until the answers are sure.
 
 
 class FactDecoder(nn.Module):
@@ -54,8 +53,8 @@ class FactDecoder(nn.Module):
         self.poses = columns(["right.pose" if name.startswith("right.") else "left.pose" for name in vocabulary()])
 
     def forward(self, gists: Tensor) -> Tensor:
-        """(..., gist) to logits (..., lasting facts, most values)."""
-        return torch.as_tensor(_GAIN * self.name(gists)[..., self.slots] + self.missing)
+        """(..., gist) to scores (..., lasting facts, most values)."""
+        return torch.as_tensor(self.name(gists)[..., self.slots] + self.missing)
 
     def writable(self, lasting: Tensor) -> Tensor:
         """(..., all lasting values) to (..., state): whether each unit's own fact is told."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from storyboarder.sources.storygan.facts import LASTING, SIDES, vocabulary
 
-UNTOLD = -100  # Cross-entropy ignores this target.
+UNTOLD = -1  # The value of a fact that the story has not given yet.
 _MOST_PEOPLE = 6
 _SIZES = np.array([len(vocabulary()[name]) for name in LASTING])
 _OF_PLACE = np.array(["." not in name for name in LASTING])
