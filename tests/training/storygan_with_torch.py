@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from torch.nn import functional
 
 from storyboarder.board.request import FrameRequest
 from storyboarder.cartoon.painter.scene import render_sketch
@@ -28,9 +29,11 @@ from storyboarder.training.storygan.discriminators import ImageDiscriminator, St
 from storyboarder.training.storygan.export import Exported, export
 from storyboarder.training.storygan.layered import plates
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
+from storyboarder.training.storygan.layered.fact_decoder import SIZES
+from storyboarder.training.storygan.layered.memory_stories import UNTOLD, memory_story
 from storyboarder.training.storygan.layered.painter import place_plates
 from storyboarder.training.storygan.layered.staging import to_sketch
-from storyboarder.training.storygan.memory import remembers
+from storyboarder.training.storygan.memory import recall, remembers
 from storyboarder.training.storygan.networks import Generator, NetworkConfig, StoryEncoder, apply_kernels, draw_noise
 from storyboarder.training.storygan.optimisers import orthogonalise
 from storyboarder.training.storygan.presets import network_config_for
@@ -240,12 +243,28 @@ def test_onnx_paints_what_torch_does(variant, tmp_path):
     np.testing.assert_allclose(scores, expected[1], atol=1e-2)
 
 
-def test_a_trained_memory_is_told_each_fact_once_and_paints_as_if_told_everything(tmp_path, monkeypatch):
+@torch.no_grad()
+def solve_read_out(generator):
+    """Fits the last layer of the memory in closed form, which is much quicker than pretraining it."""
+    rng, gists = np.random.default_rng(1), []
+    sentences, facts = map(
+        torch.from_numpy, map(np.stack, zip(*(memory_story(20, rng) for _ in range(150)), strict=True))
+    )
+    with generator.recall.register_forward_hook(lambda _, given, output: gists.append(given[0])):
+        recall(generator, sentences)
+    is_whole = (facts != UNTOLD).all(dim=-1)
+    given = functional.pad(gists[0][is_whole], (0, 1), value=1).double()
+    true = torch.cat([functional.one_hot(fact, size) for fact, size in zip(facts[is_whole].T, SIZES, strict=True)], 1)
+    solved = torch.linalg.solve(given.T @ given + 0.01 * torch.eye(given.shape[1]), given.T @ true.double()).T.float()
+    generator.recall.name.load_state_dict({"weight": solved[:, :-1], "bias": solved[:, -1]})
+
+
+def test_a_good_memory_is_told_each_fact_once_and_paints_as_if_told_everything(tmp_path, monkeypatch):
     monkeypatch.setenv("STORYBOARDER_HOME", str(tmp_path))
     world, config = CartoonWorld(), replace(cartoon_config(), state=192, size=(64, 64))
     generator = Generator(config)
     assert not remembers(generator.eval())
-    pretrain(pretraining_tasks(generator, world)[0], {}, Run(60, 100), tmp_path, 0, print)
+    solve_read_out(generator)
     export(generator, ImageDiscriminator(config), world.sentence_format, tmp_path / MODEL)
     model, told = StoryGan(tmp_path / MODEL), []
     paint = model.paint
