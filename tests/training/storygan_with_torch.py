@@ -246,16 +246,21 @@ def test_onnx_paints_what_torch_does(variant, tmp_path):
 @torch.no_grad()
 def solve_read_out(generator):
     """Fits the last layer of the memory in closed form, which is much quicker than pretraining it."""
+    for gru in (generator.context_encoder.gru, generator.context_encoder.text2gist):
+        gru.weight_hh_l0.zero_()  # These let the first states' noise through, until training shrinks them.
     rng, gists = np.random.default_rng(1), []
     sentences, facts = map(
-        torch.from_numpy, map(np.stack, zip(*(memory_story(20, rng) for _ in range(150)), strict=True))
+        torch.from_numpy, map(np.stack, zip(*(memory_story(5, rng) for _ in range(800)), strict=True))
     )
     with generator.recall.register_forward_hook(lambda _, given, output: gists.append(given[0])):
         recall(generator, sentences)
-    is_whole = (facts != UNTOLD).all(dim=-1)
-    given = functional.pad(gists[0][is_whole], (0, 1), value=1).double()
-    true = torch.cat([functional.one_hot(fact, size) for fact, size in zip(facts[is_whole].T, SIZES, strict=True)], 1)
-    solved = torch.linalg.solve(given.T @ given + 0.01 * torch.eye(given.shape[1]), given.T @ true.double()).T.float()
+    solutions = []
+    for own in (slice(0, 3), slice(3, 13), slice(13, 23)):  # The place and the two sides are first told at other times.
+        is_told = facts[..., own.start] != UNTOLD
+        given = functional.pad(gists[0][is_told], (0, 1), value=1).double()
+        true = torch.cat(list(map(functional.one_hot, facts[is_told].T[own], SIZES[own])), dim=1).double()
+        solutions.append(torch.linalg.solve(given.T @ given + 0.01 * torch.eye(given.shape[1]), given.T @ true))
+    solved = torch.cat(solutions, dim=1).T.float()
     generator.recall.name.load_state_dict({"weight": solved[:, :-1], "bias": solved[:, -1]})
 
 

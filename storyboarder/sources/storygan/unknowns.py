@@ -42,7 +42,7 @@ def unknown_to_cartoon(model: StoryGan, requests: Sequence[FrameRequest], analys
             nouns = [noun for noun in nouns_in(request.search or request.beat.action) if noun.phrase not in people]
             setting = settings()[stage_beat(beat).setting]
             if request.scene.slugline and not request.search:
-                places = _unknown_heading(request.scene.slugline, setting)
+                places = list(_unknown_heading(request.scene.slugline, setting))
             else:
                 places = _unknown_places(beat.place.location, nouns, setting)
             found[index] = (
