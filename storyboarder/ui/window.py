@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 from storyboarder.ui import drag_data, preferences, theme
 from storyboarder.ui.background.tasks import Tasks
 from storyboarder.ui.background.thumbnails import Thumbnails
+from storyboarder.ui.background.training_process import TrainingProcess
 from storyboarder.ui.commands.context import Context
 from storyboarder.ui.commands.context_menu import show_context_menu
 from storyboarder.ui.commands.menu_bar import MenuBar
@@ -28,7 +29,6 @@ from storyboarder.ui.controllers.sketch_editor import SketchEditor
 from storyboarder.ui.controllers.sound_placer import SoundPlacer
 from storyboarder.ui.controllers.stage_editor import StageEditor
 from storyboarder.ui.controllers.status import Status
-from storyboarder.ui.controllers.training_process import TrainingProcess
 from storyboarder.ui.document import Document
 from storyboarder.ui.panes.cast import CastPane
 from storyboarder.ui.panes.find_field import FindField

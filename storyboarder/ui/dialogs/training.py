@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from storyboarder.sources.storygan.training_run import CHECKPOINT, MODEL, SAMPLES, why_no_training
 from storyboarder.ui import preferences
-from storyboarder.ui.controllers.training_process import Outcome, TrainingProcess
+from storyboarder.ui.background.training_process import Outcome, TrainingProcess
 from storyboarder.ui.dialogs.file_chooser import FileChooser
 from storyboarder.ui.theme import colour, label
 from storyboarder.ui.widgets.choice import Choice
