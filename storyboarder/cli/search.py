@@ -32,10 +32,10 @@ def run(arguments: Namespace) -> None:
     with open_catalogue() as catalogue:
         if wanted.faces and not arguments.library:
             tag_missing(catalogue, catalogue.folder_paths(), Meter())
-        cosines = None
+        scores = None
         if words := " ".join(arguments.words).strip():
             count = arguments.k or _USUAL_COUNT
-            rows, cosines = search_words(words, index, TextTower(Meter()), LargeModel(Meter()), count, wanted)
+            rows, scores = search_words(words, index, TextTower(Meter()), LargeModel(Meter()), count, wanted)
         else:
             rows = matching_rows(index, wanted)[: arguments.k]
         if not len(rows):
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> None:
         for rank, row in enumerate(rows):
             picture, vector = index.pictures[row], index.vectors(row[None])
             if isinstance(picture, Picture):
-                score = None if cosines is None else round(float(cosines[rank]), 4)
+                score = None if scores is None else round(float(scores[rank]), 4)
                 show(
                     (_as_json if arguments.json else _as_text)(
                         with_faces(catalogue, picture), score, vector_tags(vector)

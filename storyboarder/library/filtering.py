@@ -50,7 +50,10 @@ def best_rows(index: PictureIndex, query: Vectors, count: int, wanted: TagFilter
     """The matching rows that are best for one (768,) query, best first."""
     if not wanted:
         return np.asarray(index.nearest(query[None], min(count, len(index)))[0])
-    rows = matching_rows(index, wanted)
+    return best_among(matching_rows(index, wanted), index, query, count)
+
+
+def best_among(rows: Rows, index: PictureIndex, query: Vectors, count: int) -> Rows:
     scores = np.concatenate([index.vectors(block) @ query for block in _blocks(rows)])
     return rows[np.argsort(-scores, kind="stable")[:count]]
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -6,8 +8,10 @@ from PIL.ExifTags import IFD, Base
 import pictures
 from storyboarder.library.groups import Grouping, places, sessions
 from storyboarder.library.indexing import index
+from storyboarder.library.large.search import LargeModel, search_words
 from storyboarder.library.names import telling_words
 from storyboarder.library.search import Library
+from storyboarder.library.tags import TagFilter
 from storyboarder.progress import silent
 
 
@@ -59,3 +63,24 @@ def test_an_indexed_library_knows_its_folders_clips_sessions_cameras_and_names(s
         ({"blue", "square"}, [1]),
         ({"lighthouse"}, [0, 1, 2, 3]),
     ]
+
+
+def test_a_search_by_words_counts_folder_names_and_keywords(shapes, text_tower):
+    (folder := shapes / "Old Pelham").mkdir()
+    for name in ("red-circle", "blue-square"):
+        pictures.shape(name).save(folder / f"{name}-there.jpg")
+    exif = Image.Exif()
+    exif[Base.XPKeywords] = "Ines".encode("utf-16-le")
+    pictures.shape("yellow-star").save(shapes / "tagged.jpg", exif=exif.tobytes())
+    index([shapes], silent)
+    found = Library().index()
+
+    def best(words, count=1, wanted=TagFilter()):
+        rows, scores = search_words(words, found, text_tower, LargeModel(silent), count, wanted)
+        assert scores.tolist() == sorted(scores, reverse=True)
+        return {Path(found.pictures[row].path).stem for row in rows}
+
+    assert best("pelham", 2) == {"red-circle-there", "blue-square-there"}
+    assert best("a blue square at Old Pelham") == {"blue-square-there"}
+    assert best("INES") == {"tagged"}
+    assert best("Ines", wanted=TagFilter(faces="group")) == set()

@@ -12,15 +12,17 @@ from storyboarder.inference.siglip import TextTower
 from storyboarder.inference.vectors import TextEncoder, Vectors
 from storyboarder.library.catalogue import Ids
 from storyboarder.library.database import catalogue_errors
-from storyboarder.library.filtering import best_rows
+from storyboarder.library.filtering import best_among, best_rows, matching_rows
 from storyboarder.library.large import table
 from storyboarder.library.listing import Listing
+from storyboarder.library.name_matches import name_bonuses, searched_names
 from storyboarder.library.search import PictureIndex, Rows
 from storyboarder.library.tags import TagFilter
 from storyboarder.progress import Report
 
 _SAMPLE = 2048
 _DEPTH = 1000  # A search by words judges this many of the base model's best pictures again.
+_LOG_ODDS_PER_DEVIATION = 2  # This is what a standard deviation of score is worth in a draft, among the best pictures.
 
 
 class LargeIndex:
@@ -33,10 +35,10 @@ class LargeIndex:
 
 
 class Matches(NamedTuple):
-    """The rows that a search found, best first, and their cosines with its words."""
+    """The rows that a search found, best first."""
 
     rows: Rows
-    cosines: Vectors
+    scores: Vectors  # Each is the cosine with the words, plus what the picture's names add.
 
 
 class LargeModel:
@@ -67,14 +69,20 @@ def search_words(
     words: str, index: PictureIndex, texts: TextEncoder, large: LargeModel, count: int, wanted: TagFilter
 ) -> Matches:
     """The best pictures that pass the filter: by the large model where it serves, and else by the base's `texts`."""
-    query = texts.encode([words])[0]
-    if (large_index := large.index_for(index)) is None:
-        rows = best_rows(index, query, count, wanted)
-        return Matches(rows, index.vectors(rows) @ query)
-    rows = best_rows(index, query, max(count, _DEPTH), wanted)
-    cosines = large_index.vectors(rows) @ large_index.texts.encode([words])[0]
-    order = np.argsort(-cosines, kind="stable")[:count]
-    return Matches(rows[order], cosines[order])
+    query, large_index = texts.encode([words])[0], large.index_for(index)
+    depth = count if large_index is None else max(count, _DEPTH)
+    rows = best_rows(index, query, depth, wanted)
+    if named := searched_names(index.groups.names, words, len(index)):
+        passing = matching_rows(index, wanted)
+        best_named = (best_among(np.intersect1d(match.rows, passing), index, query, depth) for match in named)
+        rows = np.unique(np.concatenate([rows, *best_named]))
+    if large_index is not None:
+        query = large_index.texts.encode([words])[0]
+    judge = index if large_index is None else large_index
+    per_log_odd = (judge.sample @ query).std() / _LOG_ODDS_PER_DEVIATION
+    scores = judge.vectors(rows) @ query + per_log_odd * name_bonuses(named, rows)
+    order = np.argsort(-scores, kind="stable")[:count]
+    return Matches(rows[order], scores[order])
 
 
 def _stored_vectors(ids: Ids, rows: Rows) -> Vectors:
