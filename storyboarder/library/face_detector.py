@@ -18,7 +18,9 @@ STRIDE = 8  # The network describes cells of this many pixels.
 _AREAS = (300 * 200, 108 * 72)
 _LARGE = 80  # A face that is this many pixels high at the first size is left to the second.
 _LONGEST = 1024  # pixels
-_LEAST_SCORE = 0.55  # It was chosen on the pictures that training leaves out.
+# These two were chosen on the pictures that training leaves out.
+_LEAST_SCORE = 0.55
+_LEADING_SHARE = 0.8  # The largest face must have this share of the best score, since the crop goes to it.
 
 
 class FaceDetector:
@@ -29,7 +31,7 @@ class FaceDetector:
 
     def faces(self, picture: Image.Image) -> tuple[Face, ...]:
         """The largest faces, largest first."""
-        found = self.detect(picture, _LEAST_SCORE)
+        found = with_a_sure_leader(self.detect(picture, _LEAST_SCORE))
         largest = found[np.argsort(-found[:, 2], kind="stable")[:MAX_FACES], :3]
         lengths = (largest - [picture.width / 2, picture.height / 2, 0]) / picture.width
         lengths = lengths[np.abs(lengths).max(axis=1) <= FURTHEST]  # A board could not store the rest.
@@ -59,6 +61,13 @@ class FaceDetector:
             [columns + 0.5 + across[cells] * heights, rows + 0.5 + down[cells] * heights, heights]
         )
         return np.column_stack([lengths * STRIDE / scale, scores[cells]]).astype(np.float32)
+
+
+def with_a_sure_leader(found: Vectors) -> Vectors:
+    """Of rows as `FaceDetector.detect` gives them, drops the doubtful ones that are larger than every sure one."""
+    heights, scores = found[:, 2], found[:, 3]
+    is_sure = scores >= _LEADING_SHARE * scores.max(initial=0)
+    return np.asarray(found[heights <= heights[is_sure].max(initial=0)])
 
 
 def suppress_overlaps(found: Vectors) -> Vectors:

@@ -12,6 +12,7 @@ import pictures
 from storyboarder.library import indexing
 from storyboarder.library.catalogue import open_catalogue
 from storyboarder.library.copies import faces_in
+from storyboarder.library.face_detector import with_a_sure_leader
 from storyboarder.library.filtering import matching_rows
 from storyboarder.library.search import Library
 from storyboarder.library.tagging import TAGGING, tag_missing, with_faces
@@ -37,6 +38,12 @@ def test_faces_come_largest_first_from_one_that_fills_the_picture_to_small_ones(
 @pytest.mark.parametrize("size", [(1, 1), (4000, 3), (3, 4000)])
 def test_a_picture_of_any_shape_can_be_looked_at(size):
     assert faces_in(Image.new("RGB", size, "tan")) == ()
+
+
+def test_a_doubtful_face_cannot_take_the_crop_from_a_sure_one():
+    sure, large, small = [10, 10, 40, 0.93], [90, 10, 60, 0.6], [50, 50, 20, 0.6]
+    assert with_a_sure_leader(np.array([sure, large, small])).tolist() == [sure, small]
+    assert with_a_sure_leader(np.array([large, small])).tolist() == [large, small]
 
 
 def matching(**wanted):
