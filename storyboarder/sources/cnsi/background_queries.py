@@ -8,7 +8,7 @@ import numpy as np
 
 from storyboarder.analysis.word_vectors import word_vectors
 from storyboarder.inference import bundled
-from storyboarder.inference.vectors import Vectors
+from storyboarder.inference.vectors import Vectors, unit
 from storyboarder.library.search import PictureIndex
 from storyboarder.paths import TRAINED_MODELS
 from storyboarder.sources.cnsi.encoder import BACKGROUND_QUERIES
@@ -23,6 +23,7 @@ class BackgroundQueries:
 
     def __init__(self, sentences: Vectors, words: Vectors):
         self._sentences, self._all = sentences, np.vstack([sentences, words])
+        self._centre = self._all.mean(axis=0)  # All texts share much of this, whatever they say.
         self._standardised: weakref.WeakKeyDictionary[PictureIndex, tuple[Vectors, Vectors]]
         self._standardised = weakref.WeakKeyDictionary()
 
@@ -37,6 +38,12 @@ class BackgroundQueries:
         Everyday words compete too. The training stories are vague, and any vivid sentence would outscore them alone.
         """
         return np.asarray(_top_k(pictures @ self._all.T, count).min(axis=1))
+
+    def agreement(self, sentences: Vectors, pictures: Vectors) -> Vectors:
+        """For each sentence and its picture, how like the sentence the picture's best k queries are, from -1 to 1."""
+        best = np.argsort(pictures @ self._all.T, axis=1)[:, -_TOP_K:]
+        described = unit(self._all[best] - self._centre).mean(axis=1)
+        return np.asarray((unit(sentences - self._centre) * described).sum(axis=1))
 
     def hubness(self, pictures: Vectors, index: PictureIndex) -> Vectors:
         """For each picture, its top k's mean standardised score. A hub, which matches everything, scores high."""

@@ -35,7 +35,7 @@ from storyboarder.sources.cnsi.segments import Segment, Slot, segments
 from storyboarder.sources.cnsi.sentence_fit import SentenceFit
 from storyboarder.sources.cnsi.shortlist import shortlist
 from storyboarder.sources.cnsi.shown import Shown
-from storyboarder.sources.cnsi.weak_matches import find_weak_matches
+from storyboarder.sources.cnsi.weak_matches import Wording, find_weak_matches
 from storyboarder.sources.cnsi.whitening import whitening_for
 
 _ANCHOR_SHORTLIST = 30  # This many more candidates are added for each frame that is staying.
@@ -215,7 +215,8 @@ class Retriever:
             keys.index(slot.held.key) if slot.held and slot.held.key in keys else order[0]
             for slot, order in zip(slots, orders, strict=True)
         ]
-        frames, words = candidates.whitened.of(columns), [slot.words for slot in slots]
+        frames = candidates.whitened.of(columns)
+        words = [Wording(slot.words.sentence, slot.is_scripted_action) for slot in slots]
         same_scene = frames.same_scene_probability(frames)
         return find_weak_matches(
             words, texts.sentences, candidates.vectors[columns], same_scene, self._background_queries

@@ -46,6 +46,7 @@ class Slot:
     is_shared: bool
     size: Size | None
     preferences: Preferences
+    is_scripted_action: bool  # As against prose, a speech or a bare heading.
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,7 @@ def _slot(requests: Sequence[FrameRequest], indices: Sequence[int]) -> Slot:
         is_shared,
         size,
         preferences_of(first),
+        bool(first.scene.heading and first.beat.action) and not is_search,
     )
 
 
