@@ -75,12 +75,12 @@ def test_a_search_by_words_counts_folder_names_and_keywords(shapes, text_tower):
     index([shapes], silent)
     found = Library().index()
 
-    def best(words, count=1, wanted=TagFilter()):
-        rows, scores = search_words(words, found, text_tower, LargeModel(silent), count, wanted)
+    def best(words, count=1, **tags):
+        rows, scores = search_words(words, found, text_tower, LargeModel(silent), count, TagFilter(**tags))
         assert scores.tolist() == sorted(scores, reverse=True)
         return {Path(found.pictures[row].path).stem for row in rows}
 
     assert best("pelham", 2) == {"red-circle-there", "blue-square-there"}
     assert best("a blue square at Old Pelham") == {"blue-square-there"}
     assert best("INES") == {"tagged"}
-    assert best("Ines", wanted=TagFilter(faces="group")) == set()
+    assert best("Ines", faces="group") == set()
