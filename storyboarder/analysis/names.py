@@ -135,6 +135,8 @@ def _is_new_name(run: Sequence[Word], earlier: Word, before: Word, after: Sequen
     first, last = run[0], run[-1]
     if first.tag[:2] in ("RB", "VB", "JJ") and first.is_in_dictionary and not (_acts(after) or last.aside):
         return False
+    if len(run) == 1 and len(first.text) > 6 and first.lower.endswith("ed") and not _acts(after):
+        return False  # As in "Unfazed, he goes on".
     if before.lower in roles() or before.lower in ("named", "called"):
         return not (first.text.isupper() and first.is_in_dictionary) or before.lower in ("named", "called")
     is_described = after[0].text == "," and after[1].lower in ("a", "an", "his", "her", "the")

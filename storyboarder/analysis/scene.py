@@ -105,10 +105,11 @@ class SceneState:
             self.set_pose(name, "sit")
 
     def thin_out(self, extras: Collection[str]) -> None:
-        """On a crowded set, the extras whom the story has stopped mentioning drift away."""
+        """The extras whom the story has stopped mentioning drift away, and sooner from a crowded set."""
         for name in extras:
-            is_forgotten = self._beats - self._last_featured.get(name, self._beats) > _LINGERING
-            if is_forgotten and len(self.parts) > _UNCROWDED and self.parts[name].pose == "stand":
+            lingering = _LINGERING if len(self.parts) > _UNCROWDED else 2 * _LINGERING
+            is_forgotten = self._beats - self._last_featured.get(name, self._beats) > lingering
+            if is_forgotten and len(self.parts) > 2 and self.parts[name].pose == "stand":
                 self.remove(name)
 
     def remove(self, name: str) -> None:

@@ -167,8 +167,8 @@ def test_a_bulky_thing_is_held_only_if_it_is_lifted(analyser):
 
 
 def test_extras_leave_a_crowded_set_once_the_story_forgets_them(analyser):
-    board = beats(analyser, "Ann and Tom wait. A CLERK and a PORTER and a GUARD wait.", *["Ann looks at Tom."] * 4)
-    assert (len(board[1].parts), len(board[-1].parts)) == (5, 3)
+    board = beats(analyser, "Ann and Tom wait. A CLERK and a PORTER and a GUARD wait.", *["Ann looks at Tom."] * 5)
+    assert (len(board[1].parts), len(board[-1].parts)) == (5, 2)
 
 
 def test_of_several_who_drive_only_one_is_at_the_wheel(analyser):

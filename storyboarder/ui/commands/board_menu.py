@@ -76,7 +76,7 @@ MENU = Menu(
             when=lambda c: request_edits.weak_panels(c.board),
         ),
         Command(
-            "Add a Shot of Each E&vent",
+            "Add a Shot of Each &Event",
             lambda c: c.document.attempt("Add a Shot of Each Event", cover_moments),
             when=lambda c: undercovered(c.board),
         ),
