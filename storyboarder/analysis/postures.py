@@ -21,6 +21,7 @@ _PASSING = frozenset(
 )  # One does these to someone, on foot.
 _ESCORTING = frozenset("walk lead escort guide usher".split())
 _HORSEMEN = frozenset("cowboy cowgirl sheriff outlaw gunslinger marshal knight king horseman jockey".split())
+_IN_ANY_WAY = frozenset("speed race tear hurtle barrel chase pursue follow overtake".split())  # On foot or not.
 _FINDING = frozenset("find discover hide spill".split())
 _FELLINGS, _GROUNDS = frozenset("throw hurl fling push slam shove".split()), frozenset("ground floor deck".split())
 
@@ -88,7 +89,7 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
         if pose in ("ride", "row") and not (support or scene.parts[name].on):
             support = _mount(event, pose)
         is_a_passenger = pose == "drive" and name != event.doers[0]
-        support = support or ("car" if is_a_passenger and not is_vehicle(scene.place.location) else None)
+        support = support or ("car" if is_a_passenger and not is_inside(scene.place.location) else None)
         if fitted := _fitted(event, name, "sit" if is_a_passenger else pose, support):
             if (tool := by_phrase(verb_words().held).get(fitted)) and not scene.parts[name].holding:
                 scene.take(name, tool)
@@ -180,6 +181,9 @@ def _fitted(event: Event, name: str, pose: str, support: str | None) -> str | No
     is_minor |= name in event.scene.busy and not {"go", "leave", "come"}.isdisjoint(event.clause.verb_forms)
     if event.clause.is_participle and is_minor:  # In "she walks, leaning on a stick", she still walks.
         return None
+    is_aboard = part.pose in ("drive", "ride", "cycle") or rests(part.on or "") == "vehicle"
+    if is_aboard and posture_of(pose) == "moving" and not _IN_ANY_WAY.isdisjoint(event.clause.verb_forms):
+        return None
     if is_vehicle(location):
         pose = "sit" if pose in ("sit up in bed", "sit on the ground") else pose
         return "sleep sitting" if pose == "sleep" else pose if posture_of(pose) == "sitting" else None
@@ -195,7 +199,7 @@ def _fitted(event: Event, name: str, pose: str, support: str | None) -> str | No
         return "sleep sitting" if pose == "sleep" and part.pose != "sit up in bed" else pose
     if pose == "sit" and is_bed(support or part.on) and event.clause.after("in"):
         return "sit up in bed"
-    if pose == "drive" and is_inside(location):
+    if pose == "drive" and is_inside(location) and not support:
         return None
     is_on_their_feet = pose in _NEEDING_FEET or "stand" in event.clause.verb_forms
     if posture_of(pose) == "standing" and was in RESTING and not is_on_their_feet:

@@ -38,7 +38,7 @@ def thing_named(noun: NounPhrase) -> Thing | None:
     )
     if is_bare and phrase not in vocabulary().uncounted:
         return None
-    piece = piece_phrases()[phrase]
+    piece = "paper bag" if phrase == "bag" and noun.of else piece_phrases()[phrase]  # A bag of rice is no handbag.
     colour = next(filter(None, (vocabulary().colours.get(word.lower) for word in noun.words[:-1])), None)
     is_counted = noun.head.is_plural and phrase != noun.head.lower and piece != "key"
     count = noun.number or (3 if piece_rests()[piece] in ("animal", "sky") else 2)

@@ -19,5 +19,6 @@ def summarise(story: Story, panels: int, notices: Sequence[str] = ()) -> str:
         if len(speakers) > _NAMED:
             names.append("…")
         cast = counted(len(speakers), "speaker") + (f" ({', '.join(names)})" if names else "")
-        found = f"Found {counted(len(story.scenes), 'scene')}, {cast} and {counted(panels, 'panel')}."
+        scenes = f"{counted(len(story.scenes), 'scene')}, " if story.scenes else ""
+        found = f"Found {scenes}{cast} and {counted(panels, 'panel')}."
     return " ".join([found, *notices])

@@ -174,3 +174,13 @@ def test_extras_leave_a_crowded_set_once_the_story_forgets_them(analyser):
 def test_of_several_who_drive_only_one_is_at_the_wheel(analyser):
     (beat,) = prose(analyser, "Ann and Tom drive to the mountains.")
     assert [(part.pose, part.on) for part in beat.parts] == [("drive", None), ("sit", "car")]
+
+
+def test_a_rider_who_speeds_off_stays_on(analyser):
+    last = beats(analyser, "Ann rides a motorcycle.", "She speeds off.", heading="EXT. ROAD - DAY")[-1]
+    assert parts(last)["Ann"].on == "motorcycle"
+
+
+def test_two_who_get_into_a_car_in_a_garage_are_both_in_it(analyser):
+    (beat,) = beats(analyser, "Ann and Tom get into the car.", heading="INT. GARAGE - DAY")
+    assert [part.on for part in beat.parts] == ["car", "car"]

@@ -136,7 +136,7 @@ def test_every_part_of_a_request_is_in_its_digest_or_is_known_to_be_context():
         "shot": [Shot().with_text(**texts) for texts in ({"size": "CU"}, {"angle": "low"}, {"lens": "85"})],
         "settings": [SourceSettings(**{field.name: 1}) for field in fields(SourceSettings)],
     }
-    context = {"panel", "wanted", "held", "is_locked", "cast"}
+    context = {"panel", "moment", "wanted", "held", "is_locked", "cast"}
     assert changes.keys() | context == {field.name for field in fields(FrameRequest)}
     requests = [plain, *(replace(plain, **{name: value}) for name, values in changes.items() for value in values)]
     assert len({request.digest for request in requests}) == len(requests)
