@@ -3,11 +3,12 @@
 from storyboarder.analysis.beats import Target
 from storyboarder.analysis.contacts import make_contact, touch_in_passing
 from storyboarder.analysis.event import Event
+from storyboarder.analysis.gestures import make_gesture
 from storyboarder.analysis.handling import handle_things
 from storyboarder.analysis.lexicon import vocabulary
 from storyboarder.analysis.meanings import expression_in
 from storyboarder.analysis.movement import move_people, place_others
-from storyboarder.analysis.postures import make_gesture, take_attitude, take_pose
+from storyboarder.analysis.postures import take_attitude, take_pose
 from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.things import OPENINGS, TABLES
 

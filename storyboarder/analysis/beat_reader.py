@@ -21,7 +21,7 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.references import Referents
 from storyboarder.analysis.roster import GivenNames, Roster
 from storyboarder.analysis.scene import SceneState
-from storyboarder.analysis.speech import directions_for, play_speech, seen_speakers
+from storyboarder.analysis.speech import directions_for, give_quotation, play_speech, seen_speakers
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import Word, has_quotation, parse_ahead, plain_words, sentences_of, without_quotations
 from storyboarder.board.request import FrameRequest
@@ -111,10 +111,7 @@ class BeatReader:
             self._scene.next_beat()
             self._scene.thin_out(list(filter(self._roster.is_nameless, self._scene.parts)))
         self._roster.is_script = bool(self._roster.speakers or request.scene.slugline)
-        ahead = " ".join(other.beat.action for other in self._requests[self.position : self.position + _PRONOUN_REACH])
-        self._roster.pronouns_ahead = frozenset(
-            re.findall(r"\b(?:he|him|his|she|her)\b", without_quotations(ahead).lower())
-        )
+        self._roster.pronouns_ahead = _pronouns_in(self._requests[self.position : self.position + _PRONOUN_REACH])
         directions = directions_in(request.beat.action)
         cue, self._pending_cue = self._pending_cue, CameraCue()
         if previous is None or previous.beat.scene != request.beat.scene:
@@ -133,6 +130,10 @@ class BeatReader:
         if not request.beat.dialogue and _stands_alone(request.beat.action, directions):
             self._pending_cue = cue
         self._last_seen |= dict.fromkeys(self._scene.parts, self._scene.place.location)
+        return self._ending(request, earlier, cue)
+
+    def _ending(self, request: FrameRequest, earlier: list[BeatAnalysis], cue: CameraCue) -> BeatAnalysis:
+        """The analysis of the beat as it ends. What it saw through a window comes just before that."""
         is_new_place = earlier[0].is_new_place if earlier else self._scene.is_new
         if _may_have_moments(request) and not is_new_place and (cutaway := self._scene.cutaway()):
             earlier.append(cutaway)
@@ -208,7 +209,7 @@ class BeatReader:
         for name in scene.parts if has_moved or is_opening else ():  # In "she leaves for the beach", she has arrived.
             scene.change(name, enters=scene.parts[name].enters and not has_moved, exits=False)
         if has_quotation(text):
-            self._give_quotation()
+            give_quotation(scene, self._roster)
         elif self._roster.is_script:  # A script's action may tell of talk, but its speeches are set apart.
             scene.speaker = None
         viewer = self._roster.find(directions.viewer, list(scene.parts)) if directions.viewer else None
@@ -249,19 +250,6 @@ class BeatReader:
             scene.change(speaker, expression=spoken.expression)
             scene.featured = featured
 
-    def _give_quotation(self) -> None:
-        """A line of prose dialogue with no "she said" belongs to whoever acts in it, or to whoever is answering."""
-        scene = self._scene
-        acting = [target.name for target in scene.featured if target.kind == "person"]
-        answering = [name for name in self._roster.latest(scene.parts) if name not in scene.last_speakers[:1]]
-        scene.speaker = next(filter(None, (scene.speaker, *acting, *answering, *scene.parts)), None)
-        if part := scene.parts.get(scene.speaker or ""):
-            others = [Target("person", name) for name in self._roster.latest(scene.parts) if name != part.who]
-            expression = "talking" if part.expression == "calm" else part.expression
-            scene.change(part.who, expression=expression, attends_to=part.attends_to or next(iter(others), None))
-            scene.featured.insert(0, Target("person", part.who))
-            scene.last_speakers = [part.who]
-
     def _follow_prose(self, clauses: Sequence[Clause], text: str) -> bool:
         """Moves to wherever the words take the story, and returns whether they did. Only those they name go along."""
         before = self._scene.place
@@ -301,6 +289,11 @@ class BeatReader:
             beat for beat in beats if beat.scene == request.beat.scene and (not beat.id or beat.id != request.beat.id)
         ]
         return [speech for beat in later[:within] for speech in beat.dialogue]
+
+
+def _pronouns_in(requests: Sequence[FrameRequest]) -> frozenset[str]:
+    action = without_quotations(" ".join(request.beat.action for request in requests))
+    return frozenset(re.findall(r"\b(?:he|him|his|she|her)\b", action.lower()))
 
 
 def _may_have_moments(request: FrameRequest) -> bool:

@@ -7,7 +7,7 @@ from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import listed, set_phrases
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import is_inside, is_vehicle
-from storyboarder.analysis.postures import suits_objects
+from storyboarder.analysis.pose_choice import suits_objects
 from storyboarder.analysis.scene import posture_of
 from storyboarder.analysis.things import TABLES, is_a_seat, is_small, pose_on
 from storyboarder.analysis.words import phrase_ending

@@ -1,4 +1,4 @@
-"""Plays a script's speech on the set: who speaks, to whom, and how."""
+"""Plays a speech on the set: who speaks, to whom, and how."""
 
 import re
 
@@ -70,6 +70,19 @@ def play_speech(speech: Speech, reply: Speech | None, scene: SceneState, roster:
     scene.last_speakers = list(dict.fromkeys([speaker, *scene.last_speakers]))
     roster.recall(names)
     return speaker
+
+
+def give_quotation(scene: SceneState, roster: Roster) -> None:
+    """A line of prose dialogue with no "she said" belongs to whoever acts in it, or to whoever is answering."""
+    acting = [target.name for target in scene.featured if target.kind == "person"]
+    answering = [name for name in roster.latest(scene.parts) if name not in scene.last_speakers[:1]]
+    scene.speaker = next(filter(None, (scene.speaker, *acting, *answering, *scene.parts)), None)
+    if part := scene.parts.get(scene.speaker or ""):
+        others = [Target("person", name) for name in roster.latest(scene.parts) if name != part.who]
+        expression = "talking" if part.expression == "calm" else part.expression
+        scene.change(part.who, expression=expression, attends_to=part.attends_to or next(iter(others), None))
+        scene.featured.insert(0, Target("person", part.who))
+        scene.last_speakers = [part.who]
 
 
 def _join(scene: SceneState, name: str) -> None:
