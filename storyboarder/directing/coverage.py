@@ -82,6 +82,8 @@ class Coverage:
         if actor.contact:
             action = actor.contact.action
             pair = self._group("medium" if action in _GENTLE_CONTACTS else "full", subject, actor.contact.partner)
+            if action not in _GENTLE_CONTACTS and self._subjects.has_a_large_thing:
+                pair = replace(pair, points=self._subjects.thing_points())
             yield replace(pair, off_axis=90) if action in EMBRACES else pair
         if beat.speaker:
             yield from self._speech(subject)
