@@ -119,8 +119,8 @@ class Board:
     look: Look = "original"
     aspect: Annotated[float, Field(ge=0.25, le=4)] = 16 / 9
     numbering: Numbering = "continuous"
-    fade_in: FadeLength = 0  # Up from black at the start, and down to it at the end, in seconds.
-    fade_out: FadeLength = 0
+    fade_in: FadeLength = 0.0  # Up from black at the start, and down to it at the end, in seconds.
+    fade_out: FadeLength = 0.0
 
     paperwork: Paperwork = Paperwork()
     revisions: Annotated[tuple[Revision, ...], Field(max_length=MAX_REVISIONS)] = ()  # The oldest comes first.
