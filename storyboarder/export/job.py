@@ -76,7 +76,10 @@ class Job:
 
     def all_warnings(self) -> list[str]:
         warnings = list(self.warnings)
-        for (warning, cause), panels in self._faults.items():
+        # Pictures are drawn ahead on other threads, so the faults are noted in no fixed order.
+        order = {panel.id: index for index, panel in enumerate(self.board.panels)}
+        faults = sorted(self._faults.items(), key=lambda fault: min(order.get(panel, 0) for panel in fault[1]))
+        for (warning, cause), panels in faults:
             numbers = [entry.number for entry in self.board.entries if entry.panel.id in panels]
             more = f" and {len(numbers) - _MOST_NAMED:,} more" if len(numbers) > _MOST_NAMED else ""
             warnings.append(f"{warning.format(', '.join(numbers[:_MOST_NAMED]) + more)} {cause}")
