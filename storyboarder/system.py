@@ -58,3 +58,9 @@ def qt_failure(window: bool, detail: str) -> StoryboarderError:
             f"Cannot open a window ({detail}); start from a desktop, or use `storyboarder draft`, which needs none."
         )
     return StoryboarderError(f"Qt does not load ({detail}); install Storyboarder again.")
+
+
+def give_way_to_the_window() -> None:
+    """For a child process whose work the user is waiting for. On two cores it would otherwise delay repaints."""
+    if sys.platform != "win32":  # Windows favours the foreground window by itself.
+        os.nice(4)

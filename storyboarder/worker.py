@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 
 from storyboarder import heap
 from storyboarder.errors import as_user_error
+from storyboarder.system import give_way_to_the_window
 
 
 def serve(connection: Connection, low_priority: bool) -> None:
@@ -18,6 +19,8 @@ def serve(connection: Connection, low_priority: bool) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if low_priority:
         lower_priority()
+    else:
+        give_way_to_the_window()
     report = connection.send
     while True:
         try:

@@ -8,11 +8,13 @@ from storyboarder.child_process import Parent
 from storyboarder.errors import StageUnavailable, StoryboarderError, reason
 from storyboarder.render.stage.context import open_context, unavailable
 from storyboarder.render.stage.messages import RenderRequest
+from storyboarder.system import give_way_to_the_window
 
 _FRAMES_BETWEEN_TRIMS = 32
 
 
 def _serve() -> None:
+    give_way_to_the_window()
     painter = Parent()
     try:
         driver = open_context()

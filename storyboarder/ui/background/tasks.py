@@ -11,6 +11,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from storyboarder.errors import StoryboarderError, as_user_error
 
 Result = TypeVar("Result")
+# The GUI thread waits this many seconds for Python's lock each time that Qt calls back while a task is running. A
+# repaint calls back dozens of times, so Python's usual 5 ms would add up to a stall.
+_SWITCH_INTERVAL = 0.0005
 
 
 def _lower_priority() -> None:
@@ -27,6 +30,7 @@ class Tasks(QObject):
 
     def __init__(self, parent: QObject):
         super().__init__(parent)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         self.pending = 0
         self._closed = False
         self._pool = ThreadPoolExecutor(1, initializer=_lower_priority)
