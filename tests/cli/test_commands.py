@@ -161,6 +161,12 @@ def test_weak_matches_can_be_sketched_in_the_same_command(command, library):
     assert [panel["frame"]["source"] for panel in json.loads(result.stdout)["panels"]] == ["library", "sketch"]
 
 
+def test_a_sketched_paragraph_gets_a_panel_for_each_event(command, bare_home, hub):
+    result = command("draft", "-", "--json", stdin="INT. OFFICE - DAY\n\nAnn runs in. She sits down.\n")
+    people = [panel["frame"]["staging"]["people"][0] for panel in json.loads(result.stdout)["panels"]]
+    assert [person["posture"] for person in people] == ["moving", "sitting"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="It hides the drivers from Linux's EGL.")
 def test_without_opengl_sketches_are_cartoons_and_the_remedy_is_given(command, bare_home, hub, tmp_path):
     hidden = {"__EGL_VENDOR_LIBRARY_DIRS": str(tmp_path)}

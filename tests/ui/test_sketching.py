@@ -32,3 +32,24 @@ def test_any_panel_takes_its_frame_from_any_source(library_user):
     library_user.pick(library_user.window.source_pane.source, "Sketches")
     library_user.wait_for_frames()
     assert [type(panel.frame.background) for panel in library_user.board.panels] == [StageRecipe] * 6
+
+
+def test_the_banner_adds_a_shot_of_each_event_as_one_undo_step(bare_home, hub, start, tmp_path):
+    script = tmp_path / "script.fountain"
+    script.write_text("INT. OFFICE - DAY\n\nAnn runs in. She sits down.\n")
+    user = start(lambda: opened_on(script))
+    user.wait_for_frames()
+    banner = user.window.status.banner
+
+    def is_offered():  # The import's summary and the missing model are told first.
+        if "Add Shots" not in banner.buttons and "Dismiss" in banner.buttons:
+            user.click_banner("Dismiss")
+        return "Add Shots" in banner.buttons
+
+    user.wait(is_offered)
+    banner.buttons["Add Shots"].click()
+    user.wait_for_frames()
+    poses = [panel.frame.background.staging.blocking.actors[0].pose for panel in user.board.panels]
+    assert poses == ["run", "sit"]
+    user.window.document.undo()
+    assert len(user.board.panels) == 1
