@@ -27,6 +27,7 @@ class Target:
     name: str  # A person's name; or a piece's, or "door" or "window".
 
 
+Relation = Literal["at", "beside", "opposite", "behind", "back to", "far from", "towards", "away from"]
 BACK_SEAT = Target("thing", "back seat")  # Of the vehicle that the scene is in.
 
 
@@ -34,7 +35,7 @@ BACK_SEAT = Target("thing", "back seat")  # Of the vehicle that the scene is in.
 class Placing:
     """Where someone is put, or goes, in relation to a target. "at" also serves for "by" and "next to" a thing."""
 
-    relation: Literal["at", "beside", "opposite", "behind", "back to", "far from", "towards", "away from"]
+    relation: Relation
     target: Target
 
 

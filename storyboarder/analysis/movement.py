@@ -1,8 +1,6 @@
 """Reads where people go: in, out, after someone, or up to something."""
 
-from typing import Literal
-
-from storyboarder.analysis.beats import BACK_SEAT, Placing, Target
+from storyboarder.analysis.beats import BACK_SEAT, Placing, Relation, Target
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import listed, set_phrases
 from storyboarder.analysis.noun_phrase import NounPhrase
@@ -12,15 +10,14 @@ from storyboarder.analysis.scene import posture_of
 from storyboarder.analysis.things import TABLES, is_a_seat, is_small, pose_on
 from storyboarder.analysis.words import phrase_ending
 
-Relation = Literal["at", "beside", "opposite", "behind", "back to", "far from", "towards", "away from"]
 _RELATIONS: dict[str, Relation] = {"opposite": "opposite", "behind": "behind", "away from": "away from"}
 _RELATIONS |= {"back to": "back to"}
-_FAR_OFF = frozenset(
-    listed("in distance, in background, at far side, on far side, at far end, far away, far off, some way off")
-)
 _RELATIONS |= dict.fromkeys(("beside", "by", "near", "alongside", "with"), "beside")
 _RELATIONS |= dict.fromkeys(("at", "in", "against", "around", "over", "under", "on"), "at")
 _RELATIONS |= dict.fromkeys(("to", "toward", "towards", "for", "into"), "towards")
+_FAR_OFF = frozenset(
+    listed("in distance, in background, at far side, on far side, at far end, far away, far off, some way off")
+)
 
 
 def move_people(event: Event) -> None:
@@ -117,7 +114,7 @@ def _match_company(event: Event, name: str, placing: Placing) -> None:
             scene.set_pose(name, pose := "walk")
         if posture_of(pose) == "moving" and posture_of(scene.parts[placing.target.name].pose) != "moving":
             scene.set_pose(placing.target.name, "run" if pose in ("run", "sprint") else "walk")
-        scene.change(placing.target.name, exits=scene.parts[placing.target.name].exits, placing=None)
+        scene.change(placing.target.name, placing=None)
 
 
 def place_others(event: Event) -> None:

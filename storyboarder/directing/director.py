@@ -85,7 +85,7 @@ class _Scene:
                 return
             if not self._continues_beat(index):
                 self._blocked, used = [], self._sizes_held(index)
-            at = min(len(beat.earlier), len(beat.earlier) if request.moment is None else request.moment)
+            at = len(beat.earlier) if request.moment is None else min(request.moment, len(beat.earlier))
             self._block(beat.moments[: at + 1])
             moment = self._blocked[at] = self._as_directed(request, self._blocked[at])
             so_far = replace(so_far, moved=moment.moved)
