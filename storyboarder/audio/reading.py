@@ -15,6 +15,7 @@ from storyboarder.audio.stored import store
 from storyboarder.board.sound import Sound
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.files import sha256
+from storyboarder.media_tags import LENIENT_TAGS
 from storyboarder.progress import Progress, Report, silent
 from storyboarder.storage.media import MediaStore
 
@@ -62,7 +63,7 @@ def _open(file: IO[bytes]) -> InputContainer:
         raise _Refused(_DAMAGED)
     file.seek(0)
     try:
-        return av.open(file, "r", options={"format_whitelist": _FORMATS}, metadata_errors="replace")
+        return av.open(file, "r", options={"format_whitelist": _FORMATS}, **LENIENT_TAGS)
     except (av.FFmpegError, OSError) as error:
         raise _Refused("is damaged, or is not WAV, MP3, M4A or FLAC; export it again as one of those") from error
 

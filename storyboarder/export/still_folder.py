@@ -111,7 +111,9 @@ def _is_untouched(path: Path) -> bool:
     if path.suffix == ".mp4":
         import av  # The Export dialog imports this module, and should not wait for FFmpeg.
 
-        with suppress(av.FFmpegError), av.open(str(path), "r", "mp4", metadata_errors="replace") as movie:
+        from storyboarder.media_tags import LENIENT_TAGS
+
+        with suppress(av.FFmpegError), av.open(str(path), "r", "mp4", **LENIENT_TAGS) as movie:
             return movie.metadata.get("comment") == f"{_SIGNATURE_KEY} {path.name}"
         return False
     reader = QImageReader(str(path))

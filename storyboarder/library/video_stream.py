@@ -7,12 +7,13 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, dropwhile, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import av
 from av.container import InputContainer
 
 from storyboarder.library.file_types import REEXPORT_CLIP
+from storyboarder.media_tags import LENIENT_TAGS
 
 # These have an index and a true presentation time for every frame. Boards hold times that count from their start.
 _INDEXED = ("mov", "matroska")
@@ -27,8 +28,6 @@ _OPTIONS = {
     "format_whitelist": ",".join([*_INDEXED, *_DECODE_ORDER, *_MPEG, *_BARE, "asf", "dv", "flv", "ogg"]),
     "protocol_whitelist": "file",
 }
-# Before version 19, PyAV fails on a tag that is not UTF-8 unless told otherwise. Since then it refuses to be told.
-_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 _MAX_RATE = 1000  # Frames a second. A container that reports this many is reporting its clock's resolution.
 _CLOCK_SAMPLES = 32
 _MAX_GAP = 10  # Seconds. A clock that leaps further ahead has been reset.
@@ -163,7 +162,7 @@ class VideoStream:
 
 def _open(path: Path) -> tuple[InputContainer, av.VideoStream]:
     try:
-        file = av.open(str(path.absolute()), container_options=_OPTIONS, **_LENIENT_TAGS)
+        file = av.open(str(path.absolute()), container_options=_OPTIONS, **LENIENT_TAGS)
     except (av.InvalidDataError, av.EOFError, av.ArgumentError) as error:
         raise ValueError("it is empty, damaged or not a clip") from error
     videos = [stream for stream in file.streams.video if not stream.disposition & av.stream.Disposition.attached_pic]
