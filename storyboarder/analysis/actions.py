@@ -1,5 +1,6 @@
 """Plays one clause on the set, and notes what people attend to and feel."""
 
+from storyboarder.analysis.activities import break_off, take_up_activity, tend_thing
 from storyboarder.analysis.beats import Target
 from storyboarder.analysis.contacts import make_contact, touch_in_passing
 from storyboarder.analysis.event import Event
@@ -10,6 +11,7 @@ from storyboarder.analysis.meanings import expression_in
 from storyboarder.analysis.movement import move_people, place_others
 from storyboarder.analysis.postures import take_attitude, take_pose
 from storyboarder.analysis.scene import RESTING, posture_of
+from storyboarder.analysis.thing_states import open_or_shut_door, overturn_things
 from storyboarder.analysis.things import OPENINGS, TABLES
 
 
@@ -30,6 +32,11 @@ def play_event(event: Event) -> None:
     if not (clause.is_copula or clause.is_passive or event.is_body_part):
         for name in event.doers if event.meaning.pose or event.meaning.acts or event.meaning.expression else ():
             scene.wake(name)
+    open_or_shut_door(event)
+    if overturn_things(event):
+        _feel(event)
+        return
+    break_off(event)
     has_contact = not is_done_to_them and make_contact(event)
     if not has_contact and not event.is_body_part:
         take_pose(event, is_done_to_them)
@@ -45,6 +52,9 @@ def play_event(event: Event) -> None:
     if not has_contact and not is_done_to_them:
         touch_in_passing(event)
     place_others(event)
+    if not has_contact and not is_done_to_them:
+        take_up_activity(event)
+        tend_thing(event)
     _attend(event)
     _feel(event)
     _note_hands_and_things(event)

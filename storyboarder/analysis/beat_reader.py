@@ -119,6 +119,7 @@ class BeatReader:
         earlier: list[BeatAnalysis] = []
         for number, (part, sentences) in enumerate(self._moments(request)):
             if number:
+                self._scene.seat_diners()
                 earlier.append(self._scene.analysis(cue))
                 self._last_seen |= dict.fromkeys(self._scene.parts, self._scene.place.location)
                 self._scene.next_beat()
@@ -127,6 +128,7 @@ class BeatReader:
         upcoming = self._upcoming_speeches(request, within=1)
         for speech, reply in zip(request.beat.dialogue, [*request.beat.dialogue, *upcoming, None][1:], strict=False):
             self._play_speech(speech, reply)
+        self._scene.seat_diners()
         if not request.beat.dialogue and _stands_alone(request.beat.action, directions):
             self._pending_cue = cue
         self._last_seen |= dict.fromkeys(self._scene.parts, self._scene.place.location)

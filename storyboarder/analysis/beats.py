@@ -65,6 +65,7 @@ class Thing:
     count: int = 1
     on: str | None = None  # The seat or the bed that it is on.
     thrown_by: str | None = None  # It is in the air, having just left this person's hand.
+    is_overturned: bool = False
 
 
 @dataclass(frozen=True)

@@ -23,15 +23,16 @@ _PERCEIVING = frozenset("see watch notice spot find reveal discover catch".split
 _REPORTING = frozenset("say tell ask explain insist announce reply admit promise warn claim whisper shout".split())
 _CARRYING_OUT = frozenset(
     "start begin try continue manage struggle stop keep go come turn run rush hurry kneel bend crouch sit stand "
-    "lean reach stoop pause move step rise help".split()
+    "lean reach stoop pause move step rise help gather meet".split()
 )
+_GOING_AHEAD = frozenset("decide get love proceed".split())  # Whoever "decided to swim" swam.
 _INVERTING = frozenset(
     "be stand sit lie kneel crouch lounge sprawl perch wait hang come walk step stride run ride rush burst stroll "
     "march limp crawl swim fly jump appear emerge loom lurk sleep".split()
 )
 _THINKING = frozenset(
     "think dream imagine remember recall wish hope want wonder believe know suppose suspect expect fear forget plan "
-    "intend hear realise realize pretend refuse consider learn picture need mean".split()
+    "intend hear realise realize pretend refuse consider learn picture need mean convince".split()
 )
 
 
@@ -79,6 +80,9 @@ class _ClauseFinder:
                 self._clause.particles.append(chunk.word.lower)
             elif chunk.kind == "subordinator":
                 self._subordinate(at, chunk.word.lower)
+        if self._row.kind(0) == "subordinator" and self._row[0].word.lower in ("if", "unless"):
+            for clause in self._clauses:  # In "if he moves, he is dead", he is not.
+                clause.is_unreal = True
         revise(self._clauses)
         return [clause for clause in self._clauses if clause.verb or clause.particles or any(clause.nouns())]
 
@@ -171,7 +175,7 @@ class _ClauseFinder:
         clause.is_denied |= any(other.kind == "denial" for other in between)
         if chunk.kind == "auxiliary":
             clause.auxiliaries.append(word.lower)
-            clause.is_unreal |= word.lower in MODALS - {"can", "ca", "could"}
+            clause.is_unreal |= word.lower in MODALS and (clause.is_reason or word.lower not in ("can", "ca", "could"))
             clause.is_perfect |= word.lower in ("had", "has", "have", "'ve")
         else:
             clause.verb = word
@@ -231,9 +235,9 @@ class _ClauseFinder:
         is_unreal = previous.is_unreal and kind != "comma" and (kind != "and" or not previous.auxiliaries)
         if kind in ("preposition", "verb", "noun"):
             is_unreal |= not _THINKING.isdisjoint(previous.verb_forms) or (previous.is_denied and not is_perceived)
-            is_unreal |= (
-                is_infinitive and _CARRYING_OUT.isdisjoint(previous.verb_forms) and _PERCEIVING.isdisjoint(word.forms)
-            )
+            is_done = not _GOING_AHEAD.isdisjoint(previous.verb_forms) and self._row.kind(before - 1) == "verb"
+            is_done |= not _CARRYING_OUT.isdisjoint(previous.verb_forms)
+            is_unreal |= is_infinitive and not is_done and _PERCEIVING.isdisjoint(word.forms)
             is_unreal |= kind == "preposition" and self._row[before].word.lower in ("without", "of", "about", "like")
         if is_infinitive and "going" in previous.verb_forms:
             previous.is_unreal = is_unreal = True

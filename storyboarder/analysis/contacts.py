@@ -40,7 +40,7 @@ def touch_in_passing(event: Event) -> None:
     if (linked := next(filter(None, map(_LINKED.get, clause.particles)), None)) and others:
         scene.change(doer, contact=(linked, others[0]))
         return
-    is_from_afar = meaning.acts & {"look", "imagine"} or meaning.pose in ("aim", "point", "wave")
+    is_from_afar = meaning.acts & {"look", "imagine"} or meaning.pose in ("aim", "point", "wave", "thumbs up")
     has_thing = any(event.referents[noun].thing for noun in (*clause.objects, *clause.remarks))
     is_by_hand = bool(event.objects) or any(noun.is_body_part for noun in (*clause.objects, *clause.remarks))
     is_figurative = meaning.is_idiom and not is_by_hand
@@ -48,7 +48,7 @@ def touch_in_passing(event: Event) -> None:
         return
     for noun in (*clause.after(*_UPON), *clause.objects):
         owners = event.referents[noun].people if noun.owner else event.objects
-        partner = next((name for name in owners if name != doer), None)
+        partner = next((name for name in owners if name not in event.doers), None)
         if partner and noun.is_body_part and vocabulary().untouched.isdisjoint(noun.head.noun_forms):
             touch = next(filter(None, map(_TOUCHES.get, noun.head.noun_forms)), "comfort")
             scene.change(doer, contact=(touch, partner), attends_to=Target("person", partner), gesture=None)

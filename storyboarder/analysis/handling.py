@@ -26,13 +26,14 @@ _HOLDS = {
     "at": frozenset("ear lip".split()),
     "from": frozenset("lip".split()),
 }
+_FOOTWEAR = ("shoe", "sneaker", "high heel", "boot")
 _FALLING = ("to", "onto", "across", "from", "out of", "into", "off", "down")
 
 
 def handle_things(event: Event, doers: Sequence[str]) -> None:
     if event.meaning.pose == "photograph":  # The picture that they take is no thing.
         for noun in event.clause.objects:
-            if subject := event.referents[noun.of].thing:
+            if (subject := event.referents[noun.of or noun].thing) and subject.piece != "photograph":
                 event.scene.put(subject)
                 event.scene.featured.append(Target("thing", subject.piece))
         return
@@ -40,6 +41,9 @@ def handle_things(event: Event, doers: Sequence[str]) -> None:
     doers = [name for name in doers if name in scene.parts]
     handled = _handled(event)
     done = next(([noun] for noun in handled if doers and _handle(event, noun, doers)), [])
+    for name in doers[:1] if done and is_under_a_table(event) else ():
+        if scene.parts[name].holding and posture_of(scene.parts[name].pose) == "sitting":
+            scene.change(name, gesture="under table")
     if "take" in event.meaning.acts and event.clause.subjects and not doers:  # An animal takes it.
         for noun in handled:
             scene.empty_hands(scene.holder_of(referents[noun].piece) or "")
@@ -49,7 +53,7 @@ def handle_things(event: Event, doers: Sequence[str]) -> None:
     if doers and event.meaning.act_phrase == "hang up" and scene.parts[doers[0]].holding == "phone":
         scene.empty_hands(doers[0])
     for noun in (*event.clause.nouns(), *event.clause.remarks):
-        if noun in done or (thing := referents[noun].thing) is None:
+        if noun in done or (thing := referents[noun].thing) is None or _is_only_a_word(event, noun, thing):
             continue
         holders = _holders(event, noun, thing, doers)
         is_free = not (done and holders == doers[:1] and scene.parts[holders[0]].holding)
@@ -61,9 +65,35 @@ def handle_things(event: Event, doers: Sequence[str]) -> None:
             _leave_about(event, noun, thing, doers)
 
 
+def _is_only_a_word(event: Event, noun: NounPhrase, thing: Thing) -> bool:
+    """Nothing is there in "poses for a picture", "in this photo", "towards CAMERA" or "Tom waits, a lion at bay"."""
+    clause = event.clause
+    if not set(event.meaning.activity_phrase.split()).isdisjoint(noun.head.noun_forms):
+        return True  # The activity brings what it needs.
+    if event.meaning.activity and noun in clause.objects and rests(thing.piece) == "hand":
+        return True
+    if noun in clause.subjects and clause.verb and clause.verb.tag == "VBN" and event.scene.holder_of(thing.piece):
+        return not clause.auxiliaries and noun.is_indefinite  # It is the same one, in "finds a key taped there".
+    is_round_a_neck = any(near.head.lower == "neck" for near in clause.after("around", "round", "from"))
+    is_footwear = thing.piece in _FOOTWEAR and noun in clause.after("with", "in") and not noun.article
+    if (is_round_a_neck and not event.doers) or is_footwear or ("wear" in clause.verb_forms and noun in clause.objects):
+        return True  # The stage cannot put a piece on someone, and it would lie on the ground.
+    if thing.piece == "photograph":
+        is_shown = clause.is_copula and not clause.after("on", "in", "above", "beside") and noun.of is not None
+        return is_shown or noun in clause.after("in", "for") or not {"take", "snap"}.isdisjoint(clause.verb_forms)
+    if thing.piece == "camera":
+        return noun in clause.after("to", "toward", "towards", "at", "into", "past", "for") and not noun.is_indefinite
+    is_placed = any(
+        host is noun and (near.is_person or near.article or near.owner) for _, near, host in clause.complements
+    )
+    return noun in clause.remarks and noun.article in ("a", "an") and rests(thing.piece) == "animal" and not is_placed
+
+
 def _handled(event: Event) -> list[NounPhrase]:
     """The things that the verb may act on: its objects, or what follows the preposition that it is listed with."""
     clause, meaning = event.clause, event.meaning
+    if meaning.activity:
+        return []
     nouns = [*clause.objects, *clause.after(*meaning.act_phrase.split()[1:])]
     if "give" in meaning.acts and event.objects:  # As in "presents her with a rose".
         nouns += clause.after("with")
@@ -81,7 +111,7 @@ def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
     acts, piece, doer = meaning.acts, thing.piece, doers[0]
     is_hidden = any(_is_out_of_sight(other) for other in clause.after("in", "into", "inside", "to"))
     is_fetched = bool(clause.after("from", "out of")) and not clause.after("to", "onto", "on", "into", "in")
-    is_fetched |= any(event.referents[noun].piece in TABLES for noun in clause.after("under", "beneath"))
+    is_fetched |= is_under_a_table(event)
     is_set_aside = not {"aside", "away", "down"}.isdisjoint(clause.particles) and meaning.act_phrase != "take down"
     if acts & {"give", "throw"} and (receiver := _receiver(event, noun, doer)):
         scene.release(doer, piece)
@@ -107,6 +137,10 @@ def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
     else:
         return False
     return True
+
+
+def is_under_a_table(event: Event) -> bool:
+    return any(event.referents[noun].piece in TABLES for noun in event.clause.after("under", "beneath", "below"))
 
 
 def _is_out_of_sight(noun: NounPhrase) -> bool:

@@ -118,12 +118,40 @@ class VerbWords:
     vague: Phrases
     impersonal: Phrases
     lifting: Phrases
+    light: Phrases
+    tending: Phrases
+    handiwork: Phrases
+    upsetting: Phrases
     adverbials: Phrases
     attitudes: dict[str, Phrases]
     poses: dict[str, Phrases]
     contacts: dict[str, Phrases]
     acts: dict[Act, Phrases]
     held: dict[str, Phrases]
+    serving: dict[str, Phrases]
+
+
+@dataclass(frozen=True)
+class Activity:
+    """One entry of activities.toml: the words for something that people spend time at, and how it is staged."""
+
+    verbs: Phrases = frozenset()
+    nouns: Phrases = frozenset()  # As in "does yoga" and "goes for a swim".
+    light_verbs: Phrases = frozenset()  # Those that go with the nouns, if not all the usual ones do.
+    players: Phrases = frozenset()  # When these people play or perform, this is what they do.
+    inside: str | None = None  # The activity that the same words mean indoors, unless its tool is in hand.
+
+    pose: str | None = None
+    gesture: str | None = None
+    expression: Expression | None = None
+    holding: tuple[str, ...] = ()  # The first is put in their hand, unless they have one of the others.
+    others: str | None = None  # If only the first person does it, the pose of the rest.
+    on: str | None = None  # What they sit or lie on.
+    at: str | None = None  # What they stand or sit at.
+    things: tuple[str, ...] = ()  # What else it brings on.
+    faces: str | None = None  # Which of those they look at.
+    lasts: bool = True  # They keep at it until they do something else.
+    is_kept: bool = False  # They keep what they hold afterwards.
 
 
 @dataclass(frozen=True)
@@ -158,6 +186,11 @@ def place_words() -> PlaceWords:
 @functools.cache
 def verb_words() -> VerbWords:
     return read_design(_FOLDER / "verbs.toml", TypeAdapter(VerbWords))
+
+
+@functools.cache
+def activities() -> dict[str, Activity]:
+    return read_design(_FOLDER / "activities.toml", TypeAdapter(dict[str, Activity]))
 
 
 def by_phrase(names: Mapping[str, Iterable[str]]) -> dict[str, str]:
@@ -241,6 +274,7 @@ def act_phrases() -> dict[str, frozenset[Act]]:
 def known_verbs() -> frozenset[str]:
     ours = verb_words()
     phrases = ours.vague.union(ours.idioms, ours.impersonal, act_phrases(), *ours.poses.values())
+    phrases = phrases.union(ours.handiwork, ours.upsetting, *(activity.verbs for activity in activities().values()))
     single = {phrase for phrase in pose_phrases() if " " not in phrase}
     return frozenset(phrase.split()[0] for phrase in phrases.union(single, *ours.contacts.values()))
 

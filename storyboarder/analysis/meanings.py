@@ -4,9 +4,11 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar, cast
 
+from storyboarder.analysis.activity_finder import find_activity
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import (
     Act,
+    Activity,
     act_phrases,
     attitude_phrases,
     by_phrase,
@@ -39,6 +41,8 @@ class Meaning(NamedTuple):
     expression: Expression | None = None
     is_idiom: bool = False
     attitude: str | None = None  # The pose that an expression such as "on her knees" gives, whatever the verb.
+    activity: Activity | None = None  # With one, the clause has no pose, contact or acts of its own.
+    activity_phrase: str = ""
 
 
 def meaning_of(clause: Clause) -> Meaning:
@@ -55,6 +59,8 @@ def meaning_of(clause: Clause) -> Meaning:
     described = [word for noun in nouns if _may_show_feeling(noun, clause) for word in noun.words]
     adverbs = [Word(particle, (particle,)) for particle in clause.particles]
     expression = feeling or expression_in([*described, *adverbs], with_verbs=False)
+    if found := find_activity(clause, phrases, rivals=(pose_phrase, contact_phrase, act_phrase)):
+        return Meaning(expression=expression, activity=found[0], activity_phrase=found[1])
     if pose_phrase == "go down" and clause.after("down", "to", "into", "toward", "towards"):
         pose = "walk"
     attitude = _first(clause.particles, attitude_phrases())[1]

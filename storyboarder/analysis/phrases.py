@@ -23,6 +23,7 @@ from storyboarder.analysis.words import Word
 
 Kind = Literal["noun", "verb", "auxiliary", "denial", "preposition", "adverb", "comma", "and", "subordinator", "who"]
 _LETTING = frozenset("fall drop go slip slide".split())  # As in "lets the gun fall".
+_SIGHTING = frozenset("see watch find hear pass visit admire wear have".split())  # As in "saw rolling hills".
 _DEGREES = frozenset("right straight directly close far high deep well flat hard halfway".split())  # As in "far below".
 _SUBJECT_PRONOUNS = frozenset("i we you he she they it who someone somebody everyone everybody nobody".split())
 _ALSO_NOUNS = frozenset("wave step light hand eye face head shot drink smoke fire rise fall cheer scream".split())
@@ -106,9 +107,10 @@ class _Chunker:
     def _function_kind(self, word: Word, following: Word) -> Kind | None:
         lower = word.lower
         if lower in kinds.AUXILIARIES:
-            is_main_verb = lower in ("has", "have", "had") and (
+            is_main_verb = lower in ("has", "have", "had", "do", "does", "did") and (
                 following.lower in kinds.ARTICLES | kinds.POSSESSIVES or following.tag[:2] in ("NN", "JJ", "CD")
             )
+            is_main_verb &= lower[0] == "h" or not (following.is_name or (self._last_kind() is None and not self._open))
             return "verb" if is_main_verb else "auxiliary"
         if lower in ("as", "since") and self._has_no_verb_ahead(word):
             return "preposition"
@@ -188,7 +190,12 @@ class _Chunker:
             agrees = is_inflected or last.word.is_plural
             return is_tagged or (is_known and (has_object or (agrees and not is_listed_noun([word]))))
         is_gerund = word.lower.endswith("ing") and (word.tag == "VBG" or (is_known and not word.tag))
-        return is_gerund or (last.kind == "verb" and is_participle and is_known and following.tag[:2] != "NN")
+        is_of_the_object = (
+            last.kind == "verb" and following.tag[:2] == "NN" and not _SIGHTING.isdisjoint(last.word.forms)
+        )
+        return (is_gerund and not is_of_the_object) or (
+            last.kind == "verb" and is_participle and is_known and following.tag[:2] != "NN"
+        )
 
     def _is_verb_after_noun(self, phrase: NounPhrase, word: Word, following: Word) -> bool:
         head, is_known = phrase.head, not known_verbs().isdisjoint(word.forms)

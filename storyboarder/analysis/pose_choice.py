@@ -3,6 +3,7 @@
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import set_phrases
 from storyboarder.analysis.meanings import PATHS
+from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.things import OPENINGS, can_be_lain_on, is_a_seat, is_bed, is_small, pose_on, rests
 from storyboarder.analysis.words import REFLEXIVES, phrase_ending
@@ -14,6 +15,9 @@ _EXERTIONS = ("throw", "kick", "push", "pull", "lift", "swing", "punch")
 _CONVEYING = frozenset("carry wheel push pull drag haul lug tow lead walk roll".split())
 # One does these to someone, on foot.
 _PASSING = frozenset("circle pass round lead escort guide pace join walk".split())
+_SICKROOMS = ("bedroom", "hospital", "hotel room")
+_ILL = frozenset("ill sick dying feverish unconscious comatose recovering convalescing hooked sedated".split())
+_STATES = frozenset("lie fall get feel remain die recover convalesce hook sedate".split())
 _FINDING = frozenset("find discover hide spill".split())
 _FELLINGS, _GROUNDS = frozenset("throw hurl fling push slam shove".split()), frozenset("ground floor deck".split())
 
@@ -22,12 +26,17 @@ def pose_called_for(event: Event, is_done_to_them: bool) -> tuple[str | None, st
     """The pose, and the piece that it is taken on. `is_done_to_them` is for a passive with no agent."""
     if _is_conveying(event) and not is_done_to_them:
         return "walk", None
+    if _is_laid_up(event):
+        return "sleep" if event.meaning.pose == "sleep" else "lie", "bed"
     support = _support(event)
     pose = (support and _pose_on(event, support)) or _implied_pose(event) or event.meaning.pose
     if is_done_to_them and not (pose and (pose == "stand" or posture_of(pose) in RESTING)):
         pose = _pose_of_victim(event)
     is_an_embrace = pose == "fall" and "into each other arm" in event.clause.particles
-    if pose is None or poses()[pose].is_gesture or is_an_embrace or event.meaning.attitude:
+    # Nobody walks in "goes back to her book".
+    is_resumed = pose == "walk" and not {"go", "return"}.isdisjoint(event.clause.verb_forms)
+    is_resumed &= any(noun.owner and is_small(event.referents[noun].piece) for noun in event.clause.after("to"))
+    if pose is None or poses()[pose].is_gesture or is_an_embrace or is_resumed or event.meaning.attitude:
         return None, None
     if not (_is_described_on(event, support) or suits_objects(event, pose, support)):
         return None, None
@@ -37,10 +46,28 @@ def pose_called_for(event: Event, is_done_to_them: bool) -> tuple[str | None, st
     return pose, support or ("bed" if is_waking else None)
 
 
+def _is_laid_up(event: Event) -> bool:
+    """Whoever is ill or lies down in a room with a bed is in the bed, unless the story puts them elsewhere."""
+    clause = event.clause
+    if event.scene.place.location not in _SICKROOMS or _support(event) or _is_to_the_ground(event):
+        return False
+    said = {noun.head.lower for noun in (*clause.objects, *clause.remarks)} | {clause.verb_forms[0]}
+    is_ill = not said.isdisjoint(_ILL) and (clause.is_copula or not _STATES.isdisjoint(clause.verb_forms))
+    is_lying = event.meaning.pose in ("lie", "sleep") and not (
+        clause.objects or clause.after("on", "in", "across", "under")
+    )
+    return is_ill or (is_lying and all(_is_free_to_lie(event, name) for name in event.doers))
+
+
+def _is_free_to_lie(event: Event, name: str) -> bool:
+    part = event.scene.parts[name]
+    return not part.on and posture_of(part.pose) not in RESTING
+
+
 def _support(event: Event) -> str | None:
     clause = event.clause
     places = [*clause.after("on", "onto", "in", "into", "aboard", "atop"), *clause.objects]
-    places += clause.after("from") if "look" in event.meaning.acts else []
+    places += clause.after("from") if "look" in event.meaning.acts else _seats_spoken_from(event)
     return next((piece for noun in places if pose_on(piece := event.referents[noun].piece)), None)
 
 
@@ -66,7 +93,7 @@ def _pose_on(event: Event, support: str) -> str | None:
 
 def _implied_pose(event: Event) -> str | None:
     clause, pose = event.clause, event.meaning.pose
-    if pose == "sleep" and any(map(is_a_seat, clause.after("in", "on"))):
+    if pose == "sleep" and (any(map(is_a_seat, clause.after("in", "on"))) or _is_at_a_seat(event)):
         return "sleep sitting"
     if pose is None and "flat" in clause.particles and not clause.objects:
         return "sprawl"
@@ -81,6 +108,8 @@ def _pose_of_victim(event: Event) -> str | None:
     clause = event.clause
     if not {"shoot", "kill", "knock", "stab"}.isdisjoint(clause.verb_forms):
         return "sprawl" if clause.particles or clause.after("on", "to") else "fall"
+    if "hit" in clause.verb_forms and not clause.after("by", "with"):
+        return "stagger"
     if _FELLINGS.isdisjoint(clause.verb_forms):
         return None
     return "recoil" if clause.after("against", "into") else "sprawl" if _is_to_the_ground(event) else None
@@ -93,7 +122,13 @@ def _is_described_on(event: Event, support: str | None) -> bool:
     is_of_the_object = event.meaning.acts & {"put down", "throw", "look"} or not _FINDING.isdisjoint(clause.verb_forms)
     if not (is_of_the_object or event.objects) and pose_on(support or "") == "sit":  # As in "eats lunch on a bench".
         places += clause.after("on", "in")
-    return any(event.referents[noun].piece == support for noun in places)
+    return any(event.referents[noun].piece == support for noun in (*places, *_seats_spoken_from(event)))
+
+
+def _seats_spoken_from(event: Event) -> list[NounPhrase]:
+    """As in "waves from her throne"."""
+    is_in_place = event.meaning.pose is not None and poses()[event.meaning.pose].is_gesture
+    return event.clause.after("from") if is_in_place and not event.clause.objects else []
 
 
 def _is_conveying(event: Event) -> bool:
@@ -111,7 +146,10 @@ def suits_objects(event: Event, pose: str, support: str | None) -> bool:
     """One runs, but does not run by running a company. One throws a ball, but not by throwing a fit."""
     objects = [noun for noun in event.clause.objects if noun.article or noun.owner or noun.is_person or noun.pronoun]
     if not objects and pose in ("push", "pull", "lift"):
-        return not event.clause.objects and not event.clause.particles
+        is_at_a_person = any(
+            noun.is_body_part for noun in event.clause.after("at", "on")
+        )  # As in "tugs at his collar".
+        return not (event.clause.objects or event.clause.particles or is_at_a_person)
     piece = event.referents[objects[0]].piece if objects else ""
     is_handled = is_small(piece) and posture_of(pose) in ("lying", "moving")  # As in "lays down the gun".
     if not objects or (" " in event.meaning.pose_phrase and pose not in _EXERTIONS and not is_handled):

@@ -1,7 +1,7 @@
 """Gives the people in a clause their poses and seats."""
 
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import by_phrase, verb_words
+from storyboarder.analysis.lexicon import Activity, by_phrase, verb_words
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.pose_choice import pose_called_for
 from storyboarder.analysis.scene import RESTING, SceneState, posture_of
@@ -23,6 +23,8 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
     for name in [*event.doers, *(event.objects if is_escorting else ())]:
         is_a_passenger = pose == "drive" and name != event.doers[0]
         is_unmounted = not (support or scene.parts[name].on or is_inside(scene.place.location))
+        if is_unmounted and pose == "ride" and any(noun.article == "the" for noun in event.clause.objects):
+            return  # It is something that the stage lacks, such as the subway.
         if is_unmounted and (is_a_passenger or pose in ("ride", "row")):
             support = _mount(event, pose)
         if fitted := _fitted(event, name, "sit" if is_a_passenger else pose, support):
@@ -33,6 +35,7 @@ def _strike(scene: SceneState, name: str, pose: str, support: str | None) -> Non
     """A pose may bring its tool, as digging does a shovel."""
     if (tool := by_phrase(verb_words().held).get(pose)) and not scene.parts[name].holding:
         scene.take(name, tool)
+        scene.activities[name] = Activity(pose=pose, holding=(tool,))
     is_supported = posture_of(pose) in ("sitting", "lying")
     scene.set_pose(name, pose, support if is_supported else None)
     if is_supported:
@@ -83,6 +86,8 @@ def _fitted(event: Event, name: str, pose: str, support: str | None) -> str | No
     is_minor |= name in event.scene.busy and not {"go", "leave", "come"}.isdisjoint(event.clause.verb_forms)
     if event.clause.is_participle and is_minor:  # In "she walks, leaning on a stick", she still walks.
         return None
+    if event.clause.is_participle and posture_of(pose) == "moving" and is_bed(part.on):
+        return None  # A fragment such as "Coming up to the bed" is not about whoever lies in it.
     is_aboard = part.pose in ("drive", "ride", "cycle") or rests(part.on or "") == "vehicle"
     if is_aboard and posture_of(pose) == "moving" and not _IN_ANY_WAY.isdisjoint(event.clause.verb_forms):
         return None

@@ -132,6 +132,7 @@ class Referents:
         for noun in clause.objects:
             is_put_on = "wear" in meaning.acts and is_worn(noun)
             is_spoken_of = is_thought(meaning) or (self._is_only_spoken_of(noun) and not meaning.contact)
+            is_spoken_of &= not (meaning.act_phrase in ("love", "like") and noun.owner and not noun.is_person)
             is_absent = is_put_on or is_spoken_of or is_an_office(noun) or is_only_had(clause, noun)
             self._resolve(noun, is_real and not is_absent, subjects)
             if noun.of and (noun.is_person or meaning.pose == "photograph"):  # As in "relieves him of the gun".

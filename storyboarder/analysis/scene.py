@@ -5,22 +5,39 @@ from dataclasses import replace
 from typing import Any
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Part, Place, Target, Thing
+from storyboarder.analysis.lexicon import Activity
 from storyboarder.analysis.places import is_vehicle, outside_of, place_at
 from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, can_be_lain_on, pose_on, rests
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression
 
 RESTING = ("sitting", "lying", "kneeling", "crouching", "swimming")  # The postures that last.
-_LASTING_GESTURES = ("aim", "aim rifle", "phone", "hands up", "hands behind back", "arms folded", "play guitar")
+_LASTING_GESTURES: tuple[str, ...] = (
+    "aim",
+    "aim rifle",
+    "phone",
+    "hands up",
+    "hands behind back",
+    "arms folded",
+    "play guitar",
+)
+_LASTING_GESTURES += ("hands on head", "under table")
 _AFTERWARDS = {"fall": "lie", "trip": "lie face down", "duck": "stand", "bowled over": "lie", "hang": "hang"}
 _AFTERWARDS |= {"swim": "tread water"}
 _UNCROWDED, _LINGERING = 3, 2  # So many people, and so many beats.
+_STROKES = ("kick", "throw", "swing", "punch")  # The game goes on, but these are over at once.
+_DINING = ("restaurant", "cafe", "diner", "dining room")
+_STAFF = frozenset("waiter waitress server chef cook barista host hostess cashier butler maid manager owner".split())
 _RIDING = ("ride", "cycle")
 _MOST_PEOPLE, _MOST_THINGS = 12, 8
 
 
 def posture_of(pose: str) -> str:
     return poses()[pose].posture if pose in poses() else "standing"
+
+
+def _is_staff(name: str) -> bool:
+    return not _STAFF.isdisjoint(name.lower().split())
 
 
 class SceneState:
@@ -37,6 +54,7 @@ class SceneState:
         self._beats = 0  # How many there have been here.
         self._last_featured: dict[str, int] = {}
         self.posed: set[str] = set()  # Those whose posture the story has ever given here.
+        self.activities: dict[str, Activity] = {}  # What each person is at, until they do something else.
         self.is_new = True
         self.has_arrived = False  # This beat ends a journey, so the riders will dismount.
         self.featured: list[Target] = []
@@ -78,6 +96,8 @@ class SceneState:
         """Keeps what lasts, and forgets what belonged to the beat that is over."""
         for part in [part for part in self.parts.values() if self.has_arrived and part.pose in _RIDING]:
             self.set_pose(part.who, "stand")
+        for name in [name for name, activity in self.activities.items() if not activity.lasts]:
+            self.end_activity(name)
         after = {name: self._afterwards(part) for name, part in self.parts.items()}
         self._left_with |= {
             name: part.holding for name, part in after.items() if part.holding and self.parts[name].exits
@@ -103,6 +123,18 @@ class SceneState:
         others = [part for part in self.parts.values() if part.who != name]
         if others and all(posture_of(part.pose) == "sitting" and part.pose != "sit up in bed" for part in others):
             self.set_pose(name, "sit")
+
+    def seat_diners(self) -> None:
+        """Whoever is found in a restaurant is at a table, unless they work there or the story has them elsewhere."""
+        for name in self.newcomers - self.busy if self.place.location in _DINING else ():
+            part = self.parts.get(name)
+            is_in_company = any(  # With someone who is on their feet.
+                other.who in self.posed and posture_of(other.pose) != "sitting" and not _is_staff(other.who)
+                for other in self.parts.values()
+            )
+            is_placed = part is None or part.enters or part.exits or part.placing or part.contact
+            if not (is_placed or is_in_company or _is_staff(name)):
+                self.set_pose(name, "sit")
 
     def thin_out(self, extras: Collection[str]) -> None:
         """The extras whom the story has stopped mentioning drift away, and sooner from a crowded set."""
@@ -140,6 +172,22 @@ class SceneState:
             if posture_of(pose) == "swimming":
                 self.empty_hands(name)
 
+    def end_activity(self, name: str) -> None:
+        """They put down its tool, and stay sitting or lying if they were."""
+        activity, part = self.activities.pop(name, None), self.parts.get(name)
+        if not (activity and part):
+            return
+        if part.holding in activity.holding and not activity.is_kept:
+            self.empty_hands(name)
+        if part.gesture == activity.gesture:
+            self.change(name, gesture=None)
+        if part.pose in (activity.pose, activity.others) and posture_of(part.pose) not in (
+            "sitting",
+            "lying",
+            "swimming",
+        ):
+            self.change(name, pose="stand")
+
     def wake(self, name: str) -> None:
         if (part := self.parts.get(name)) and part.expression == "asleep":
             awake = {"sleep": "lie", "sleep sitting": "sit"}
@@ -167,7 +215,8 @@ class SceneState:
     def carried_out(self) -> dict[str, str]:
         """What each person would take with them. Someone who is sitting leaves their cup behind, but not a gun."""
         taking = (part for part in self.parts.values() if posture_of(part.pose) not in RESTING or part.holding in GUNS)
-        return self._left_with | {part.who: part.holding for part in taking if part.holding}
+        held = {part.who: part.holding for part in taking if part.holding and part.who not in self.activities}
+        return self._left_with | held
 
     def holder_of(self, piece: str) -> str | None:
         return next((part.who for part in self.parts.values() if part.holding == piece), None)
@@ -180,6 +229,9 @@ class SceneState:
     def _afterwards(self, part: Part) -> Part:
         pose = _AFTERWARDS.get(part.pose) or (part.pose if posture_of(part.pose) in RESTING else "stand")
         gesture = part.gesture if part.gesture in _LASTING_GESTURES else None
+        if part.who in self.activities and posture_of(part.pose) in ("standing", "sitting", "kneeling"):
+            pose = pose if part.pose in _STROKES else part.pose
+            gesture = gesture or self.activities[part.who].gesture if part.gesture else None
         is_asleep = part.expression == "asleep" and posture_of(pose) in RESTING
         aimed_at = part.attends_to if gesture in ("aim", "aim rifle") else None
         expression: Expression = "asleep" if is_asleep else "calm"

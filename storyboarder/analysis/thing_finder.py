@@ -10,7 +10,7 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import VEHICLE_HOUSES, is_inside, is_vehicle
 from storyboarder.analysis.roster import Roster
 from storyboarder.analysis.scene import SceneState
-from storyboarder.analysis.things import GUNS, can_be_held, rests, thing_named
+from storyboarder.analysis.things import GUNS, OPEN_DOOR, can_be_held, rests, thing_named
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.stage.scenery.library import piece_kinds
 
@@ -56,6 +56,7 @@ class ThingFinder:
         """Says that "the bag" is the duffel bag, and "the paper" the newspaper, if that is what is here."""
         scene, word = self._scene, noun.head.noun_forms[-1]
         here = list(filter(None, [held, *(part.holding for part in scene.parts.values()), *scene.things]))
+        here = [piece for piece in here if piece != OPEN_DOOR]
         named = thing_named(noun)
         if len(word) < 3 or noun.is_body_part or (named and named.piece in here):
             return None

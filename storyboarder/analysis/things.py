@@ -1,7 +1,5 @@
 """Says which piece a noun phrase names."""
 
-import numpy as np
-
 from storyboarder.analysis.beats import Thing
 from storyboarder.analysis.lexicon import piece_phrases, piece_rests, set_phrases, vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
@@ -10,6 +8,7 @@ from storyboarder.cartoon.world import props
 from storyboarder.stage.scenery.builder import build_piece
 
 OPENINGS = ("door", "window")  # Every set has its own, or none. They are never brought on.
+OPEN_DOOR = "open door"  # The piece that is laid over a set's door while it stands open.
 TABLES = ("table", "desk", "counter", "picnic table")
 _SEATS = frozenset("seat saddle pew step".split())  # These are no pieces, but one sits in or on them.
 GUNS = ("gun", "revolver", "rifle", "shotgun", "machine gun", "ray gun", "crossbow")
@@ -17,6 +16,8 @@ _PORTABLE = ("box", "suitcase", "ball", "toolbox", "rock", "pumpkin", "shoe", "c
 _FIXTURES = {"window": "window", "windscreen": "window", "windshield": "window", "doorway": "door", "exit": "door"}
 _FIXTURES |= {"booth": "booth", "counter": "counter"}
 _POSES_ON = {"seat": "sit", "bed": "lie", "driver": "drive", "saddle": "ride"}
+_PLAYTHING = frozenset("toy stuffed plush cuddly plastic miniature".split())
+_TOYS = {"animal": "teddy bear", "vehicle": "toy car"}  # What stands for a toy one, by where the real one rests.
 _MOST_COPIES = 4
 _TALLEST_HANDY = 0.32  # metres
 
@@ -38,7 +39,11 @@ def thing_named(noun: NounPhrase) -> Thing | None:
     )
     if is_bare and phrase not in vocabulary().uncounted:
         return None
-    piece = "paper bag" if phrase == "bag" and noun.of else piece_phrases()[phrase]  # A bag of rice is no handbag.
+    piece = piece_phrases()[phrase]
+    if rests(piece) in _TOYS and any(word.lower in _PLAYTHING for word in noun.words[:-1]):
+        return Thing(_TOYS[rests(piece)])
+    if phrase == "bag" and noun.of:  # A bag of rice is no handbag.
+        piece = "duffel bag" if noun.of.head.lower in ("money", "cash", "tools", "guns", "clothes") else "paper bag"
     colour = next(filter(None, (vocabulary().colours.get(word.lower) for word in noun.words[:-1])), None)
     is_counted = noun.head.is_plural and phrase != noun.head.lower and piece != "key"
     count = noun.number or (3 if piece_rests()[piece] in ("animal", "sky") else 2)
@@ -59,9 +64,15 @@ def can_be_held(piece: str) -> bool:
 
 def is_handy(piece: str) -> bool:
     """Whether one would pick it up in order to use it, as one would a plate but not a lamp."""
-    boxes = build_piece(piece).boxes if rests(piece) == "table" else ()
-    is_bulky = len(boxes) > 0 and np.max(boxes, axis=(0, 1))[1] > _TALLEST_HANDY
+    is_bulky = rests(piece) == "table" and height_of(piece) > _TALLEST_HANDY
     return (is_small(piece) and not is_bulky) or piece in ("ball", "shoe")
+
+
+def height_of(piece: str) -> float:
+    """In metres. A cut-out has the height of the cartoon's prop."""
+    if len(boxes := build_piece(piece).boxes):
+        return float(boxes[:, 1, 1].max())
+    return props()[piece].extent[3] if piece in props() else 0
 
 
 def can_be_picked_up(piece: str) -> bool:

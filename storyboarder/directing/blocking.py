@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from storyboarder.analysis.beats import BeatAnalysis, Part, Target, Thing
-from storyboarder.analysis.things import TABLES
+from storyboarder.analysis.things import OPEN_DOOR, TABLES
 from storyboarder.directing.acting import act
 from storyboarder.directing.floor import Floor, Spot, distance
-from storyboarder.directing.pieces import facts_of
+from storyboarder.directing.pieces import facts_of, stands_for
 from storyboarder.directing.positions import Positions
 from storyboarder.directing.props import OBSTACLE_POSES, place_obstacle, place_thing
-from storyboarder.stage.furniture import set_of
+from storyboarder.directing.thing_states import open_door, overturn
+from storyboarder.stage.furniture import set_of, set_without, taken_by
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import MAX_ACTORS, Actor, Blocking, Prop
 
@@ -32,6 +33,8 @@ class SceneBlocker:
         """`cast` has each person's id and appearance, by name. The actors are in the order of the beat's parts."""
         parts = [self._as_possible(part) for part in beat.parts[:MAX_ACTORS]]
         self._clear_away(beat)
+        for thing in [thing for thing in beat.things if thing.is_overturned and thing not in self._props]:
+            parts = [self._overturning(part, thing, beat) for part in parts]
         self._positions.move(parts, beat, partial(self._bring_things, beat))
         self._bring_things(beat)
         for part in parts:
@@ -49,7 +52,7 @@ class SceneBlocker:
         if list(blocking.props) != self.floor.props:
             self.floor.set = set_of(blocking)
             self.floor.props = list(blocking.props)
-            self._props = {thing: [p for p in blocking.props if p.piece == thing.piece] for thing in self._props}
+            self._props = {thing: [p for p in blocking.props if stands_for(p, thing.piece)] for thing in self._props}
 
     def _fixtures(self, beat: BeatAnalysis) -> tuple[Prop, ...]:
         near = next((spot.position for spot in self._positions.spots.values()), (0, 0, 0))
@@ -66,14 +69,25 @@ class SceneBlocker:
             return replace(part, pose="swim" if posture == "moving" else "tread water")
         return part
 
+    def _overturning(self, part: Part, thing: Thing, beat: BeatAnalysis) -> Part:
+        """Someone who is on the set tips a thing over from where they are, before they go anywhere."""
+        spot = self._positions.spots.get(part.who)
+        if spot is None or part.pose == "fall" or beat.featured[:1] != (Target("person", part.who),):
+            return part
+        self._props[thing] = self._change_state(thing, spot, part.pose)
+        return replace(part, placing=None) if part.placing and part.placing.target.name == thing.piece else part
+
     def _clear_away(self, beat: BeatAnalysis) -> None:
         """An obstacle has been left behind by the next beat, or everyone would be on the wrong side of it."""
         gone = [prop for thing in self._obstacles for prop in self._props.get(thing, ())]
         self._props |= {thing: [] for thing in self._obstacles}
         self._obstacles = []
+        overturned = {thing.piece for thing in beat.things if thing.is_overturned}
         for thing in [thing for thing in self._props if thing not in beat.things]:
-            gone += self._props.pop(thing)
+            props = self._props.pop(thing)
+            gone += [] if thing.piece in overturned else props  # Those are about to be tipped over where they are.
         self.floor.props = [prop for prop in self.floor.props if prop not in gone]
+        self.floor.set = set_without(self.floor.set.name, taken_by(self.floor.props))
 
     def _bring_things(self, beat: BeatAnalysis, only: Target | None = None) -> None:
         featured = [target.name for target in beat.featured if target.kind == "person"]
@@ -87,7 +101,10 @@ class SceneBlocker:
             name = next((name for name in owners if name in self._positions.spots), None) or ""
             owner, pose = self._positions.spots.get(name), doing.get(name, "stand")
             is_in_the_way = pose in OBSTACLE_POSES and Target("thing", thing.piece) in beat.featured and only is None
-            if owner and is_in_the_way and (obstacle := place_obstacle(self.floor, thing, owner, pose)):
+            if thing.is_overturned or thing.piece == OPEN_DOOR:
+                if thing not in self._props and only is None:
+                    self._props[thing] = self._change_state(thing, owner, pose)
+            elif owner and is_in_the_way and (obstacle := place_obstacle(self.floor, thing, owner, pose)):
                 self.floor.props = [p for p in self.floor.props if p not in self._props.get(thing, ()) or p in obstacle]
                 self._props[thing] = obstacle
                 self._obstacles.append(thing)
@@ -98,6 +115,13 @@ class SceneBlocker:
                 self._props[thing] = place_thing(
                     self.floor, thing, list(self._positions.spots.values()), owner, is_moving
                 )
+
+    def _change_state(self, thing: Thing, owner: Spot | None, pose: str) -> list[Prop]:
+        if thing.piece == OPEN_DOOR:
+            return open_door(self.floor, owner.position if owner else (0, 0, 0))
+        tipped = overturn(self.floor, thing, list(self._positions.spots.values()), owner, pose == "fall")
+        self._positions.clear_tables()
+        return tipped
 
 
 def _at_the_table(floor: Floor, table: str, owner: Spot | None) -> Spot | None:

@@ -19,6 +19,10 @@ FAILURE = 5.5  # A shot that costs more than this does not show what it was mean
 
 _PROBES = vector([(x, y, 1) for y in (-0.55, 0.1, 0.7) for x in (-0.8, -0.4, 0, 0.4, 0.8)])  # Places in the frame.
 _FOREGROUND = 0.6  # Of the way to the subject.
+_STRUCK, _AGAINST_A_WALL = (
+    0.3,
+    0.7,
+)  # Metres from a wall: of a camera that strikes it, and of a piece that goes with it.
 _FINALISTS = 10  # So many cameras at a time have their view checked, until no other could be better.
 
 
@@ -61,6 +65,10 @@ def _placing_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:
     if room := set_design(sight.blocking.set).room:
         beyond = np.abs(positions[:, ::2]) - vector(room.size)[::2] / 2
         costs += _OUTSIDE_ROOM * np.maximum(beyond, 0).sum(axis=1)
+        if setup.points:  # A wall is struck with all that stands against it, as a stove does.
+            gaps = vector(room.size)[::2] / 2 - np.abs(middle := vector(setup.points).mean(axis=0)[::2])
+            is_struck = (beyond > -_STRUCK) & (positions[:, ::2] * middle > 0)
+            costs += _HIDDEN_OTHER * (is_struck & (gaps < _AGAINST_A_WALL)).any(axis=1)
     return vector(costs)
 
 

@@ -91,6 +91,8 @@ def _all_round(setup: Setup, sight: Sight, aspect: float) -> Candidates:
 
 def _elevation(setup: Setup, sight: Sight) -> float:
     """A thing on a table, a face on a pillow and a bowed head cannot be seen from their own height."""
+    if setup.elevation is not None:
+        return setup.elevation
     if setup.angle == "eye" and setup.size == "insert":
         return 20
     if setup.angle == "eye" and setup.actors:

@@ -9,7 +9,7 @@ from storyboarder.directing.floor import Floor, distance
 from storyboarder.directing.pieces import facts_of
 from storyboarder.directing.setup import Setup
 from storyboarder.directing.subjects import Subjects, points_round
-from storyboarder.stage.geometry import as_point, vector, wrapped
+from storyboarder.stage.geometry import as_point, facing, vector, wrapped
 from storyboarder.stage.posing.actors import postures
 from storyboarder.stage.scenery.library import piece_designs
 from storyboarder.stage.sight import EMBRACES, Sight
@@ -76,6 +76,12 @@ class Coverage:
         is_action = posture in ("moving", "airborne", "swimming")
         if beat.is_about_a_face and not (is_action or actor.contact or beat.is_new_place):
             yield Setup("close-up", (subject,), off_axis=20)
+        if actor.pose == "pose for photo":  # The camera is the photographer's.
+            posing = [n for n, other in enumerate(self._actors) if other.pose == actor.pose]
+            yield replace(self._group("medium", subject, *posing), bearing=0)
+            yield replace(self._group("full", subject, *posing), bearing=0)
+        if actor.gesture == "fish" and not beat.speaker:  # From in front, the water would be behind the camera.
+            yield Setup("wide", self._subjects.featured or (subject,), bearing=wrapped(actor.yaw + 110))
         if beat.is_new_place and not is_action:
             is_busy = actor.contact or (len(self._actors) <= 2 and (actor.gesture or actor.holding))
             yield replace(self._master(), size="full" if is_busy else "wide", points=self._subjects.thing_points())
@@ -98,7 +104,8 @@ class Coverage:
             )
             yield replace(self._group("full", *self._subjects.featured or [subject], *company), points=thing)
         if len(self._subjects.featured) > 1:
-            yield self._group("medium", *self._subjects.featured)
+            is_held = any(other.holding == self._subjects.thing for other in self._actors)
+            yield replace(self._group("medium", *self._subjects.featured), points=() if is_held else thing)
         if actor.expression not in _PLAIN_FACES and not (actor.gesture or actor.holding):
             yield Setup("close-up", (subject,))
         if (
@@ -224,6 +231,11 @@ class Coverage:
             if is_level and self._sight.facing(near) @ towards > 0.3 and self._sight.facing(subject) @ towards < -0.3:
                 yield Setup("over the shoulder", (subject,), over=near)
 
+    def _open_end(self, actor: int) -> float:
+        """The bearing from which one can see under their table: from the side that is towards the middle of the set."""
+        sitter = self._actors[actor]
+        return sitter.yaw + (75 if facing(sitter.yaw + 90) @ sitter.position < 0 else -75)
+
     def _inserts(self) -> Iterator[Setup]:
         holders = [n for n, actor in enumerate(self._actors) if actor.holding and actor.holding == self._subjects.thing]
         if (
@@ -242,6 +254,10 @@ class Coverage:
                 reach = max(0.1, min(facts_of(held).height, 0.5) / 2 if held else 0)
                 grip, yaw = self._sight.people[actor].grip, self._actors[actor].yaw
                 points, design = points_round(grip[:3, 3], reach), piece_designs().get(held or "")
+                if self._actors[actor].gesture == "under table":
+                    yield Setup(
+                        "insert", points=points_round(grip[:3, 3], 0.17), elevation=0, bearing=self._open_end(actor)
+                    )
                 if design and design.grip.style == "flat":  # Its face is towards its holder.
                     yield Setup(
                         "insert", points=points_round(grip[:3, 3] + 0.05 * grip[:3, 1], 1.3 * reach), seen_by=actor

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyboarder.directing.pieces import facts_of
+from storyboarder.directing.pieces import facts_of, stands_for
+from storyboarder.stage.furniture import scenery_of
 from storyboarder.stage.geometry import Array, Point, as_point, euler, vector
 from storyboarder.stage.occupancy import CELL, occupancy
-from storyboarder.stage.scenery.builder import build_piece, build_set
+from storyboarder.stage.scenery.builder import build_set
+from storyboarder.stage.scenery.library import piece_designs
 from storyboarder.stage.scenery.model import Mark, Scenery
 from storyboarder.stage.staging import MAX_PROPS, Prop, Support
 
@@ -45,12 +47,17 @@ class Floor:
 
     def find(self, thing: str, near: Point) -> Point | None:
         """The nearest door, window or piece of that name. One that was brought on is preferred to the set's."""
-        brought = [prop.position for prop in self.props if prop.piece == thing]
+        brought = [prop.position for prop in self.props if stands_for(prop, thing)]
         marked = [mark.position for mark in self.marks(thing)]
-        standing = [landmark.position for landmark in self.set.whole.landmarks if landmark.piece == thing]
+        standing = [landmark.position for landmark in self.set.whole.landmarks if _is_a(landmark.piece, thing)]
         reach = _NEARBY + 8 * facts_of(thing).radius
         own = [position for position in marked or standing if distance(position, (0, 0, 0)) < reach]
         return min(brought or own, key=lambda position: distance(position, near), default=None)
+
+    def piece_at(self, thing: str, position: Point) -> Prop | None:
+        """The prop or the piece of the set that `find` found there."""
+        own = (Prop(one.piece, one.position, one.yaw, one.scale or 1) for one in self.set.whole.landmarks)
+        return next((one for one in (*self.props, *own) if one.position == position and _is_a(one.piece, thing)), None)
 
     def is_underfoot(self, position: Point) -> bool:
         """Whether it is dry ground, as far as the marks tell."""
@@ -71,8 +78,14 @@ class Floor:
         return as_point(self._points[(walk + 25 * np.maximum(radius - room, 0)).argmin()])
 
 
+def _is_a(piece: str, thing: str) -> bool:
+    """A story cannot name a piece that only dresses sets, so its "sink" is the kitchen sink."""
+    design = piece_designs().get(piece)
+    return piece == thing or (design is not None and design.kind_of == thing and not design.rests)
+
+
 def marks_of(prop: Prop) -> tuple[Mark, ...]:
-    return Scenery(marks=build_piece(prop.piece).marks).moved(prop.position, euler(prop.yaw), prop.scale).marks
+    return Scenery(marks=scenery_of(prop).marks).moved(prop.position, euler(prop.yaw), prop.scale).marks
 
 
 def spot_on(mark: Mark) -> Spot:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from storyboarder.analysis.beats import BeatAnalysis, Part, Target
-from storyboarder.analysis.things import is_bed
+from storyboarder.analysis.things import OPENINGS, TABLES, is_bed
 from storyboarder.directing.floor import Floor, Spot, distance
+from storyboarder.directing.pieces import STOOD_ON, facts_of, working_spot
 from storyboarder.directing.seating import take_support
 from storyboarder.stage.geometry import Array, Point, as_point, euler, facing, unit, vector, wrapped, yaw_towards
 from storyboarder.stage.posing.library import contacts, poses
@@ -22,6 +24,7 @@ _FROM_BEHIND = ("tackle", "restrain")  # Someone who arrives to do these has cau
 _RING = (180, 105, 255, 140, 220, 60, 300, 20)  # Where round a group a newcomer may stand. Upstage is best.
 _AIMS = ("aim", "aim rifle")
 _ELBOW_ROOM, _LYING_RADIUS = 0.6, 0.85
+_AT_A_TABLE, _ABREAST, _STRUCK_FROM = 1.2, 0.62, 1.6  # Distances.
 _IN_LINE = 0.35  # Someone is in the way if going by them is no more than this much further.
 _ON_THE_WAY = 0.55  # A move is shown this far along, and is over by the next beat.
 
@@ -35,10 +38,12 @@ class Positions:
         self._destinations: dict[str, Point] = {}  # Of those who were on their way somewhere in the last beat.
         self._lying: set[str] = set()  # Those who have been given room to lie on the floor.
         self._in_touch: set[str] = set()  # Those who have not yet stepped back from a contact.
+        self._at_work: set[str] = set()  # Those whom this beat has put at a piece, facing the way that it needs.
 
     def move(self, parts: list[Part], beat: BeatAnalysis, bring: Callable[[Target], None]) -> None:
         """`bring` puts a thing on the set, when someone is about to be placed by it."""
         self.spots = {part.who: self.spots[part.who] for part in parts if part.who in self.spots}
+        self._at_work.clear()
         self._finish_moves(parts)
         for part in sorted(parts, key=lambda part: (_is_placed_by_another(part), bool(part.contact))):
             self.spots[part.who] = self._place(part, beat, bring)
@@ -48,6 +53,13 @@ class Positions:
         if self.spots.get(name, spot) != spot:
             self.spots[name] = spot
             self._destinations.pop(name, None)
+
+    def clear_tables(self) -> None:
+        """Nobody leans on a table that is no longer there."""
+        tables = self.floor.marks("table")
+        for name, spot in self.spots.items():
+            if spot.support and all(distance(table.position, spot.position) > _AT_A_TABLE for table in tables):
+                self.spots[name] = spot._replace(support=replace(spot.support, table=None))
 
     def locate(self, target: Target, near: Point = (0, 0, 0)) -> Point | None:
         if target.kind == "thing":
@@ -89,6 +101,12 @@ class Positions:
         elif part.who not in self._lying:  # Where they stood, their head might end up under the furniture.
             self._lying.add(part.who)
             spot = spot._replace(position=self.floor.room_near(spot.position, [], _LYING_RADIUS))
+        if part.pose == "fall" and not is_new:
+            return self._fallen(part, spot)
+        if part.gesture == "fish" and not part.placing and (water := self.floor.marks("water")):
+            return spot._replace(position=self._room(part.who, water[0].position))  # As near as there is ground.
+        if part.pose == "pose for photo":
+            return self._in_line(part, beat)
         if beat.cue.direction and poses()[part.pose].posture == "moving":
             spot = spot._replace(yaw=_ACROSS if beat.cue.direction == "left to right" else -_ACROSS)
         if part.contact and (partner := self.spots.get(part.contact[1])) and part.contact[0] in contacts():
@@ -147,8 +165,12 @@ class Positions:
             return Spot(position, round(yaw_towards(position, there)))
         if relation == "back to":
             return Spot(spot.position, round(yaw_towards(there, spot.position)))
-        if part.pose == "fall":  # They go over backwards, away from whatever hit them.
-            return Spot(self._room(part.who, spot.position - 0.6 * facing(spot.yaw)), spot.yaw)
+        is_worked_at = facts_of(target.name).rests == "ground" and target.name not in (*TABLES, *OPENINGS)
+        is_used = (is_worked_at and is_at_work(part)) or (target.name in STOOD_ON and part.pose != "stand")
+        if relation == "at" and is_used and (piece := self.floor.piece_at(target.name, there)):
+            is_fitted = self.floor.set.design.is_inside and piece not in self.floor.props
+            self._at_work.add(part.who)
+            return Spot(*working_spot(piece, is_fitted))
         if other and relation == "behind":
             position = self._room(
                 part.who, other.position - (_CHASING if is_moving or part.gesture in _AIMS else 1) * facing(other.yaw)
@@ -167,6 +189,20 @@ class Positions:
         if is_idle and not (other or marks):  # They stand by it, and not with their nose to it.
             return Spot(position, _cheated(yaw_towards(position, (0, 0, 1))))
         return Spot(position, marks[0].yaw if marks and relation != "towards" else round(yaw_towards(position, there)))
+
+    def _fallen(self, part: Part, spot: Spot) -> Spot:
+        """They go over backwards, away from whoever hit them."""
+        near = (other for other in self._others(part.who) if distance(other.position, spot.position) < _STRUCK_FROM)
+        yaw = next((round(yaw_towards(spot.position, other.position)) for other in near), spot.yaw)
+        return Spot(self._room(part.who, spot.position - 0.9 * facing(yaw)), yaw)
+
+    def _in_line(self, part: Part, beat: BeatAnalysis) -> Spot:
+        """Those who pose for a picture stand shoulder to shoulder, and face the front of the set."""
+        posing = [other.who for other in beat.parts if other.pose == part.pose]
+        rest = [spot.position for name, spot in self.spots.items() if name not in posing]
+        middle = self.floor.room_near((0, 0, 0), rest, 0.5 * _ABREAST * len(posing))
+        across = (posing.index(part.who) - (len(posing) - 1) / 2) * _ABREAST
+        return Spot(as_point(middle + vector((across, 0, 0))), round(-12 * across))
 
     def _on_the_way(self, name: str, start: Spot, end: Point, share: float = _ON_THE_WAY) -> Spot:
         self._destinations[name] = end
@@ -190,7 +226,10 @@ class Positions:
         """Someone who is standing turns to what they attend to. In a group they turn only part of the way."""
         spot, target = self.spots[part.who], attention(part, beat)
         there = target and self.locate(target, spot.position)
+        if part.gesture == "fish" and not beat.speaker:
+            there = next((mark.position for mark in self.floor.marks("water")), there)
         is_free = not spot.support and poses()[part.pose].posture in ("standing", "kneeling", "crouching")
+        is_free &= part.who not in self._at_work
         if there and is_free and not part.contact and distance(there, spot.position) > 0.2:
             turn = wrapped(yaw_towards(spot.position, there) - spot.yaw)
             if abs(turn) > (25 if part.attends_to else 65):
@@ -233,6 +272,11 @@ def _stays_on(spot: Spot, part: Part, kind: SupportKind) -> bool:
     if spot.support is None or (part.on and part.placing and part.on not in spot.support.piece):
         return False
     return (spot.support.kind == "bed") == (kind == "bed" or is_bed(part.on))
+
+
+def is_at_work(part: Part) -> bool:
+    """Whether they have their hands, or a tool, on something that is in front of them."""
+    return part.gesture in ("tinker", "wheel", "paint") or part.pose in ("cook", "swing", "punch", "kick")
 
 
 def _masked(people: Sequence[Point]) -> int:

@@ -16,7 +16,7 @@ from storyboarder.stage.staging import Actor, Prop
 OBSTACLE_POSES = ("vault", "leap", "jump", "climb")
 _CLIMBED = 0.42, 2.4  # How far ahead of a climber their obstacle is, and how tall.
 _THROWN = 0.9, 1.6  # How far ahead of its thrower a thing is, and how high.
-_ANY_HEIGHT = ("fence", "gate", "barrier")
+_ANY_HEIGHT = ("fence", "chain-link fence", "gate", "barrier")
 _MOST_COPIES = 4
 _ARMS_REACH = 1.5  # To a table's edge.
 _TALLEST_INDOORS = 2.6

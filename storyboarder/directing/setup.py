@@ -21,4 +21,5 @@ class Setup:
     side: Point | None = None  # A level unit vector: the side of the line that the camera keeps to.
     off_axis: float = 30  # How many degrees round from the subject's face the camera would like to be.
     bearing: float | None = None  # The yaw from the subject to the camera, where that has been decided.
+    elevation: float | None = None  # Degrees above the subject, where the angle's usual one would not see it.
     is_asked_for: bool = False  # A cue calls for it, so it is taken even if its view is poor.

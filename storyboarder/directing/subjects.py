@@ -6,7 +6,8 @@ from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Target
 from storyboarder.analysis.things import OPENINGS
 from storyboarder.directing.floor import Floor, distance
 from storyboarder.directing.line import open_side, side_for_direction
-from storyboarder.directing.pieces import corners_of, facts_of
+from storyboarder.directing.pieces import corners_of, facts_of, stands_for
+from storyboarder.directing.positions import is_at_work
 from storyboarder.stage.geometry import Array, Point, as_point, facing, vector
 from storyboarder.stage.posing.actors import postures
 from storyboarder.stage.sight import Sight
@@ -40,7 +41,7 @@ class Subjects:
         """The corners of what the beat features, wherever it is."""
         if self.thing is None:
             return ()
-        if props := [prop for prop in self._sight.blocking.props if prop.piece == self.thing]:
+        if props := [prop for prop in self._sight.blocking.props if stands_for(prop, self.thing)]:
             corners = np.concatenate([corners_of(prop) for prop in props])
             if self.featured and np.ptp(corners, axis=0).max() > _LARGE:  # It may be cut, or they would be specks.
                 people = self._sight.body(self.featured[0]).mean(axis=0)
@@ -80,6 +81,8 @@ class Subjects:
             return side_for_direction(facing(actor.yaw), cue.direction == "left to right")
         if postures(blocking)[self.main] in ("moving", "airborne"):
             return open_side(blocking.set, actor.position, as_point(actor.position + facing(actor.yaw)))
+        if is_at_work(self._beat.parts[self.main]) and self.thing and not self._beat.speaker:
+            return None  # They are dealing with a thing, so there is no line.
         if self.other is not None and distance(actor.position, self._actors[self.other].position) > 0.3:
             side = open_side(blocking.set, actor.position, self._actors[self.other].position)
             # Two who sit side by side are shot from in front, whatever room there is behind them.

@@ -15,9 +15,8 @@ from storyboarder.directing.pieces import corners_of
 from storyboarder.painting.fonts import font
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.camera_edits import floor_axes
-from storyboarder.stage.furniture import set_of
+from storyboarder.stage.furniture import scenery_of, set_of
 from storyboarder.stage.geometry import Array, Point, Y, euler, facing, rotation, vector
-from storyboarder.stage.scenery.builder import build_piece
 from storyboarder.stage.scenery.model import Mark, Scenery
 from storyboarder.stage.staging import Actor, Blocking
 
@@ -73,10 +72,7 @@ def floor_plan(blocking: Blocking) -> FloorPlan:
     for prop in sorted(blocking.props, key=lambda prop: prop.position[1]):
         x, _, z = prop.position
         placed = QTransform().translate(x, z).rotate(-prop.yaw).scale(prop.scale, prop.scale)
-        own = [
-            Footprint(placed.map(outline), colour)
-            for outline, colour in _footprints(build_piece(prop.piece, prop.colour))
-        ]
+        own = [Footprint(placed.map(outline), colour) for outline, colour in _footprints(scenery_of(prop))]
         props += own or [Footprint(_hull(corners_of(prop)), QColor(prop.colour or "grey"))]
     marks = (*built.whole.marks, *(mark for prop in blocking.props for mark in marks_of(prop)))
     floor = QRectF(-width / 2, -depth / 2, width, depth)

@@ -8,7 +8,7 @@ import numpy as np
 
 from storyboarder.stage.camera import Camera
 from storyboarder.stage.figures import View, actor_instance, extra_instances
-from storyboarder.stage.furniture import set_of
+from storyboarder.stage.furniture import scenery_of, set_of
 from storyboarder.stage.geometry import Array, as_point, euler, placement
 from storyboarder.stage.instance import Instance, Model, Role
 from storyboarder.stage.light import Light, scene_light
@@ -82,7 +82,7 @@ class _Placed:
 
 def _props(blocking: Blocking) -> Iterator[_Placed]:
     for prop in blocking.props:
-        yield _Placed(build_piece(prop.piece, prop.colour), placement(prop.position, euler(prop.yaw) * prop.scale))
+        yield _Placed(scenery_of(prop), placement(prop.position, euler(prop.yaw) * prop.scale))
 
 
 def _held(name: str, posed: PosedSkeleton) -> _Placed:

@@ -11,9 +11,9 @@ import numpy as np
 
 from storyboarder.stage.appearance import Age, Appearance, Hair, Outfit, Physique
 from storyboarder.stage.camera import Camera
-from storyboarder.stage.furniture import set_of
+from storyboarder.stage.furniture import scenery_of, set_of
 from storyboarder.stage.geometry import Array, Point, Y, as_point, euler, vector, yaw_towards
-from storyboarder.stage.scenery.builder import build_piece, build_set
+from storyboarder.stage.scenery.builder import build_set
 from storyboarder.stage.scenery.model import BuiltSet, Mark
 from storyboarder.stage.staging import Actor, Blocking, Prop, Support
 
@@ -118,7 +118,7 @@ def _standing_room(built: BuiltSet, rng: random.Random) -> list[Point]:
 
 def _stands_in(prop: Prop, position: Point) -> bool:
     offset = vector(position) - prop.position
-    boxes = build_piece(prop.piece, prop.colour).boxes * prop.scale  # A cut-out has none.
+    boxes = scenery_of(prop).boxes * prop.scale  # A cut-out has none.
     return bool(np.linalg.norm(offset) < 2 * _RADIUS) or _touches(boxes, offset @ euler(prop.yaw))
 
 

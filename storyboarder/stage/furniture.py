@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from storyboarder.stage.geometry import Point
+from storyboarder.stage.geometry import Point, euler
 from storyboarder.stage.scenery.builder import build_piece, build_set
 from storyboarder.stage.scenery.library import piece_designs
 from storyboarder.stage.scenery.model import BuiltSet, Landmark, Mark, Scenery
@@ -19,6 +19,26 @@ Taken = frozenset[tuple[str, Point]]  # Pieces of a set, each with the place whe
 
 _MOST_LOOSE, _REACH = 24, 9  # So many pieces can be moved, within so many metres of the middle of the set.
 _TOUCHING = 0.03  # metres
+
+
+def scenery_of(prop: Prop) -> Scenery:
+    """The prop's piece, as it stands or lies before it is put in its place."""
+    return _overturned(prop.piece, prop.colour) if prop.is_overturned else build_piece(prop.piece, prop.colour)
+
+
+@functools.lru_cache(maxsize=32)
+def _overturned(piece: str, colour: str | None) -> Scenery:
+    """Nobody can sit on it, and it gives no light. A cut-out cannot be tipped over."""
+    built = build_piece(piece, colour)
+    if not built.meshes:
+        return built
+    if top := next((mark for mark in built.marks if mark.kind == "table"), None):  # Its legs show from any side.
+        return Scenery(built.meshes).moved((0, top.position[1] + _TOUCHING, 0), euler(pitch=180))
+    # What is long, as a car or a bicycle is, falls on its side.
+    width, _, depth = np.ptp(built.boxes, axis=(0, 1))
+    tipped = Scenery(built.meshes).moved(turn=euler(roll=90) if depth > 1.2 * width else euler(pitch=90))
+    low, high = tipped.boxes[:, 0].min(axis=0), tipped.boxes[:, 1].max(axis=0)
+    return tipped.moved((-(low[0] + high[0]) / 2, -low[1], -(low[2] + high[2]) / 2))
 
 
 def taken_by(props: Iterable[Prop]) -> Taken:
@@ -57,6 +77,22 @@ def piece_with(set_name: str, mark: Mark) -> Prop | None:
     whole = build_set(set_name).whole
     owners = (one for one in whole.landmarks if one.piece == mark.piece and mark in whole.marks[_ranges(one)[1]])
     return next((_as_prop(owner) for owner in owners if owner.scale), None)
+
+
+def with_loads(set_name: str, piece: str, position: Point) -> list[Prop]:
+    """One of the set's pieces, followed by what stands on it. It is empty if that cannot all be moved."""
+    fixed = build_set(set_name).fixed
+    found = next((one for one in fixed.landmarks if (one.piece, one.position) == (piece, position) and one.scale), None)
+    return list(map(_as_prop, _with_loads(fixed, found))) if found else []
+
+
+def _with_loads(fixed: Scenery, piece: Landmark) -> list[Landmark]:
+    is_on = _rests_on(fixed, piece)
+    solid = (one for one in fixed.landmarks if one.scale and one.piece in piece_designs())
+    loads = [one for one in solid if is_on[_ranges(one)[0]].any() and one.position[1] > piece.position[1]]
+    for load in loads:
+        is_on[_ranges(load)[0]] = False
+    return [] if is_on.any() else [piece, *loads]  # A bare solid cannot be a prop, and would be left in the air.
 
 
 def _as_prop(landmark: Landmark) -> Prop:
@@ -103,13 +139,8 @@ def _loose_in(set_name: str) -> tuple[Prop, ...]:
     near = [one for one in solid if designs[one.piece].is_loose and math.hypot(*one.position[::2]) < _REACH]
     found: list[Landmark] = []
     for piece in sorted(near, key=lambda one: math.hypot(*one.position[::2])):
-        is_on = _rests_on(fixed, piece)
-        loads = [one for one in solid if is_on[_ranges(one)[0]].any() and one.position[1] > piece.position[1]]
-        for load in loads:
-            is_on[_ranges(load)[0]] = False
-        # A bare solid on a table cannot be a prop, and would be left in the air.
-        if not is_on.any() and len(found) + len(loads) < _MOST_LOOSE:
-            found += [piece, *loads]
+        if len(found) + len(group := _with_loads(fixed, piece)) <= _MOST_LOOSE:
+            found += group
     return tuple(dict.fromkeys(map(_as_prop, found)))
 
 

@@ -7,9 +7,9 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from storyboarder.stage.furniture import Taken, set_without, taken_by
+from storyboarder.stage.furniture import Taken, scenery_of, set_without, taken_by
 from storyboarder.stage.geometry import Array, euler, vector
-from storyboarder.stage.scenery.builder import build_piece, build_set
+from storyboarder.stage.scenery.builder import build_set
 from storyboarder.stage.scenery.design import Wall
 from storyboarder.stage.scenery.model import Scenery
 from storyboarder.stage.staging import Prop
@@ -64,7 +64,12 @@ class Occupancy:
 def occupancy(set_name: str, props: tuple[Prop, ...] = ()) -> Occupancy:
     cells = _set_cells(set_name, taken_by(props)).copy()
     for prop in props:
-        _fill(cells, _piece_points(prop.piece) * prop.scale @ euler(prop.yaw).T + prop.position, _FIXED)
+        _fill(
+            cells,
+            _piece_points(Prop(prop.piece, is_overturned=prop.is_overturned)) * prop.scale @ euler(prop.yaw).T
+            + prop.position,
+            _FIXED,
+        )
     return Occupancy(set_name, cells)
 
 
@@ -78,8 +83,8 @@ def _set_cells(name: str, taken: Taken) -> Cells:
 
 
 @functools.lru_cache(maxsize=64)
-def _piece_points(name: str) -> Array:
-    return np.concatenate([np.zeros((0, 3)), *_surface_points(build_piece(name))])
+def _piece_points(piece: Prop) -> Array:
+    return np.concatenate([np.zeros((0, 3)), *_surface_points(scenery_of(piece))])
 
 
 def _surface_points(scenery: Scenery) -> Iterable[Array]:

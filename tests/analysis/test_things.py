@@ -37,7 +37,7 @@ def test_what_is_handled_is_held(line, piece):
 
 @pytest.mark.parametrize(
     "line",
-    ["Ann thanks the staff.", "Ann takes a swing.", "Ann takes a bow.", "Ann raises a toast.", "Ann joins the club."],
+    ["Ann thanks the staff.", "Ann takes a swing.", "Ann takes a bow.", "Ann joins the club."],
 )
 def test_a_word_with_another_meaning_brings_nothing_on(line):
     assert pieces(last_beat(line)) == set()

@@ -133,7 +133,7 @@ def _place_arm(rig: Rig, side: Side, arm: Arm, goal: _Goal) -> None:
     bones = (f"upperarm_{side}", f"lowerarm_{side}", f"hand_{side}")
     point, lowest = goal.point.copy(), rig.lowest
     table = _table_height(rig)
-    if table is not None and ((point - rig.origin) @ rig.level)[2] > _TABLE_EDGE - 0.05:
+    if table is not None and not arm.under_table and ((point - rig.origin) @ rig.level)[2] > _TABLE_EDGE - 0.05:
         lowest = table
     is_flat = goal.palm[1] < -0.9 * length(goal.palm)
     # A hand that lies palm down on a surface flattens its fingers, which would otherwise curl through it.

@@ -32,6 +32,7 @@ class Arm(_Data):
     partner: bool = False  # The landmark is the partner's, on their nearer side.
     level: bool = False  # The vectors stay level. Otherwise they turn with the chest, or with the head for its parts.
     grounded: bool = False  # The height in `at` is from the floor or the bed.
+    under_table: bool = False  # Otherwise a hand keeps above the table that its owner sits at.
     aims: bool = False  # The arm swings from straight ahead to whatever they look at.
     idle: bool = False  # The arm has nothing to do, so it may carry a prop or rest on a table.
     elbow: Point = (0.4, -0.6, -0.6)  # The way that the elbow points, from the chest.
