@@ -63,9 +63,10 @@ def _open(file: IO[bytes]) -> InputContainer:
         raise _Refused(_DAMAGED)
     file.seek(0)
     try:
-        return av.open(file, "r", options={"format_whitelist": _FORMATS}, **LENIENT_TAGS)
+        container: InputContainer = av.open(file, "r", options={"format_whitelist": _FORMATS}, **LENIENT_TAGS)
     except (av.FFmpegError, OSError) as error:
         raise _Refused("is damaged, or is not WAV, MP3, M4A or FLAC; export it again as one of those") from error
+    return container
 
 
 def _samples(container: InputContainer, task: str, report: Report) -> Iterator[Samples]:

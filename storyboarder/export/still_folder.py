@@ -114,7 +114,7 @@ def _is_untouched(path: Path) -> bool:
         from storyboarder.media_tags import LENIENT_TAGS
 
         with suppress(av.FFmpegError), av.open(str(path), "r", "mp4", **LENIENT_TAGS) as movie:
-            return movie.metadata.get("comment") == f"{_SIGNATURE_KEY} {path.name}"
+            return bool(movie.metadata.get("comment") == f"{_SIGNATURE_KEY} {path.name}")
         return False
     reader = QImageReader(str(path))
     *names, checksum = reader.text(_SIGNATURE_KEY).split(" ")
