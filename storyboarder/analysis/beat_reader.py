@@ -1,7 +1,6 @@
 """Reads a story beat by beat, keeping track of where it is and who is there."""
 
 import copy
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from storyboarder.analysis.actions import play_event
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Person, Place, Target
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.clause_finder import clauses_of
+from storyboarder.analysis.continuity import end_scene, pass_years, with_looks
 from storyboarder.analysis.cues import Directions, combined, directions_in
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.heading_places import heading_location
@@ -18,21 +18,20 @@ from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.moments import Sentences, cued_parts, moments_in
 from storyboarder.analysis.names import mark_names, name_words, tidy
 from storyboarder.analysis.noun_phrase import NounPhrase
+from storyboarder.analysis.outlook import LOOK_AHEAD, outlook_at, years_passed
 from storyboarder.analysis.references import Referents
 from storyboarder.analysis.roster import GivenNames, Roster
 from storyboarder.analysis.scene import SceneState
-from storyboarder.analysis.speech import directions_for, give_quotation, play_speech, seen_speakers
+from storyboarder.analysis.speech import directions_for, give_quotation, play_speech
+from storyboarder.analysis.titles import without_titles
 from storyboarder.analysis.word_matcher import WordMatcher
-from storyboarder.analysis.words import Word, has_quotation, parse_ahead, plain_words, sentences_of, without_quotations
+from storyboarder.analysis.words import Word, has_quotation, parse_ahead, plain_words, sentences_of
 from storyboarder.board.request import FrameRequest
 from storyboarder.story.headings import is_slugline
 from storyboarder.story.model import Speech
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-LOOK_AHEAD = 10  # How many requests past the one in hand the reader may look, to see who is about to speak.
-_PRONOUN_REACH = 3  # In requests.
 
 
 def parse_actions(requests: Iterable[FrameRequest], pipeline: "Language | None") -> None:
@@ -77,7 +76,7 @@ class BeatReader:
             if self._latest and previous and previous.beat.id and previous.beat.id == request.beat.id:
                 self._latest = replace(self._latest, is_new_place=False)
             else:
-                self._latest = self._read_beat(request, previous)
+                self._latest = self._read_beat(without_titles(self._requests, self.position), previous)
             self.scene_start = self.position if self._latest.is_new_place else self.scene_start
             analyses.append(self._searched(self._latest, request) if request.search.strip() else self._latest)
             self.position += 1
@@ -109,23 +108,24 @@ class BeatReader:
     def _read_beat(self, request: FrameRequest, previous: FrameRequest | None) -> BeatAnalysis:
         if previous:
             self._scene.next_beat()
-            self._scene.thin_out(list(filter(self._roster.is_nameless, self._scene.parts)))
+            self._scene.thin_out(list(filter(self._roster.is_an_extra, self._scene.parts)))
         self._roster.is_script = bool(self._roster.speakers or request.scene.slugline)
-        self._roster.pronouns_ahead = _pronouns_in(self._requests[self.position : self.position + _PRONOUN_REACH])
+        self._roster.outlook = outlook_at(self._requests, self.position)
         directions = directions_in(request.beat.action)
         cue, self._pending_cue = self._pending_cue, CameraCue()
         if previous is None or previous.beat.scene != request.beat.scene:
             cue = combined(cue, self._start_scene(request))
+        pass_years(self._roster, years_passed(self._requests, self.position))
         earlier: list[BeatAnalysis] = []
         for number, (part, sentences) in enumerate(self._moments(request)):
             if number:
                 self._scene.seat_diners()
-                earlier.append(self._scene.analysis(cue))
+                earlier.append(with_looks(self._roster, self._scene.analysis(cue)))
                 self._last_seen |= dict.fromkeys(self._scene.parts, self._scene.place.location)
                 self._scene.next_beat()
                 cue = CameraCue()
             cue = combined(cue, self._play_action(part, sentences, request, may_move=not request.scene.slugline))
-        upcoming = self._upcoming_speeches(request, within=1)
+        upcoming = self._next_speeches(request)
         for speech, reply in zip(request.beat.dialogue, [*request.beat.dialogue, *upcoming, None][1:], strict=False):
             self._play_speech(speech, reply)
         self._scene.seat_diners()
@@ -144,7 +144,8 @@ class BeatReader:
                 self._scene.change(cue.subjects[0].name, attends_to=Target("thing", "window"))
         # The end of the beat may be its only frame, so it keeps in view those whom the beat began with.
         self._scene.featured += [target for moment in earlier for target in moment.featured if target.kind == "person"]
-        return replace(self._scene.analysis(cue), is_new_place=is_new_place, earlier=tuple(earlier))
+        analysis = with_looks(self._roster, self._scene.analysis(cue))
+        return replace(analysis, is_new_place=is_new_place, earlier=tuple(earlier))
 
     def _moments(self, request: FrameRequest) -> Iterator[tuple[str, Sentences]]:
         """Each one's sentences, and the text that has its cue. A cue is for the first moment after it."""
@@ -159,7 +160,7 @@ class BeatReader:
         aside = self._copy()
         aside._scene.next_beat()
         cue = aside._play_action(request.search, aside._clauses(request.search), request, may_move=True)
-        analysis = aside._scene.analysis(cue)
+        analysis = with_looks(aside._roster, aside._scene.analysis(cue))
         cast = {part.who for part in analysis.parts}
         self._extras |= {person.name: person for person in aside._roster.people if person.name in cast}
         return replace(analysis, is_new_place=analysis.is_new_place or told.is_new_place)
@@ -183,6 +184,7 @@ class BeatReader:
 
     def _move_to(self, place: Place, is_continuous: bool) -> None:
         before, self._scene = self._scene, SceneState(place)
+        end_scene(self._roster, is_continuous)
         if is_continuous:
             self._scene.carried_in = before.carried_out()
 
@@ -195,9 +197,8 @@ class BeatReader:
             scene.place, clauses, directions.action, may_move or not request.scene.time
         )
         subjects: tuple[Target, ...] = ()
-        expected = [cue for speech in self._upcoming_speeches(request, LOOK_AHEAD) for cue in seen_speakers(speech)]
         for sentence in sentences:
-            self._play(sentence, expected)
+            self._play(sentence)
             if directions.names_subject and not subjects and sentence is sentences[0]:
                 subjects = tuple(dict.fromkeys(scene.featured))
         for part in [part for part in scene.parts.values() if part.who in scene.newcomers - scene.busy]:
@@ -226,9 +227,9 @@ class BeatReader:
             sentences.append(clauses_of(words))
         return sentences
 
-    def _play(self, sentence: Sequence[Clause], expected: Sequence[str] = ()) -> None:
+    def _play(self, sentence: Sequence[Clause]) -> None:
         scene = self._scene
-        referents = Referents(scene, self._roster, self._pets, expected, self._matcher)
+        referents = Referents(scene, self._roster, self._pets, self._matcher)
         referents.look_ahead(sentence)
         for clause in sentence:
             # A script drops the subject, as in "Ann turns. Looks at him."
@@ -284,18 +285,13 @@ class BeatReader:
         self._move_to(places.place_at(location, before.time, before.weather), is_same_time)
         return bool(before.location)
 
-    def _upcoming_speeches(self, request: FrameRequest, within: int) -> list[Speech]:
-        """The speeches of the scene's next few beats."""
+    def _next_speeches(self, request: FrameRequest) -> tuple[Speech, ...]:
+        """Those of the scene's next beat."""
         beats = (other.beat for other in self._requests[self.position + 1 : self.position + 1 + LOOK_AHEAD])
-        later = [
+        later = (
             beat for beat in beats if beat.scene == request.beat.scene and (not beat.id or beat.id != request.beat.id)
-        ]
-        return [speech for beat in later[:within] for speech in beat.dialogue]
-
-
-def _pronouns_in(requests: Sequence[FrameRequest]) -> frozenset[str]:
-    action = without_quotations(" ".join(request.beat.action for request in requests))
-    return frozenset(re.findall(r"\b(?:he|him|his|she|her)\b", action.lower()))
+        )
+        return next((beat.dialogue for beat in later), ())
 
 
 def _may_have_moments(request: FrameRequest) -> bool:

@@ -17,6 +17,7 @@ class Person:
     name: str  # No two share one. Someone who is never named has their role, such as "Nurse".
     traits: tuple[tuple[str, str | bool], ...] = ()  # What the story says of them, as fields of an `Appearance`.
     likely_build: Literal["woman", "man"] = "man"  # A guess, for when the traits do not say.
+    was: str = ""  # The name of the stranger whom they turned out to be, and look like.
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Part:
     contact: tuple[str, str] | None = None  # What they do to someone in this beat, such as "hug", and to whom.
     enters: bool = False
     exits: bool = False  # They are on the set for this beat, and gone in the next.
+    looks: tuple[tuple[str, str | bool], ...] = ()  # Their age and costume here, over the person's own traits.
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from storyboarder.analysis.beat_reader import LOOK_AHEAD, BeatReader, parse_actions
+from storyboarder.analysis.beat_reader import BeatReader, parse_actions
+from storyboarder.analysis.outlook import LOOK_AHEAD
 from storyboarder.analysis.roster import GivenNames
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.board.request import FrameRequest

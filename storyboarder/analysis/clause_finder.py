@@ -268,6 +268,8 @@ class _ClauseFinder:
         is_linked = link in ("comma", "and", "who")
         if noun.pronoun in ("he", "she", "they", "we", "i"):
             return not (self._clause.verb and not self._clause.subjects and link == "verb")  # As in "said she".
+        if link == "comma" and noun.name and self._clause.is_participle and not self._clause.subjects:
+            return True  # As in "Carrying a bag, Ann (30), tired, waits".
         ahead = at + 1
         while self._row.kind(ahead) in ("adverb", "denial") or (is_linked and self._row.continues_subject(ahead, noun)):
             ahead += 1

@@ -72,6 +72,15 @@ class Role:
     words: Phrases
     traits: Traits = field(default_factory=dict)
     likely_build: Literal["woman", "man"] | None = None
+    is_for_a_day: bool = False  # Someone who has a name is dressed for it in that scene only.
+
+
+@dataclass(frozen=True)
+class Costume:
+    """Some nouns for what is worn for one scene, and how it is drawn."""
+
+    words: Phrases
+    traits: Traits
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,13 @@ class PeopleWords:
     titles: Phrases
     generic: Phrases
     relatives: Phrases
+    companions: Phrases
+    epithets: Phrases
+    stranger_epithets: Phrases
+    partners: Phrases
+    gatherings: Phrases
+    same: list[Phrases]
+    costumes: list[Costume]
     typical: Annotated[list[str], BeforeValidator(listed)]
     roles: list[Role]
     groups: dict[str, list[str]]

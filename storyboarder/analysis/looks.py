@@ -9,8 +9,12 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.words import Word, phrase_ending, phrases_in, plain_words
 
 YOUNG = ("small child", "child")
+MINORS = (*YOUNG, "teenager")
 _AGES = ((6, "small child"), (13, "child"), (20, "teenager"), (45, "adult"), (60, "middle-aged"), (120, "elder"))
-_YEARS = re.compile(r"(\d\d?)(?:s| years? old| ish)?|(\w+) years? old")
+_YEARS_OLD = re.compile(r"\b(\w+(?: (?:one|two|three|four|five|six|seven|eight|nine))?) (?:years?|yrs?) old\b")
+_FIGURES = re.compile(r"(?:(?:mid|early|late) )?(\d\d?)(?:s| ish| something)?")
+_WITH_AN_AGE = frozenset("age aged early mid late only barely maybe".split())
+_NO_AGES = frozenset("one two both pair couple trio few several dozen dozens".split())
 _WORN = ("outfit", "hat")
 
 
@@ -24,6 +28,37 @@ def described_traits(noun: NounPhrase) -> Traits:
     return traits | aside_traits(noun.head.aside)
 
 
+def stated_age(noun: NounPhrase) -> str:
+    """From a number of years, as in "a six-year-old girl" and "Ann (40s)". "Old" alone is too loose to change one."""
+    said = " ".join(word.lower for word in noun.words)
+    traits = age_traits(plain_words(noun.head.aside)) or _years_old(noun.words)
+    return str(traits.get("age", "adult" if said.startswith(("grown up ", "grown ")) else ""))
+
+
+def age_in(noun: NounPhrase) -> str:
+    """From a phrase that is only an age, such as "age 8", "ninety" or "her sixties"."""
+    words = [word.lower for word in noun.words if word.lower not in _WITH_AN_AGE]
+    if len(words) != 1 or noun.of or noun.article or words[0] in _NO_AGES:
+        return ""
+    parts = [_years(part) for part in words[0].split()]  # "Sixty-one" has two.
+    years = _years(words[0]) or (sum(parts) if all(parts) else 0)
+    return age_at(years) if 0 < years < 100 else ""
+
+
+def age_at(years: int) -> str:
+    return next((age for limit, age in _AGES if years < limit), "elder")
+
+
+def _years(word: str) -> int:
+    found = _FIGURES.fullmatch(word)
+    return int(found[1]) if found else vocabulary().numbers.get(word, 0)
+
+
+def costume_in(words: Sequence[Word]) -> Traits:
+    """From a phrase for what nobody wears every day, such as "her wedding dress"."""
+    return dict(_costumes()[phrase]) if (phrase := phrase_ending(words, _costumes())) else {}
+
+
 def aside_traits(text: str) -> Traits:
     words = plain_words(text)
     return adjective_traits(words) | worn_traits(words) | age_traits(words)
@@ -31,16 +66,21 @@ def aside_traits(text: str) -> Traits:
 
 def adjective_traits(words: Sequence[Word]) -> Traits:
     traits = {key: value for key, value in _listed_traits(words).items() if key not in _WORN}
-    return traits | age_traits([word for word in words if word.lower.endswith(" old")])
+    return traits | _years_old(words)
 
 
 def age_traits(words: Sequence[Word]) -> Traits:
     for word in words:
-        found = _YEARS.fullmatch(word.lower)
-        years = int(found[1]) if found and found[1] else vocabulary().numbers.get(found[2] if found else word.lower, 0)
-        if years and (found or 12 < years < 100):
-            return {"age": next((age for limit, age in _AGES if years < limit), "elder")}
-    return {}
+        years = _years(word.lower)
+        if years and (_FIGURES.fullmatch(word.lower) or 12 < years < 100):
+            return {"age": age_at(years)}
+    return _years_old(words)
+
+
+def _years_old(words: Sequence[Word]) -> Traits:
+    found = _YEARS_OLD.search(" ".join(word.lower for word in words))
+    years = next(filter(None, map(_years, found[1].split())), 0) if found else 0
+    return {"age": age_at(years)} if years else {}
 
 
 def worn_traits(words: Sequence[Word]) -> Traits:
@@ -58,7 +98,11 @@ def worn_traits(words: Sequence[Word]) -> Traits:
 
 
 def is_worn(noun: NounPhrase) -> bool:
-    return phrase_ending(noun.words, _traits_by_phrase()) is not None or noun.head.lower == "hair"
+    return (
+        phrase_ending(noun.words, _traits_by_phrase()) is not None
+        or noun.head.lower == "hair"
+        or bool(costume_in(noun.words))
+    )
 
 
 def _listed_traits(words: Sequence[Word]) -> Traits:
@@ -73,6 +117,11 @@ def _hair_colour(words: Sequence[Word]) -> Traits:
         if is_of_hair and part in people_words().hair_colours:
             return {"hair_colour": people_words().hair_colours[part]}
     return {}
+
+
+@functools.cache
+def _costumes() -> dict[str, Traits]:
+    return {phrase: costume.traits for costume in people_words().costumes for phrase in costume.words}
 
 
 @functools.cache

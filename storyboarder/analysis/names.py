@@ -21,8 +21,10 @@ from storyboarder.analysis.words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, M
 
 _BEFORE_A_PLACE = frozenset("in into at to from of on across through near outside inside around over toward".split())
 _BEFORE_A_PERSON = frozenset("with beside behind opposite named called".split())
+_IN_PLACE_NAMES = frozenset("san los las st saint lake mount mt fort port cape new".split())
 _TOWNS = frozenset("town city village hamlet suburb island country planet kingdom".split())
 _WOMENS_ENDINGS = ("a", "ie", "ine", "nne", "elle", "ette", "ise", "iel", "een", "lyn", "beth", "ude", "rid", "wen")
+_ABSTRACT_ENDINGS = ("ment", "ness", "tion", "sion", "ship", "hood")
 _AGE = re.compile(r"\W*(?:age[ds]? |early |mid[ -]?|late |about )?\d\d?(?:'?s)?\b", re.IGNORECASE)
 _NO_WORD = Word(".", (".",))
 
@@ -71,10 +73,19 @@ def mark_names(sentence: Sequence[Word], known: Collection[str]) -> list[Word]:
     words, start = list(sentence), 0
     while start < len(words):
         end = _end_of_capitals(words, start, known)
-        first = next((at for at in range(start, end) if _is_name(words, at, end, known)), end)
+        starts = range(0) if _is_a_place(words, start, end, known) else range(start, end)
+        first = next((at for at in starts if _is_name(words, at, end, known)), end)
         words[first:end] = [replace(word, is_name=True) for word in words[first:end]]
         start = max(end, start + 1)
     return words
+
+
+def _is_a_place(words: Sequence[Word], start: int, end: int, known: Collection[str]) -> bool:
+    """As in "San Diego", "Lake Louise" and "visited Victoria station"."""
+    if start == end or words[end - 1].lower in known:
+        return False
+    is_a_modifier = start > 0 and end < len(words) and words[end].tag == "NN" and words[end].text in set_phrases()
+    return is_a_modifier or (end - start > 1 and words[start].lower in _IN_PLACE_NAMES)
 
 
 def _end_of_capitals(words: Sequence[Word], start: int, known: Collection[str]) -> int:
@@ -112,6 +123,10 @@ def _is_name(words: Sequence[Word], start: int, end: int, known: Collection[str]
     has_article = before.lower in ARTICLES - {"that", "this"} or before.lower in POSSESSIVES - {"her"}
     if not own:
         return False
+    is_counted = vocabulary().numbers.get(before.lower, 0) > 1
+    is_a_thing = before.tag == "JJ" and start > 1 and words[start - 2].lower == "the" and before.lower not in roles()
+    if (is_counted or is_a_thing) and not (has_age or own[0].lower in known or own[0].lower in first_names()):
+        return False  # As in "TWO HUGE HANDS" and "the empty Pepsi".
     if own[0].lower in known:
         return not (has_article and own[0].is_in_dictionary)
     if own[-1].lower in roles() and own[0].lower not in first_names() and first.lower not in ("mr", "mrs", "ms", "dr"):
@@ -152,6 +167,8 @@ def _is_new_name(run: Sequence[Word], earlier: Word, before: Word, after: Sequen
     is_with_a_name = before.lower == "and" and first.text.isupper() and earlier.is_name and earlier.text.isupper()
     if is_with_a_name and not last.is_plural and (after[0].is_punctuation or _is_verb(after[0])):
         return True
+    if len(run) == 1 and first.is_in_dictionary and first.text.istitle() and first.lower.endswith(_ABSTRACT_ENDINGS):
+        return False
     if any(map(_is_known_noun, last.noun_forms)) or first.lower in vocabulary().numbers or len(first.text) < 2:
         return False
     if last.text.isupper() and last.lower.endswith(("ers", "ies")) and not after[0].lower.endswith("s"):

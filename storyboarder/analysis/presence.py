@@ -8,17 +8,19 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import is_inside
 from storyboarder.analysis.scene import posture_of
 from storyboarder.analysis.things import can_be_held, thing_named
-from storyboarder.analysis.words import phrase_ending
+from storyboarder.analysis.words import BE, phrase_ending
 
 PICTURES = frozenset("tv television screen monitor photo photograph picture painting poster portrait video".split())
+_USED_AS_NAMES = frozenset("mom mum dad mommy daddy grandma grandpa granny nana grandad".split())
 _PANES = frozenset("window windscreen windshield glass porthole peephole blind curtain".split())
 _SPOKEN_OF = ("about", "of", "like", "without", "than", "during", "as", "since")  # Whatever follows these is.
 _AT_A_PANE = ("on", "against", "behind", "down", "through")  # After these, "the glass" is a window.
+_SERVING = frozenset("pour serve open hold play sing dance perform pose".split())
 _ABSENT = frozenset("gone away absent missing late nowhere abroad".split())
 
 
-def looks_elsewhere(clause: Clause, meaning: Meaning, location: str) -> bool:
-    """Whether the rest of the sentence is beyond a window, or in a picture."""
+def looks_elsewhere(clause: Clause, meaning: Meaning, location: str, is_watched: bool) -> bool:
+    """Whether the rest of the sentence is beyond a window, or in a picture. `is_watched` if anyone is here to see."""
     if not is_inside(location):
         return False
     is_seen = not meaning.pose or not any(noun.is_person for noun in clause.subjects)
@@ -29,7 +31,8 @@ def looks_elsewhere(clause: Clause, meaning: Meaning, location: str) -> bool:
             return "throw" not in meaning.acts and not is_passing
         if preposition in ("on", "in") and forms & PICTURES and is_fronted:
             return True
-    is_going = any(noun.name or noun.pronoun for noun in clause.subjects) and bool(meaning.pose)
+    is_going = any(noun.name or noun.pronoun for noun in clause.subjects) and "look" not in meaning.acts
+    is_going |= not is_watched and any(noun.is_person for noun in clause.subjects)
     return ("outside" in clause.particles or bool(clause.after("outside"))) and not is_going
 
 
@@ -39,9 +42,12 @@ def denies_presence(clause: Clause, meaning: Meaning) -> bool:
     if is_from_afar and not {"call", "shout", "yell", "phone", "ring"}.isdisjoint(clause.verb_forms):
         return True
     said = {*clause.particles, *(noun.head.lower for noun in clause.objects)}
-    if clause.is_copula:
+    if clause.is_copula or (clause.verb_forms[0] == "gone" and not BE.isdisjoint(clause.auxiliaries)):
+        said.add(clause.verb_forms[0])
         return not said.isdisjoint(_ABSENT) or (clause.is_denied and not said.isdisjoint(("here", "there", "home")))
-    return clause.is_denied and "enter" in meaning.acts
+    return clause.is_denied and (
+        "enter" in meaning.acts or not {"answer", "reply", "call"}.isdisjoint(clause.verb_forms)
+    )
 
 
 def is_thought(meaning: Meaning) -> bool:
@@ -58,6 +64,7 @@ def is_not_there(complement: Complement, clause: Clause, meaning: Meaning) -> bo
     if noun.is_person:
         is_called = preposition in ("for", "from", "to") and (is_thought(meaning) or meaning.pose == "phone")
         is_a_sender = preposition in ("for", "from") and bool(noun.name) and not meaning.pose
+        is_a_sender &= _SERVING.isdisjoint(clause.verb_forms)
         return is_called or is_a_sender or is_an_office(noun)
     is_clothing = preposition in ("in", "with") and is_worn(noun) and not is_in_hand(noun, clause)
     is_a_pane = preposition in _AT_A_PANE and noun.article == "the" and noun.head.lower == "glass"
@@ -68,7 +75,7 @@ def is_not_there(complement: Complement, clause: Clause, meaning: Meaning) -> bo
 def is_an_office(noun: NounPhrase) -> bool:
     """Nobody else is there in "stands guard" or "on guard"."""
     is_bare = not (noun.name or noun.article or noun.owner or noun.head.text[0].isupper() or noun.number)
-    return bool(noun.role) and is_bare and not noun.head.is_plural
+    return bool(noun.role) and is_bare and not noun.head.is_plural and noun.role not in _USED_AS_NAMES
 
 
 def is_in_hand(noun: NounPhrase, clause: Clause) -> bool:
@@ -76,6 +83,8 @@ def is_in_hand(noun: NounPhrase, clause: Clause) -> bool:
 
 
 def is_only_had(clause: Clause, noun: NounPhrase) -> bool:
-    """To have a sister or a boat is not to have them here."""
+    """To have a sister or a boat is not to have them here, nor is to write her a letter."""
+    if noun.is_person and len(clause.objects) > 1 and not {"write", "send", "mail"}.isdisjoint(clause.verb_forms):
+        return True
     thing = thing_named(noun)
     return "have" in clause.verb_forms and not (thing and can_be_held(thing.piece))

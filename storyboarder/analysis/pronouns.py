@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from storyboarder.analysis.groups import narrator, narrators_party
 from storyboarder.analysis.lexicon import first_names
 from storyboarder.analysis.names import first_name_of
 from storyboarder.analysis.person_record import Build
@@ -14,9 +15,7 @@ def by_pronoun(roster: Roster, word: str, present: Sequence[str], others: Collec
     if word in ("i", "me", "my", "myself", "we", "us", "our", "ourselves"):
         if roster.is_script:  # In a script, "we" are the audience.
             return []
-        narrator = roster.with_role(NARRATOR)
-        company = [name for name in roster.group if narrator in roster.group and name != narrator]
-        return [narrator] if word[0] in "im" else [narrator, *(company[:3] or [_companion(roster, present, narrator)])]
+        return [narrator(roster)] if word[0] in "im" else narrators_party(roster, present)
     if word in ("someone", "somebody"):
         return [roster.with_role("stranger")]
     if word in ("everyone", "everybody"):
@@ -25,16 +24,15 @@ def by_pronoun(roster: Roster, word: str, present: Sequence[str], others: Collec
         return []
     may_be_absent = not (roster.is_script and present)
     group = [name for name in roster.group if name in present or may_be_absent]
+    if any(record.role == NARRATOR for record in roster.records.values()):  # A narrator would have said "we".
+        group = [name for name in group if roster.records[name].role != NARRATOR]
+        return [name for name in group if name not in others] if len(group) > 1 else []
     for names in (group, present, roster.recent[:2] if may_be_absent else []):
         if len(names := [name for name in names if name not in others]) > 1:
             return names
-    if word == "they" and not roster.records:
+    if word == "they" and not (roster.records or roster.outlook.is_first_person):
         return [roster.with_role("woman"), roster.with_role("man")]
     return list(present or roster.recent[:1]) if word == "they" and not roster.is_script else []
-
-
-def _companion(roster: Roster, present: Sequence[str], narrator: str) -> str:
-    return next((name for name in roster.latest(present) if name != narrator), None) or roster.with_role("friend")
 
 
 def _of_build(
@@ -53,6 +51,9 @@ def _of_build(
 
     def is_possible(name: str) -> bool:
         record = roster.records[name]
+        is_a_long_shot = roster.is_script and present and name not in (*present, *roster.in_scene)
+        if is_a_long_shot and record.role and "build" not in record.all_traits:
+            return False
         return name not in others and record.role != NARRATOR and record.all_traits.get("build", build) == build
 
     name = min(filter(is_possible, [*roster.recent, *present]), key=doubt, default=None)
@@ -82,6 +83,6 @@ def _guess_by_elimination(roster: Roster, present: Sequence[str]) -> None:
     records = {name: roster.records[name] for name in present if roster.records[name].role != NARRATOR}
     unknown = [r for name, r in records.items() if not _is_told_apart(roster, name) and "build" not in r.traits]
     known = {record.build for record in records.values() if record not in unknown}
-    unclaimed = {BUILDS[word] for word in roster.pronouns_ahead & BUILDS.keys()} - known
+    unclaimed = {BUILDS[word] for word in roster.outlook.pronouns & BUILDS.keys()} - known
     if len(unknown) == len(unclaimed) == 1:
         unknown[0].guess = unclaimed.pop()

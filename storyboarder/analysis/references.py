@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from storyboarder.analysis.beats import Target, Thing
 from storyboarder.analysis.clause import Clause
+from storyboarder.analysis.crowds import is_a_crowd, tells_of_a_crowd
+from storyboarder.analysis.descriptions import describe
+from storyboarder.analysis.introductions import name_by_role, name_one_of_a_group, name_strangers
 from storyboarder.analysis.lexicon import people_words
-from storyboarder.analysis.looks import adjective_traits, age_traits, is_worn
+from storyboarder.analysis.looks import is_worn
 from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.people import LARGEST_GROUP, people_meant
+from storyboarder.analysis.people import people_meant
 from storyboarder.analysis.places import is_vehicle
 from storyboarder.analysis.presence import (
     PICTURES,
@@ -21,8 +24,8 @@ from storyboarder.analysis.presence import (
     is_thought,
     looks_elsewhere,
 )
-from storyboarder.analysis.roster import Roster
-from storyboarder.analysis.scene import SceneState
+from storyboarder.analysis.roster import BUILDS, NARRATOR, Roster
+from storyboarder.analysis.scene import SceneState, posture_of
 from storyboarder.analysis.thing_finder import ThingFinder
 from storyboarder.analysis.things import rests, thing_named
 from storyboarder.analysis.things_by_use import things_in_use
@@ -31,6 +34,7 @@ from storyboarder.analysis.words import REFLEXIVES
 
 # People touch these on someone else.
 _ANOTHERS = frozenset("shoulder cheek throat collar wrist sleeve waist elbow pulse".split())
+_BEING = frozenset("become remain seem fancy".split())  # After these, a noun says what someone is.
 _DOER_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "man", "maid", "mate", "ess", "ee")
 
 
@@ -53,21 +57,16 @@ class Referent:
 class Referents:
     """Resolves the nouns of one sentence, clause by clause, and brings the people who are there on to the set."""
 
-    def __init__(
-        self,
-        scene: SceneState,
-        roster: Roster,
-        pets: dict[str, str],
-        expected: Sequence[str],
-        matcher: WordMatcher | None,
-    ):
-        self._scene, self._roster, self._pets, self._expected, self._matcher = scene, roster, pets, expected, matcher
+    def __init__(self, scene: SceneState, roster: Roster, pets: dict[str, str], matcher: WordMatcher | None):
+        self._scene, self._roster, self._pets, self._matcher = scene, roster, pets, matcher
         self._things = ThingFinder(scene, roster, pets, matcher)
         self._found: dict[NounPhrase, Referent] = {}
         self._in_use: dict[NounPhrase, Thing] = {}
         self._is_elsewhere = False  # The rest of the sentence is beyond a window, or in a picture.
         self._is_outside = False  # It is the first of those.
         self._named_later: list[str] = []
+        self._subjects: list[NounPhrase] = []  # Of all the sentence's clauses.
+        self._foretold: dict[NounPhrase, list[str]] = {}  # Whom a pronoun means that comes before their name.
         self.mentioned: list[str] = []
 
     def __getitem__(self, noun: NounPhrase | None) -> Referent:
@@ -81,10 +80,16 @@ class Referents:
         """In "he turns and helps Tom up", "he" is not Tom."""
         names = (noun.name for clause in clauses if clause.subjects for noun in clause.objects if noun.name)
         self._named_later = list(filter(None, (self._roster.find(name, list(self._scene.parts)) for name in names)))
+        self._subjects = [noun for clause in clauses for noun in clause.subjects]
+        if clauses[1:] and clauses[0].is_reason and clauses[0].subjects:  # In "As he goes, Tom waves", he is.
+            pronoun, main = clauses[0].subjects[0], next((c for c in clauses if not c.is_reason), clauses[0])
+            for name in (self._roster.find(noun.name, self._roster.recent) for noun in main.subjects if noun.name):
+                if name and self._roster.records[name].build == BUILDS.get(pronoun.pronoun):
+                    self._foretold[pronoun] = [name]
 
     def resolve(self, clause: Clause, meaning: Meaning) -> None:
         self._in_use = things_in_use(clause, meaning, self._scene)
-        is_beyond = looks_elsewhere(clause, meaning, self._scene.place.location)
+        is_beyond = looks_elsewhere(clause, meaning, self._scene.place.location, bool(self._scene.parts))
         is_watching = "look" in meaning.acts and not self._is_elsewhere
         self._is_elsewhere |= is_beyond
         self._is_outside |= is_beyond and all(PICTURES.isdisjoint(noun.head.noun_forms) for noun in clause.nouns())
@@ -105,10 +110,15 @@ class Referents:
             self._scene.seen_outside += [thing for thing in things if rests(thing.piece) in ("vehicle", "animal")][:1]
         if clause.is_copula:
             self._name_strangers(clause)
-        elif not self._roster.is_script and "enter" not in meaning.acts and meaning.pose is None:
-            self._name_one_of_a_group(clause)
+        if "enter" not in meaning.acts and (posture_of(meaning.pose or "") != "moving" or clause.complements):
+            named = self.people([noun for noun in clause.subjects if noun.name])
+            name_one_of_a_group(self._scene, self._roster, [name for name in named if name in self._scene.newcomers])
         self._dismiss_others(clause, subjects)
-        self._describe(clause, meaning)
+        describe(clause, meaning, self._roster, self.people)
+        if tells_of_a_crowd(clause, self._roster.is_script) and not self._is_elsewhere:
+            self._scene.place = replace(self._scene.place, crowd=True)
+        if len(subjects) > 1 and any(noun.pronoun in ("i", "me") for noun in clause.subjects):
+            self._roster.party = [name for name in subjects if self._roster.records[name].role != NARRATOR]
         # After someone new comes, "they" are the newcomer and whoever the story was last about.
         company = self.people(list(clause.nouns()))
         if len(company) == 1 and company[0] in self._scene.newcomers and not self._roster.is_script:
@@ -121,8 +131,10 @@ class Referents:
             return clause.verb_forms[0] in ("see", "hear", "find")
         if subject.pronoun == "it":  # As in "It's the summer of 1960".
             return clause.is_copula and any(noun.article == "the" for noun in clause.objects)
+        if is_an_office(subject):  # As in "how man first flew", and unlike "mother and son".
+            return subject.role in people_words().generic and not self._roster.is_script
         is_inert = clause.is_copula or "have" in clause.verb_forms
-        return subject.pronoun == "they" and is_inert and not self._scene.parts  # They may well be things.
+        return subject.pronoun in ("they", "them") and is_inert and not self._scene.parts  # They may well be things.
 
     def _resolve_objects(self, clause: Clause, meaning: Meaning, is_real: bool) -> None:
         # "Her heart was a drum" says what something is like, and "It is a drum" what it is.
@@ -130,6 +142,8 @@ class Referents:
             return
         subjects = self.people(clause.subjects)
         for noun in clause.objects:
+            if noun.role and not noun.name and not _BEING.isdisjoint(clause.verb_forms):
+                continue
             is_put_on = "wear" in meaning.acts and is_worn(noun)
             is_spoken_of = is_thought(meaning) or (self._is_only_spoken_of(noun) and not meaning.contact)
             is_spoken_of &= not (meaning.act_phrase in ("love", "like") and noun.owner and not noun.is_person)
@@ -168,9 +182,8 @@ class Referents:
         owner = noun.owner if noun.is_body_part or noun.head.lower == "voice" else None
         while owner and owner.owner and owner.is_body_part:
             owner = owner.owner
-        if noun.owner and noun.owner.name and not owner and noun.owner.name not in self._pets:
-            # After "It is Ann's birthday", "she" is Ann.
-            self._roster.recall_later(people_meant(self._roster, noun.owner, present, (), (), ""))
+        if noun.owner and not owner and noun.owner.name not in self._pets:  # After "Ann's birthday", "she" is Ann.
+            self._speak_of(noun.owner)
         if thing := self._in_use.get(noun) or self._things.find(noun, others):
             self._found[noun] = Referent(thing=thing if is_there else None)
             return
@@ -180,24 +193,36 @@ class Referents:
         person = owner or noun
         role = person.role or ("person" if person.head.lower == "people" else self._unlisted_role(person))
         role = "corpse" if noun.head.lower == "body" and noun.article and not (noun.owner or noun.of) else role
-        if not role and noun.article == "the" and noun.head.is_plural and noun.number == len(present) > 1:
+        if noun.head.lower == "others" and noun.article == "the":
+            self._found[noun] = Referent(self._roster.latest(present)[1:])
+        elif not role and noun.article == "the" and noun.head.is_plural and noun.number == len(present) > 1:
             self._found[noun] = Referent(present)  # As in "the two conspirators".
         if not (person.is_person or role) or person.article == "no" or person.pronoun in REFLEXIVES:
             return
         if not (is_there or person.name or person.pronoun or self._is_only_spoken_of(person)):
+            self._speak_of(person)
             return
         is_there &= noun.head.lower != "voice"
         may_be_subject = owner is not None and noun.head.lower not in _ANOTHERS
-        names = people_meant(self._roster, person, present, () if may_be_subject else others, self._expected, role)
+        others = () if may_be_subject else others
+        names = self._foretold.get(noun) or people_meant(self._roster, person, present, others, role)
         if owner and not names:
-            names = people_meant(self._roster, person, present, (), self._expected, role)
+            names = people_meant(self._roster, person, present, (), role)
         for name in names if is_there else ():
             self._scene.bring(name)
+            if person.name:
+                name_by_role(self._scene, self._roster, person, name)
             if role in ("driver", "cabbie") and is_vehicle(self._scene.place.location):
                 self._scene.set_pose(name, "drive")
         self._found[noun] = Referent([name for name in names if name in self._scene.parts])
         self.mentioned += names
         self._roster.recall([*self.mentioned])
+
+    def _speak_of(self, noun: NounPhrase) -> None:
+        """Someone who is not here may yet be whom a pronoun means, as after "Ann missed her brother"."""
+        is_kin = noun.role in people_words().relatives and noun.owner is not None and not self._roster.is_script
+        if noun.name or (is_kin and not noun.head.is_plural):
+            self._roster.recall_later(people_meant(self._roster, noun, list(self._scene.parts), (), noun.role))
 
     def _dismiss_others(self, clause: Clause, subjects: Sequence[str]) -> None:
         """Takes off the set whoever is said to be gone, and the company of anyone who is now alone."""
@@ -217,17 +242,6 @@ class Referents:
         is_relative = noun.owner is not None and noun.role in people_words().relatives
         return self._roster.is_script and is_relative and noun.head.text.islower() and not noun.descriptions
 
-    def _name_one_of_a_group(self, clause: Clause) -> None:
-        """In "Two friends go fishing. Sam catches a pike", Sam is one of the two."""
-        scene, roster = self._scene, self._roster
-        members = [name for name in scene.parts if name not in scene.newcomers and roster.is_one_of_a_group(name)]
-        named = [
-            name for name in self.people([noun for noun in clause.subjects if noun.name]) if name in scene.newcomers
-        ]
-        for member, name in zip(members, named, strict=False):
-            roster.identify(member, name)
-            scene.recast(member, name)
-
     def _name_strangers(self, clause: Clause) -> None:
         """In "A figure waits. This is Ann", the figure is Ann. "Her name is Ann" names anyone who has no name."""
         scene, roster = self._scene, self._roster
@@ -240,43 +254,16 @@ class Referents:
             self._resolve(noun, True, ())
         is_meant = roster.is_nameless if "name" in said or is_afterthought else roster.is_stranger
         named = [name for name in self.people(nouns) if name in scene.newcomers]
-        for stranger, name in zip(filter(is_meant, roster.latest(scene.parts)), named, strict=False):
-            roster.identify(stranger, name)
-            scene.recast(stranger, name)
+        name_strangers(scene, roster, filter(is_meant, roster.latest(scene.parts)), named)
         roster.recall(named)
 
     def _unlisted_role(self, noun: NounPhrase) -> str:
         word = noun.head.noun_forms[-1]
         if not (self._matcher and noun.article and word[2:].endswith(_DOER_ENDINGS)) or noun.name or noun.is_body_part:
             return ""
-        is_introduced = noun.head.text.isupper() or not self._roster.is_script
+        is_introduced = noun.head.text.isupper() or (not self._roster.is_script and noun in self._subjects)
         is_known = self._roster.find(word, list(self._scene.parts)) is not None
         return word if is_known or (is_introduced and self._matcher.is_person(word)) else ""
 
     def _is_crowd(self, noun: NounPhrase) -> bool:
-        crowds = people_words().crowds
-        if any(word.lower in crowds for word in noun.words[:-1]) and not noun.is_person:  # As in "a crowded bar".
-            self._scene.place = replace(self._scene.place, crowd=True)
-        if noun.pronoun in ("everyone", "everybody"):
-            return len(self._scene.parts) < 2
-        is_many = (noun.number or 0) > LARGEST_GROUP and noun.head.is_plural and bool(noun.role)
-        is_few = noun.number is not None and noun.number <= LARGEST_GROUP
-        return not noun.name and noun.article != "no" and (is_many or (noun.head.lower in crowds and not is_few))
-
-    def _describe(self, clause: Clause, meaning: Meaning) -> None:
-        if clause.is_denied or clause.is_unreal:
-            return
-        roster, subjects = self._roster, self.people([noun for noun in clause.subjects if noun.is_person])
-        for preposition, noun, host in clause.complements:
-            is_on_them = preposition == "in" or (preposition == "with" and not (host and host.pronoun))
-            for name in (self[host].people or subjects) if is_on_them and is_worn(noun) else ():
-                roster.dress(name, noun)
-        for name in subjects:
-            for noun in clause.objects if "wear" in meaning.acts or "have" in clause.verb_forms else ():
-                roster.dress(name, noun)
-            for noun in [*clause.remarks, *(clause.objects if clause.is_copula else ())]:
-                if noun.role and noun.article != "no" and not noun.head.is_plural and noun in clause.objects:
-                    roster.describe_as(name, noun)
-                elif not (noun.article or noun.owner) and len(noun.words) < 4:
-                    is_adjective = bool(adjective_traits(noun.words[-1:])) or is_worn(noun)
-                    roster.describe(name, adjective_traits(noun.words) if is_adjective else age_traits(noun.words[-1:]))
+        return len(self._scene.parts) < 2 if noun.pronoun in ("everyone", "everybody") else is_a_crowd(noun)

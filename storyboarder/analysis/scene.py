@@ -148,7 +148,9 @@ class SceneState:
         self.parts.pop(name, None)
 
     def recast(self, old: str, new: str) -> None:
-        self.parts[new] = replace(self.parts.pop(old), who=new)
+        self.parts.pop(new, None)
+        self.parts = {(new if name == old else name): part for name, part in self.parts.items()}
+        self.change(new, who=new)
         self.featured = [Target("person", new) if target.name == old else target for target in self.featured]
 
     def change(self, name: str, **values: Any) -> None:

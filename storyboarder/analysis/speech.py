@@ -3,6 +3,7 @@
 import re
 
 from storyboarder.analysis.beats import Target
+from storyboarder.analysis.introductions import name_a_speaker
 from storyboarder.analysis.lexicon import people_words
 from storyboarder.analysis.meanings import expression_in
 from storyboarder.analysis.roster import Roster
@@ -52,7 +53,7 @@ def play_speech(speech: Speech, reply: Speech | None, scene: SceneState, roster:
         scene.featured += [Target("person", name) for name in listeners if name in scene.parts][:1]
         return None
     for name in names:
-        _join(scene, name)
+        _join(scene, roster, name)
     speaker = scene.speaker = names[0]
     scene.wake(speaker)
     scene.featured += [Target("person", name) for name in names]
@@ -85,7 +86,9 @@ def give_quotation(scene: SceneState, roster: Roster) -> None:
         scene.last_speakers = [part.who]
 
 
-def _join(scene: SceneState, name: str) -> None:
+def _join(scene: SceneState, roster: Roster, name: str) -> None:
+    if name not in scene.parts:
+        name_a_speaker(scene, roster, name)
     if name not in scene.parts:
         scene.bring(name)
         scene.seat_with_the_rest(name)
@@ -95,9 +98,9 @@ def _addressee(speech: Speech, reply: Speech | None, speaker: str, scene: SceneS
     asides = " , ".join(_ASIDE.findall(speech.text))
     if re.search(r"\bto (?:him|her|them)?self\b", asides, re.IGNORECASE):
         return None
-    replying = [roster.speaker(cue, list(scene.parts)) for cue in seen_speakers(reply)] if reply else []
+    replying = [roster.person_called(cue, list(scene.parts)) for cue in seen_speakers(reply)] if reply else []
     if reply and replying and len(scene.parts) == 1 and not _ON_THE_PHONE.search(reply.text):
-        _join(scene, replying[0])
+        _join(scene, roster, replying[0])
     others = [name for name in scene.parts if name != speaker]
     for words in (*_ADDRESSED.findall(asides), *_CALLED.findall(_ASIDE.sub("", speech.text).strip())):
         if name := roster.find(words, others):

@@ -167,7 +167,8 @@ def _dictionary(pipeline: "Language") -> _Dictionary:
 
 def _split(text: str) -> list[Word]:
     words: list[Word] = []
-    for found in _WORD.findall(re.sub(r"(?i)\b(high) (five[sd]?)\b", r"\1-\2", without_quotations(text))):
+    text = re.sub(r"(?<=\b\d0)'(?=[sS]\b)", "", without_quotations(text))  # As in "Ann, 40's".
+    for found in _WORD.findall(re.sub(r"(?i)\b(high) (five[sd]?)\b", r"\1-\2", text)):
         if len(found) > 1 and found.startswith("("):
             words[-1:] = [replace(word, aside=found[1:-1]) for word in words[-1:]]
         elif not (found == "." and words and words[-1].lower in _ABBREVIATED):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from storyboarder.board.appearances import for_cartoon, for_stage
+from storyboarder.board.appearances import aged, for_cartoon, for_stage
 from storyboarder.cartoon.edits import with_recast
 from storyboarder.cartoon.sketch import Sketch
 from storyboarder.schemas import adapter_for, lasting_digest
@@ -54,12 +54,18 @@ class StageRecipe:
 
     def cast(self) -> dict[str, Appearance]:
         """By character id."""
-        return {actor.character: actor.appearance for actor in self.staging.blocking.actors}
+        return {actor.character: actor.usual or actor.appearance for actor in self.staging.blocking.actors}
 
     def recast(self, casting: Recasting) -> "StageRecipe":
         def recast_actor(actor: Actor) -> Actor:
             character, appearance = casting.get(actor.character, (actor.character, None))
-            return replace(actor, character=character, appearance=appearance or actor.appearance)
+            if appearance is None:
+                return replace(actor, character=character)
+            is_another_age = actor.usual is not None and actor.usual.age != actor.appearance.age  # As in a flashback.
+            here = aged(appearance, actor.appearance.age) if is_another_age else appearance
+            return replace(
+                actor, character=character, appearance=here, usual=None if here == appearance else appearance
+            )
 
         blocking = self.staging.blocking
         blocking = replace(blocking, actors=tuple(map(recast_actor, blocking.actors)))

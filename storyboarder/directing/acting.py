@@ -7,6 +7,7 @@ from storyboarder.analysis.beats import BeatAnalysis, Part, Target
 from storyboarder.directing.floor import distance
 from storyboarder.directing.pieces import facts_of
 from storyboarder.directing.positions import Positions, attention, support_for
+from storyboarder.directing.wardrobe import dress_for_scene
 from storyboarder.stage.geometry import Array, Point, Y, as_point, facing, unit, vector, wrapped
 from storyboarder.stage.people.body import skeleton_of
 from storyboarder.stage.posing.library import poses
@@ -40,7 +41,7 @@ def _actor(positions: Positions, part: Part, character: Actor, parts: list[Part]
     is_submerged = positions.floor.set.design.medium == "underwater" and not spot.support
     has_partner = part.contact and part.contact[1] in names and part.contact[1] != part.who
     return replace(
-        character,
+        dress_for_scene(character, part),
         position=as_point(spot.position + Y * _SWIMMING_DEPTH * is_submerged),
         yaw=wrapped(spot.yaw),
         pose=pose,

@@ -12,7 +12,7 @@ from storyboarder.board.recipes import Recipe, StageRecipe
 from storyboarder.board.request import DraftResult, FrameRequest, FrameResult, SourceSettings
 from storyboarder.board.source_info import SKETCH
 from storyboarder.directing.blocking import SceneBlocker
-from storyboarder.directing.casting import actors_for, characters_for
+from storyboarder.directing.casting import actors_for, as_dressed, characters_for
 from storyboarder.directing.coverage import Coverage, SceneSoFar
 from storyboarder.directing.cues import cue_for
 from storyboarder.directing.floor import Floor, distance
@@ -43,7 +43,8 @@ class Director:
             cast = tuple(dict.fromkeys([*cast, *characters.values()]))
             actors = actors_for(analysis.people, characters, shown, settings.seed)
             shown |= {actor.character: actor.appearance for actor in actors.values()}
-            for beats in _locations(analysis.beats):
+            dressed = {index: as_dressed(beat, analysis.people, characters) for index, beat in analysis.beats.items()}
+            for beats in _locations(dressed):
                 if any(requests[index].wanted and index in stretch for index in beats):
                     results += _Scene(requests, beats, actors, settings).shoot(stretch)
                 contradicted += sum(_is_contradicted(requests[n], beats[n], actors) for n in beats if n in stretch)

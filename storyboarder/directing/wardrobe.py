@@ -6,10 +6,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from storyboarder.analysis.beats import Person
-from storyboarder.board.appearances import for_cartoon, for_stage
+from storyboarder.analysis.beats import Part, Person
+from storyboarder.board.appearances import aged, for_cartoon, for_stage
 from storyboarder.cartoon.wardrobe import dress
 from storyboarder.stage.appearance import Appearance
+from storyboarder.stage.staging import Actor
 
 _COSTUME_COLOURS = {"scrubs": "#4fa6a0", "white coat": "#eeeeea", "police": "#26355a", "military": "#5c6640"}
 
@@ -30,3 +31,12 @@ def dress_person(person: Person, name: str, taken: Collection[str], seed: int) -
     if colour := _COSTUME_COLOURS.get(traits.get("outfit", "")):
         made_up = replace(made_up, top=colour)
     return replace(replace(made_up, face=rng.randrange(10_000)), **traits)
+
+
+def dress_for_scene(actor: Actor, part: Part) -> Actor:
+    """Gives them the age and the costume that they have in this scene."""
+    looks: dict[str, Any] = dict(part.looks)
+    if colour := _COSTUME_COLOURS.get(looks.get("outfit", "")):
+        looks.setdefault("top", colour)
+    appearance = replace(aged(actor.appearance, looks.get("age", actor.appearance.age)), **looks)
+    return actor if appearance == actor.appearance else replace(actor, appearance=appearance, usual=actor.appearance)

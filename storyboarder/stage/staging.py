@@ -83,6 +83,7 @@ class Actor:
     left_hand: Position | None = None  # Where a hand must reach, whatever the pose says.
     right_hand: Position | None = None
     contact: Contact | None = None
+    usual: Appearance | None = None  # How they look in the rest of the story, if this scene's age or costume differs.
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from storyboarder.analysis.story_analyser import StoryAnalyser
-from storyboarder.board import edits, request_edits, story_edits
+from storyboarder.board import cast_edits, edits, request_edits, story_edits
 from storyboarder.board.model import Board
 from storyboarder.board.moment_edits import cover_moments, undercovered
 from storyboarder.board.recipes import StageRecipe
@@ -215,3 +215,32 @@ def test_a_speaker_in_bed_is_seen_from_above():
 def test_someone_who_collapses_has_room_to_be_seen(room):
     last = described(directed(written(f"INT. {room} - DAY\n\nAnn sits.\n\nTom enters.\n\nTom collapses.", k=1)))[-1]
     assert (last["people"][1]["posture"], last["people"][1]["in_frame"]) == ("lying", True)
+
+
+FLASHBACK = "EXT. PARK - DAY (FLASHBACK)\n\nANN (8) waits in her pyjamas.\n\nINT. BAR - DAY\n\nANN (35) waits."
+
+
+def looks(board):
+    return [recipe.staging.blocking.actors[0].appearance for recipe in recipes(board)]
+
+
+def test_a_scenes_age_and_costume_do_not_spread_to_frames_that_are_drafted_later():
+    board = directed(written(FLASHBACK, k=1), only=[0])
+    child, woman = looks(directed(board))
+    assert (child.age, child.outfit, woman.age) == ("child", "shirt", "adult")
+    assert (woman.face, woman.skin) == (child.face, child.skin)
+    assert woman.top != child.top
+
+
+def test_someone_whom_the_user_dresses_keeps_only_the_storys_other_ages():
+    board = directed(written(FLASHBACK, k=1))
+    ((ann, usual),) = cast_edits.appearances(board).items()
+    dressed = cast_edits.set_appearance(board, ann, replace(usual, top="#123456"))
+    redrafted = directed(edits.change(dressed, [panel.id for panel in dressed.panels], drafted_for=None))
+    assert looks(dressed) == looks(redrafted)
+    assert [(look.age, look.top) for look in looks(dressed)] == [("child", "#123456"), ("adult", "#123456")]
+
+
+def test_a_stranger_who_is_given_a_name_looks_as_they_did():
+    stranger, named = looks(directed(written("INT. BAR\n\nA woman waits.\n\nThis is ANN.", k=1)))
+    assert stranger == named
