@@ -7,7 +7,7 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.words import phrase_ending
 
 _MANY = frozenset("many countless numerous lot lots plenty".split())
-_FULL = frozenset("packed crowded bustling jammed teeming heaving thronged".split())
+_FULL = frozenset("packed crowded bustling jammed teeming heaving thronged filled".split())
 _SEATING = frozenset(
     "pew stand seat bleacher gallery hall room house place stadium arena church theatre theater".split()
 )
@@ -30,17 +30,18 @@ def tells_of_a_crowd(clause: Clause, is_script: bool) -> bool:
     if clause.is_denied or clause.is_unreal:
         return False
     heads = {form for noun in clause.subjects for form in noun.head.noun_forms}
-    said = {word.lower for noun in (*clause.objects, *clause.remarks) for word in noun.words}
-    said |= {clause.verb_forms[0]}
+    told = (*clause.objects, *clause.remarks)
+    said = {clause.verb_forms[0], *(word.lower for noun in told for word in noun.words)}
     is_a_place = bool(heads & _SEATING) or any(phrase_ending(noun.words, set_phrases()) for noun in clause.subjects)
     if is_a_place and (said & _FULL or "full" in said):
-        return not any(noun.of and not noun.of.is_person for noun in clause.objects) and all(
-            noun.is_person for noun in clause.after("with")
-        )
+        contents = [*clause.after("with", "of"), *(noun.of for noun in told if noun.of)]
+        return all(noun.is_person or is_a_crowd(noun) for noun in contents)
     if heads & {*_AS_ONE, "hundred", "thousand", "dozen"} and not _REACTING.isdisjoint(clause.verb_forms):
         return True
     things = (noun for noun in clause.nouns() if not noun.is_person)
-    if any(word.lower in _FULL - {"packed", "jammed", "heaving"} for noun in things for word in noun.words[:-1]):
+    if any(
+        word.lower in _FULL - {"packed", "jammed", "heaving", "filled"} for noun in things for word in noun.words[:-1]
+    ):
         return True
     is_held = clause.is_copula or not {"have", "throw", "host", "attend", "join", "watch"}.isdisjoint(clause.verb_forms)
     events = [*clause.subjects, *(clause.objects if is_held else ())]

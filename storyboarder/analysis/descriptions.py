@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from storyboarder.analysis.clause import Clause
-from storyboarder.analysis.lexicon import people_words
+from storyboarder.analysis.lexicon import first_names, people_words
 from storyboarder.analysis.looks import adjective_traits, age_in, costume_in, is_worn, stated_age, worn_traits
 from storyboarder.analysis.meanings import Meaning
+from storyboarder.analysis.names import first_name_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.roster import BUILDS, NARRATOR, Roster
 
@@ -34,7 +35,8 @@ def describe(
     for noun in clause.nouns() if len(subjects) == 1 else ():  # In "The doctor hugs her parents", she is a woman.
         is_kin = noun.role in (*people_words().companions, "parents") and noun not in clause.subjects
         build = BUILDS.get(noun.owner.pronoun) if noun.owner and is_kin else None
-        if build and roster.records[subjects[0]].role not in ("", NARRATOR):
+        is_unknown = roster.records[subjects[0]].role != NARRATOR and first_name_of(subjects[0]) not in first_names()
+        if build and is_unknown:
             roster.records[subjects[0]].implied.setdefault("build", build)
     is_being = clause.is_copula or "turn" in clause.verb_forms
     for name in subjects:
@@ -44,7 +46,7 @@ def describe(
             if noun.role and noun.article != "no" and not noun.head.is_plural and noun in clause.objects:
                 if clause.is_copula:
                     roster.describe_as(name, noun)
-            elif age := age_in(noun) or (not noun.role and stated_age(noun)):
+            elif age := age_in(noun) or ("" if noun.role else stated_age(noun)):
                 roster.tell_age(name, age)
             elif not (noun.article or noun.owner) and len(noun.words) < 4:
                 is_adjective = bool(adjective_traits(noun.words[-1:])) or is_worn(noun)

@@ -52,13 +52,17 @@ def several(roster: Roster, noun: NounPhrase, role: str, present: Sequence[str],
     members = people_words().groups.get(role, [role] * 2)
     if noun.number and noun.number <= LARGEST_GROUP:
         members = [members[n % len(members)] for n in range(noun.number)]
-    traits = roles()[role].traits if role in roles() else {"age": "child"} if role in ("kids", "children") else {}
+    traits: Traits = {"age": "child"} if role in ("kids", "children") else {}
+    traits |= roles()[role].traits if role in roles() else {}
+    if role == "parents" and not noun.is_indefinite and (parents := _parents(roster, noun, present, others)):
+        return parents
     is_generic = role in people_words().generic or role in _ANY_GROUP
     is_known = not (noun.owner or noun.is_indefinite) or noun.words[0].lower == "both"
     if is_known and (known := _known(roster, noun, role, traits, present, others, len(members))):
         return known
     names: list[str] = []
-    if is_generic and not noun.owner:  # "Three people sit at a table" are those who are about to speak there.
+    is_counted = bool(noun.number) or not (noun.is_indefinite and noun.head.is_plural)
+    if is_generic and is_counted and not noun.owner:  # "Three people sit down" are those who are about to speak there.
         free = (cue for cue in roster.outlook.speakers if speaker_fits(roster, cue, traits))
         names = [name for name in map(roster.person_called, free) if name not in (*present, *others)]
         names = [name for name in roster.latest(present) if is_known and _is_like(roster, name, traits)] + names
@@ -101,12 +105,25 @@ def _known(
     return []
 
 
+def _parents(roster: Roster, noun: NounPhrase, present: Sequence[str], others: Collection[str]) -> list[str]:
+    """A couple whom the story knows by name, if "his parents" or "the parents" may be they."""
+    lately = dict.fromkeys(name for name in (*present, *roster.group) if name not in others)
+    grown = [name for name in lately if roster.records[name].all_traits.get("age") not in MINORS]
+    named = [name for name in grown if not roster.records[name].role]
+    couple = [name for name in named if not noun.owner or "parent" in roster.records[name].roles]
+    return couple if len({roster.records[name].build for name in couple}) == len(couple) == 2 else []
+
+
 def _is_like(roster: Roster, name: str, traits: Traits, is_strict: bool = True) -> bool:
-    """Someone whose age has not been given may be a child only if they have a name, and no job."""
+    """Someone whose age has not been given may be a child unless they have a job."""
     record = roster.records[name]
     if traits.get("age") in MINORS and "age" not in record.all_traits:
         is_fitting = traits.get("build", record.build) == record.build
-        return is_fitting and not (record.role or record.roles - people_words().generic)
+        return (
+            is_fitting
+            and record.role != NARRATOR
+            and record.roles <= {*people_words().generic, "brother", "sister", "cousin", "twin"} - {"man", "woman"}
+        )
     return record.fits(traits, is_strict) and traits.get("build", record.build) == record.build
 
 

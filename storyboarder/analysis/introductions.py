@@ -28,6 +28,8 @@ def name_by_role(scene: SceneState, roster: Roster, noun: NounPhrase, name: str)
     """After "a nurse", "Nurse Ito" and "Ito, the nurse" are she."""
     said = {other.role for other in noun.descriptions if other.article == "the"} | {noun.words[0].lower}
     holders = [other for other in scene.parts if roster.is_nameless(other) and roster.records[other].role in said]
+    if noun.head.lower == "one":  # As in "The tallest one, Bruno".
+        holders = [other for other in scene.parts if roster.records[other].is_one_of_several][-1:]
     if len(holders) == 1 and holders[0] not in scene.newcomers and roster.is_unseen(name):
         name_strangers(scene, roster, holders, [name])
 

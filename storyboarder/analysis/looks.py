@@ -15,6 +15,7 @@ _YEARS_OLD = re.compile(r"\b(\w+(?: (?:one|two|three|four|five|six|seven|eight|n
 _FIGURES = re.compile(r"(?:(?:mid|early|late) )?(\d\d?)(?:s| ish| something)?")
 _WITH_AN_AGE = frozenset("age aged early mid late only barely maybe".split())
 _NO_AGES = frozenset("one two both pair couple trio few several dozen dozens".split())
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12}
 _WORN = ("outfit", "hat")
 
 
@@ -43,6 +44,13 @@ def age_in(noun: NounPhrase) -> str:
     parts = [_years(part) for part in words[0].split()]  # "Sixty-one" has two.
     years = _years(words[0]) or (sum(parts) if all(parts) else 0)
     return age_at(years) if 0 < years < 100 else ""
+
+
+def birthday_age(noun: NounPhrase) -> str:
+    """As in "her fourth birthday" and "his 80th birthday"."""
+    word = noun.words[-2].lower if noun.head.lower == "birthday" and len(noun.words) > 1 else ""
+    years = _ORDINALS.get(word) or _years(re.sub(r"(?:st|nd|rd|th)$", "", word.replace("ieth", "yth")))
+    return age_at(years) if years else ""
 
 
 def age_at(years: int) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from storyboarder.analysis.groups import several
-from storyboarder.analysis.lexicon import people_words, roles
+from storyboarder.analysis.lexicon import first_names, people_words, roles
 from storyboarder.analysis.looks import described_traits
-from storyboarder.analysis.names import own_words, role_in, tidy
+from storyboarder.analysis.names import first_name_of, own_words, role_in, tidy
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.pronouns import by_pronoun
 from storyboarder.analysis.recognition import about_to_speak, could_be, known_as
@@ -21,6 +21,8 @@ def people_meant(
         return by_pronoun(roster, noun.pronoun, present, others)[: noun.number]
     if name := noun.name or next((other.name for other in noun.descriptions if other.name), ""):
         names = [roster.named(tidy(name), present)]
+        if roster.is_unseen(names[0]) and (build := first_names().get(first_name_of(name))):
+            roster.records[names[0]].guess = build  # The speaker MARSH is introduced as LENA MARSH.
     elif relatives := _relatives(roster, noun, role, present, others):
         names = relatives
     elif role in people_words().groups or noun.head.is_plural:
@@ -41,9 +43,11 @@ def people_meant(
 def _relate(roster: Roster, noun: NounPhrase, role: str, others: Sequence[str]) -> None:
     """After "her son", she may be called the mother."""
     owner = roster.find(noun.owner.head.text, others) if noun.owner else None
+    is_shared = noun.owner is not None and noun.owner.pronoun == "their"
+    owners = [name for name in others if name in roster.group][:2] if is_shared else [owner] if owner else []
     for relation, relatives in people_words().owners.items():
-        if owner and role in relatives:
-            roster.records[owner].roles.add(relation)
+        for name in owners if role in relatives else ():
+            roster.records[name].roles.add(relation)
 
 
 def _relatives(
@@ -56,8 +60,7 @@ def _relatives(
     here = [name for name in roster.latest(present) if name not in others and not own_words(name) & own_words(owner)]
     known = [name for name in here if roster.records[name].answers_to(role)]
     is_family_here = any(roster.records[name].roles & people_words().relatives for name in present)
-    if role in people_words().partners:  # In "A man and a woman dine. Her husband pays", he is the man.
-        known += [name for name in here if roster.records[name].role == roles()[role].traits["build"]]
+    known += _partners(roster, noun, role, here) if role in people_words().partners else []
     if known or not (roster.is_script or (is_family_here and others)) or noun.head.text.isupper():
         return known if noun.head.is_plural and len(known) > 1 else [] if noun.head.is_plural else known[:1]
     build = roles()[role].traits.get("build")
@@ -66,6 +69,15 @@ def _relatives(
     if noun.owner and noun.owner.pronoun and not others:  # In "Her son waves", the last person named is the mother.
         fitting = [name for name in fitting if name != roster.latest(present)[0]]
     return fitting[:2] if noun.head.is_plural else fitting[:1]
+
+
+def _partners(roster: Roster, noun: NounPhrase, role: str, here: Sequence[str]) -> list[str]:
+    """After "a man and a woman" or "Tom and Ann", "her husband" is the other of the two."""
+    couple = {roster.records[name].build: name for name in roster.group if name in here}
+    is_owned = noun.owner is not None and noun.owner.pronoun in ("his", "her") and noun.head.text.islower()
+    wanted = (name for build, name in couple.items() if build == roles()[role].traits["build"])
+    is_a_couple = len(roster.group) == len({roster.records[name].build for name in roster.group}) == 2
+    return [name for name in wanted if is_owned and is_a_couple and roster.records[name].role in ("", "man", "woman")]
 
 
 def _one(roster: Roster, noun: NounPhrase, role: str, present: Sequence[str], others: Collection[str]) -> str:

@@ -36,7 +36,7 @@ class PersonRecord:
     @property
     def looks(self) -> Traits:
         """What may be different in this scene. A child's age always may, since they may yet grow up."""
-        age = self.all_traits.get("age")
+        age = self.all_traits.get("age", "")
         is_usual = not age or (age == self.usual_traits.get("age", "adult") and age not in MINORS)
         return self.costume if is_usual else {"age": age} | self.costume
 
@@ -65,7 +65,8 @@ class PersonRecord:
 
     def answers_to(self, role: str) -> bool:
         """Whether the story has called them that, or something that comes to the same."""
-        is_synonym = any(role in people_words().synonyms.get(own, ()) for own in self.roles)
+        said = self.roles - {"father", "sister"} if self.role else self.roles  # Only as a title is either a calling.
+        is_synonym = any(role in people_words().synonyms.get(own, ()) for own in said)
         is_synonym |= any(role in same and not same.isdisjoint(self.roles) for same in people_words().same)
         build = roles()[role].traits.get("build") if role in roles() else None
         return role in self.roles or (is_synonym and build in (None, self.build))

@@ -24,9 +24,13 @@ def by_pronoun(roster: Roster, word: str, present: Sequence[str], others: Collec
         return []
     may_be_absent = not (roster.is_script and present)
     group = [name for name in roster.group if name in present or may_be_absent]
-    if any(record.role == NARRATOR for record in roster.records.values()):  # A narrator would have said "we".
-        group = [name for name in group if roster.records[name].role != NARRATOR]
-        return [name for name in group if name not in others] if len(group) > 1 else []
+    if roster.are_they_things:
+        return []
+    if narrators := [name for name, record in roster.records.items() if record.role == NARRATOR]:
+        rest = [name for name in roster.recent if name in roster.in_scene | roster.in_last_scene]
+        rest = [name for name in rest if name not in (*narrators, *roster.party)]
+        names = [name for name in (rest if narrators[0] in group else group) if name not in others]
+        return names if len(names) > 1 else []  # A narrator who was one of them would have said "we".
     for names in (group, present, roster.recent[:2] if may_be_absent else []):
         if len(names := [name for name in names if name not in others]) > 1:
             return names

@@ -9,6 +9,7 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.person_record import PersonRecord
 from storyboarder.analysis.roster import NARRATOR, Roster
 
+_CALLERS = frozenset("customer shopper client guest passenger patient student tourist hiker driver rider".split())
 _SHADOWY = frozenset(("figure", "stranger", "man", "guy"))
 
 
@@ -32,7 +33,8 @@ def known_as(
     if noun.head.text.islower() and not noun.owner:
         lately = here or [name for name in roster.recent[:1] if name not in others]
         known += [name for name in lately if has_earned(roster.records[name], role, traits)]
-    return list(dict.fromkeys(known))
+    is_an_extra = {name: roster.records[name].is_one_of_several and roster.is_script for name in known}
+    return sorted(is_an_extra, key=lambda name: is_an_extra[name] and role not in roster.records[name].roles)
 
 
 def has_earned(record: PersonRecord, epithet: str, traits: Traits) -> bool:
@@ -58,7 +60,9 @@ def about_to_speak(roster: Roster, noun: NounPhrase, role: str, traits: Traits, 
     for cue in roster.outlook.unintroduced:
         is_new = cue not in roster.records or roster.is_unseen(cue)
         is_titled = is_new and cue.lower().startswith(f"{role} ")
-        is_anyone = role in people_words().generic and not role_in(cue) and (is_new or not noun.is_indefinite)
+        is_anyone = (
+            role in people_words().generic | _CALLERS and not role_in(cue) and (is_new or not noun.is_indefinite)
+        )
         is_meant = (is_titled or is_anyone) and speaker_fits(roster, cue, traits)
         if is_meant and (name := roster.person_called(cue)) not in taken:
             return name

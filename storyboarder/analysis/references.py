@@ -9,7 +9,7 @@ from storyboarder.analysis.crowds import is_a_crowd, tells_of_a_crowd
 from storyboarder.analysis.descriptions import describe
 from storyboarder.analysis.introductions import name_by_role, name_one_of_a_group, name_strangers
 from storyboarder.analysis.lexicon import people_words
-from storyboarder.analysis.looks import is_worn
+from storyboarder.analysis.looks import birthday_age, is_worn
 from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.people import people_meant
@@ -123,6 +123,10 @@ class Referents:
         company = self.people(list(clause.nouns()))
         if len(company) == 1 and company[0] in self._scene.newcomers and not self._roster.is_script:
             company += self._roster.latest(name for name in self._scene.parts if name not in self._scene.newcomers)[:1]
+        if plurals := [noun for noun in clause.subjects if noun.head.is_plural and not noun.is_body_part]:
+            is_of_things = not any(self[noun].people for noun in plurals)
+            self._roster.are_they_things = is_of_things and not self._scene.parts
+        self._roster.are_they_things &= not subjects
         self._roster.recall(subjects)
         self._roster.join(subjects if len(subjects) > 1 else company)
 
@@ -139,6 +143,10 @@ class Referents:
     def _resolve_objects(self, clause: Clause, meaning: Meaning, is_real: bool) -> None:
         # "Her heart was a drum" says what something is like, and "It is a drum" what it is.
         if clause.is_copula and any(noun.head.lower not in ("it", "this", "that") for noun in clause.subjects):
+            for noun in (
+                noun for noun in clause.objects if noun.role and not noun.name
+            ):  # As in "is a girl who sings".
+                self._found.setdefault(noun, Referent(self.people(clause.subjects)))
             return
         subjects = self.people(clause.subjects)
         for noun in clause.objects:
@@ -158,6 +166,13 @@ class Referents:
             preposition, noun, host = complement
             if has_thing and noun.pronoun and preposition in ("behind", "with", "around"):
                 continue  # As in "shuts the door behind her".
+            if (
+                preposition == "with"
+                and noun.is_indefinite
+                and tells_of_a_crowd(clause, is_script=True)
+                and clause.is_passive
+            ):
+                continue  # As in "is packed with parents".
             is_company = bool(meaning.contact) or preposition in ("with", "beside")
             is_absent = is_not_there(complement, clause, meaning) or (self._is_only_spoken_of(noun) and not is_company)
             is_there = (is_real or (meaning.is_idiom and noun.is_person)) and not is_absent
@@ -184,6 +199,9 @@ class Referents:
             owner = owner.owner
         if noun.owner and not owner and noun.owner.name not in self._pets:  # After "Ann's birthday", "she" is Ann.
             self._speak_of(noun.owner)
+        if noun.owner and noun.owner.is_person and (age := birthday_age(noun)):
+            for name in people_meant(self._roster, noun.owner, present, (), noun.owner.role)[:1]:
+                self._roster.tell_age(name, age)
         if thing := self._in_use.get(noun) or self._things.find(noun, others):
             self._found[noun] = Referent(thing=thing if is_there else None)
             return
@@ -210,7 +228,7 @@ class Referents:
             names = people_meant(self._roster, person, present, (), role)
         for name in names if is_there else ():
             self._scene.bring(name)
-            if person.name:
+            if person.name or any(other.name for other in person.descriptions):
                 name_by_role(self._scene, self._roster, person, name)
             if role in ("driver", "cabbie") and is_vehicle(self._scene.place.location):
                 self._scene.set_pose(name, "drive")

@@ -60,6 +60,7 @@ class Roster:
         self._words = name_words(name for names in given_names for name in names)
         self.recent: list[str] = []  # The likeliest to be meant comes first.
         self.group: list[str] = []  # Whom "they" last meant, or would mean.
+        self.are_they_things = False  # The last plural that did anything was of things, or of a crowd.
         self.party: list[str] = []  # Whom the narrator means by "we".
 
     @property
@@ -177,8 +178,8 @@ class Roster:
         name = self.given_names.get(name_key(name), name)
         if name in self.records and (name in present or not present):
             return name
-        if same := self._at_another_age(name, present):
-            return same
+        if older_or_younger := self._at_another_age(name, present):
+            return older_or_younger
         own = own_words(name)
         if not role_in(name):
             # ANNA in the action is YOUNG ANNA if that is who is here.

@@ -39,6 +39,10 @@ def looks_of(analyser, name, text, trait):
         (["Ann hides.", "The thief smiles."], {"Ann", "Thief"}),
         (["A NURSE waits.", "Nurse Ito smiles."], {"Nurse Ito"}),
         (["Ann and Tom wait.", "Ann calls Ben. Ben doesn't answer."], {"Ann", "Tom"}),
+        (["Ann waits.", "REPORTER (ON TV)\nNo news."], {"Ann"}),
+        (["MARK and JENNA sit.", "Their son, COLIN, enters.", "His parents smile."], {"Mark", "Jenna", "Colin"}),
+        (["A customer walks in.", "SARAH\nOne tea."], {"Sarah"}),
+        (["Mia is a shy girl who paints."], {"Mia"}),
         (["Ann waits outside the office."], {"Ann"}),
         (["Ann waits.", "TWO ENORMOUS HANDS open the door."], {"Ann"}),
     ],
@@ -72,6 +76,10 @@ def test_we_are_the_same_people_throughout(analyser, text, we):
     assert len(first.parts) == len(we)
 
 
+def test_they_are_nobody_after_things(analyser):
+    assert cast_of(analyser, "The fireworks began. They lit the sky.") == [set(), set()]
+
+
 def test_a_family_has_the_children_that_are_spoken_of_later(analyser):
     cast = cast_of(analyser, "The family unpacked. Their daughter sang. The kids danced. Mom laughed.")
     assert cast == [{"Mother", "Father", "Girl", "Boy"}] * 4
@@ -102,6 +110,7 @@ def test_crowds(analyser, line, has_a_crowd):
         ("ANN, 50's, waits.", "middle-aged"),
         ("A forty-year old woman named ANN waits.", "adult"),
         ("Ann is nine.", "child"),
+        ("Ann waits. It is her fourth birthday.", "small child"),
         ("Ann, in her seventies, waits.", "elder"),
         ("Ann arrives at nine.", None),
     ],
