@@ -29,8 +29,8 @@ def by_pronoun(roster: Roster, word: str, present: Sequence[str], others: Collec
     if narrators := [name for name, record in roster.records.items() if record.role == NARRATOR]:
         rest = [name for name in roster.recent if name in roster.in_scene | roster.in_last_scene]
         rest = [name for name in rest if name not in (*narrators, *roster.party)]
-        names = [name for name in (rest if narrators[0] in group else group) if name not in others]
-        return names if len(names) > 1 else []  # A narrator who was one of them would have said "we".
+        meant = [name for name in (rest if narrators[0] in group else group) if name not in others]
+        return meant if len(meant) > 1 else []  # A narrator who was one of them would have said "we".
     for names in (group, present, roster.recent[:2] if may_be_absent else []):
         if len(names := [name for name in names if name not in others]) > 1:
             return names
