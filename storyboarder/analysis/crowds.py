@@ -46,4 +46,10 @@ def tells_of_a_crowd(clause: Clause, is_script: bool) -> bool:
     is_held = clause.is_copula or not {"have", "throw", "host", "attend", "join", "watch"}.isdisjoint(clause.verb_forms)
     events = [*clause.subjects, *(clause.objects if is_held else ())]
     events += [] if is_script else clause.after("at", "to", "during")  # A script stays where its heading is.
-    return any(noun.head.lower in people_words().gatherings and (noun.article or noun.owner) for noun in events)
+    return any(_head_of(noun) in people_words().gatherings and (noun.article or noun.owner) for noun in events)
+
+
+def _head_of(noun: NounPhrase) -> str:
+    """A time may have run on from it, as in "a concert last night"."""
+    words = [word.lower for word in noun.words]
+    return words[-3] if len(words) > 2 and words[-2] == "last" else words[-1]

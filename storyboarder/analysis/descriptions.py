@@ -34,7 +34,8 @@ def describe(
                 roster.tell_age(name, age)
     for noun in clause.nouns() if len(subjects) == 1 else ():  # In "The doctor hugs her parents", she is a woman.
         is_kin = noun.role in (*people_words().companions, "parents") and noun not in clause.subjects
-        build = BUILDS.get(noun.owner.pronoun) if noun.owner and is_kin else None
+        is_alone = len(roster.recent) == 1  # Then nothing can be anyone else's.
+        build = BUILDS.get(noun.owner.pronoun) if noun.owner and (is_kin or is_alone) else None
         is_unknown = roster.records[subjects[0]].role != NARRATOR and first_name_of(subjects[0]) not in first_names()
         if build and is_unknown:
             roster.records[subjects[0]].implied.setdefault("build", build)

@@ -90,6 +90,7 @@ class PeopleWords:
     crowds: Phrases
     titles: Phrases
     generic: Phrases
+    passing: Phrases
     relatives: Phrases
     companions: Phrases
     epithets: Phrases

@@ -136,8 +136,20 @@ def _is_name(words: Sequence[Word], start: int, end: int, known: Collection[str]
     if has_article or (len(run) > 1 and own[-1].lower in set_phrases() and not has_age):
         return has_age and len(run) == 1
     if first.lower in first_names():
-        is_month = first.lower in ("june", "april") and before.lower in ("in", "of", "since", "until", "last", "next")
-        return not is_month and (start > 0 or has_age or not _is_known_noun(first.lower) or _is_verb(after[0]))
+        is_a_month_or_place = first.lower in ("june", "april") and before.lower in (
+            "in",
+            "of",
+            "since",
+            "until",
+            "last",
+            "next",
+        )
+        is_a_month_or_place |= (
+            before.lower == "in" and before.tag == "IN" and first.text.istitle() and after[0].text == "."
+        )
+        return not is_a_month_or_place and (
+            start > 0 or has_age or not _is_known_noun(first.lower) or _is_verb(after[0])
+        )
     if len(run) > 1 and run[1].lower in {*known, *first_names(), *people_words().titles} and not has_age:
         return False  # The name starts later, as in "Poor Tom".
     is_in_apposition = before.text == "," and start > 1 and words[start - 2].lower in roles()

@@ -59,6 +59,9 @@ def _relatives(
     owner = noun.owner.name if noun.owner else ""
     here = [name for name in roster.latest(present) if name not in others and not own_words(name) & own_words(owner)]
     known = [name for name in here if roster.records[name].answers_to(role)]
+    same = next((words for words in people_words().same if role in words), {role})
+    if not known and any(cue.lower() in same for cue in roster.outlook.speakers):  # They have a cue of their own.
+        return []
     is_family_here = any(roster.records[name].roles & people_words().relatives for name in present)
     known += _partners(roster, noun, role, here) if role in people_words().partners else []
     if known or not (roster.is_script or (is_family_here and others)) or noun.head.text.isupper():

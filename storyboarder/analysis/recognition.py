@@ -9,7 +9,6 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.person_record import PersonRecord
 from storyboarder.analysis.roster import NARRATOR, Roster
 
-_CALLERS = frozenset("customer shopper client guest passenger patient student tourist hiker driver rider".split())
 _SHADOWY = frozenset(("figure", "stranger", "man", "guy"))
 
 
@@ -61,7 +60,9 @@ def about_to_speak(roster: Roster, noun: NounPhrase, role: str, traits: Traits, 
         is_new = cue not in roster.records or roster.is_unseen(cue)
         is_titled = is_new and cue.lower().startswith(f"{role} ")
         is_anyone = (
-            role in people_words().generic | _CALLERS and not role_in(cue) and (is_new or not noun.is_indefinite)
+            role in people_words().generic | people_words().passing
+            and not role_in(cue)
+            and (is_new or not noun.is_indefinite)
         )
         is_meant = (is_titled or is_anyone) and speaker_fits(roster, cue, traits)
         if is_meant and (name := roster.person_called(cue)) not in taken:

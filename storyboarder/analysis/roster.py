@@ -105,7 +105,7 @@ class Roster:
         return sorted(names, key=lambda name: ranks.get(name, len(ranks)))
 
     def is_stranger(self, name: str) -> bool:
-        return self.records[name].role in people_words().generic and name not in self.speakers
+        return self.records[name].role in people_words().generic | people_words().passing and name not in self.speakers
 
     def is_unseen(self, name: str) -> bool:
         return self.records[name].first_scene is None
