@@ -12,7 +12,7 @@ from storyboarder.analysis.movement import move_people, place_others
 from storyboarder.analysis.postures import take_attitude, take_pose
 from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.thing_states import open_or_shut_door, overturn_things
-from storyboarder.analysis.things import OPENINGS, TABLES
+from storyboarder.analysis.things import TABLES
 
 
 def play_event(event: Event) -> None:
@@ -109,6 +109,6 @@ def _note_hands_and_things(event: Event) -> None:
     if any((noun.article or noun.owner) and not noun.is_person for noun in clause.objects):
         scene.last_thing = None  # "It" would now mean this object, which may have no piece.
     for target in (t for noun in clause.nouns() for t in event.referents[noun].targets):
-        if target.kind == "thing" and target.name not in (*OPENINGS, *TABLES):
+        if target.kind == "thing" and target.name not in ("window", *TABLES):
             scene.last_thing = target.name
             return

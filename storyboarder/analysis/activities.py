@@ -33,7 +33,7 @@ def break_off(event: Event) -> None:
 def take_up_activity(event: Event) -> None:
     activity, scene = event.meaning.activity, event.scene
     doers = [name for name in event.doers if name in scene.parts]
-    if not (activity and doers) or event.is_body_part:
+    if not (activity and doers) or event.is_body_part or (activity.is_outdoors and is_inside(scene.place.location)):
         return
     if activity.inside and is_inside(scene.place.location) and scene.parts[doers[0]].holding not in activity.holding:
         activity = activities()[activity.inside]

@@ -13,8 +13,8 @@ _PERFORMING = frozenset("play perform jam rehearse".split())
 
 def find_activity(clause: Clause, phrases: Sequence[str], rivals: Collection[str]) -> tuple[Activity, str] | None:
     """With the words that name it. `phrases` are the clause's, of which `rivals` have some other meaning."""
-    if clause.is_passive:
-        return None
+    if clause.is_passive or ("take" in clause.verb_forms and any(noun.of for noun in clause.objects)):
+        return None  # Whoever takes a picture of someone is not in it.
     if not _PERFORMING.isdisjoint(clause.verb_forms):
         players = (_by("players").get(form) for noun in clause.subjects for form in noun.head.noun_forms)
         is_particular = any(" " in phrase and phrase in _by("verbs") for phrase in phrases)

@@ -86,7 +86,10 @@ def make_contact(event: Event) -> bool:
     doer, partner = event.doers[0], partners[0]
     if doer not in scene.parts or partner not in scene.parts:
         return False
-    if contact == "shove" and any(event.referents[noun].piece == "wheelchair" for noun in clause.after("in")):
+    is_wheeled = any(event.referents[noun].piece == "wheelchair" for noun in clause.after("in"))
+    if phrase == ["wheel"] and not is_wheeled and (scene.parts[partner].on or clause.after("on", "in")):
+        return False  # They are on a stretcher, or the like.
+    if contact == "shove" and (is_wheeled or phrase == ["wheel"]):
         scene.set_pose(partner, "sit", "wheelchair")
         scene.set_pose(doer, "push")
         scene.change(doer, placing=Placing("behind", Target("person", partner)))

@@ -31,6 +31,8 @@ _FALLING = ("to", "onto", "across", "from", "out of", "into", "off", "down")
 
 
 def handle_things(event: Event, doers: Sequence[str]) -> None:
+    if event.meaning.pose == "check watch":  # It stays on the wrist.
+        return
     if event.meaning.pose == "photograph":  # The picture that they take is no thing.
         for noun in event.clause.objects:
             if (subject := event.referents[noun.of or noun].thing) and subject.piece != "photograph":

@@ -156,6 +156,7 @@ class Activity:
     nouns: Phrases = frozenset()  # As in "does yoga" and "goes for a swim".
     light_verbs: Phrases = frozenset()  # Those that go with the nouns, if not all the usual ones do.
     players: Phrases = frozenset()  # When these people play or perform, this is what they do.
+    is_outdoors: bool = False  # Indoors it is only spoken of.
     inside: str | None = None  # The activity that the same words mean indoors, unless its tool is in hand.
 
     pose: str | None = None

@@ -82,6 +82,11 @@ def _pose_on(event: Event, support: str) -> str | None:
         return "lie"
     if pose in ("fall", "sprawl") and pose_on(support) == "sit" and not can_be_lain_on(support):
         return "slump"
+    is_mounted = pose_on(support) in ("ride", "cycle") and support in (
+        event.referents[n].piece for n in clause.after("on")
+    )
+    if is_mounted and posture_of(pose or "") == "moving" and not clause.objects:
+        return pose_on(support)  # As in "races off on her bicycle".
     is_boarding = pose in ("climb", "jump", "sit", "hide") or (pose == "walk" and rests(support) == "vehicle")
     is_there = (clause.is_copula or "look" in acts) and pose != "walk"
     if (is_boarding or is_there) and not clause.objects:

@@ -33,7 +33,10 @@ def take_pose(event: Event, is_done_to_them: bool) -> None:
 
 def _strike(scene: SceneState, name: str, pose: str, support: str | None) -> None:
     """A pose may bring its tool, as digging does a shovel."""
-    if (tool := by_phrase(verb_words().held).get(pose)) and not scene.parts[name].holding:
+    if (tool := by_phrase(verb_words().held).get(pose)) and scene.parts[name].holding not in (
+        tool,
+        *verb_words().serving.get(tool, ()),
+    ):
         scene.take(name, tool)
         scene.activities[name] = Activity(pose=pose, holding=(tool,))
     is_supported = posture_of(pose) in ("sitting", "lying")

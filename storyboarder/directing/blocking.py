@@ -109,7 +109,7 @@ class SceneBlocker:
                 self._props[thing] = obstacle
                 self._obstacles.append(thing)
             elif thing not in self._props:
-                is_moving = poses()[pose].posture == "moving"
+                is_moving = poses()[doing.get(name or next(iter(featured), ""), "stand")].posture == "moving"
                 if table and facts_of(thing.piece).is_small:  # It goes on the table that is named with it.
                     owner = _at_the_table(self.floor, table, owner)
                 self._props[thing] = place_thing(

@@ -14,7 +14,7 @@ from storyboarder.stage.scenery.model import Scenery
 from storyboarder.stage.staging import Prop
 
 _UNKNOWN_EXTENT = (-0.3, 0, 0.3, 0.5)
-_USED_FROM_BEHIND = ("lawnmower", "trolley", "pram", "vacuum cleaner", "drum", "ball")
+_USED_FROM_BEHIND = ("lawnmower", "trolley", "pram", "wheelbarrow", "vacuum cleaner", "drum", "ball")
 STOOD_ON = {"surfboard": 0.06, "skateboard": 0.1, "treadmill": 0.05, "exercise mat": 0}  # With the height of each.
 _ASIDE = 52  # degrees
 _ARMS_LENGTH = 0.42  # From someone's hips to what they work on, in metres.

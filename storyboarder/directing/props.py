@@ -39,6 +39,8 @@ def place_thing(floor: Floor, thing: Thing, people: Sequence[Spot], owner: Spot 
     seats = [mark for mark in floor.marks("seat", "bed") if thing.on and thing.on in mark.piece]
     if free := [mark for mark in seats if all(distance(mark.position, person.position) > 0.4 for person in people)]:
         return [floor.bring(Prop(thing.piece, free[0].position, free[0].yaw + 50, colour=thing.colour))]
+    if thing.piece == "surfboard" and is_moving and (water := floor.marks("water")):
+        return [floor.bring(Prop(thing.piece, water[0].position, 60, colour=thing.colour))]
     brought = []
     for copy in range(min(thing.count, _MOST_COPIES)):
         position, yaw = _place(floor, facts, people, owner, copy)

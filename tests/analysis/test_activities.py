@@ -38,6 +38,9 @@ def test_every_name_in_the_activities_exists():
         ("Ann takes a selfie.", ("pose for photo", "selfie", "phone")),
         ("Ann decides to climb the fence.", ("climb", None, None)),
         ("Ann raises a toast.", ("stand", "hold up", "glass")),
+        ("Ann takes a picture of Bo with his dog.", ("stand", "photograph", "camera")),
+        ("Ann checks her watch.", ("stand", "check watch", None)),
+        ("Ann races off on her bicycle.", ("ride", None, None)),
         ("Ann picks the lock.", ("stand", "tinker", None)),
     ],
 )
@@ -75,6 +78,11 @@ def test_whoever_mends_a_large_thing_goes_to_it():
     assert (part.gesture, part.placing.target.name) == ("tinker", "fence")
 
 
+def test_no_tent_is_pitched_indoors():
+    assert pieces(read("Ann goes camping.")[-1]) == {"tent", "fire"}
+    assert not pieces(read("Ann goes camping.", heading="INT. OFFICE - DAY")[-1])
+
+
 def test_a_patient_is_in_bed():
     part = parts(read("Ann is ill.", heading="INT. HOSPITAL - DAY")[-1])["Ann"]
     assert (part.pose, part.on) == ("lie", "bed")
@@ -107,6 +115,10 @@ def test_what_is_overturned_stays_so(line, overturned):
 
 def test_a_door_is_open_until_it_is_shut():
     story = read(
-        "Ann waits.", "The door swings open.", "Ann smiles.", "Ann shuts the door.", heading="INT. OFFICE - DAY"
+        "Ann waits.",
+        "Ann goes to the door. She opens it.",
+        "Ann smiles.",
+        "Ann shuts the door.",
+        heading="INT. OFFICE - DAY",
     )
     assert ["open door" in pieces(beat) for beat in story] == [False, True, True, False]
