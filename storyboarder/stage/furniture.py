@@ -18,7 +18,7 @@ from storyboarder.stage.staging import MAX_PROPS, Blocking, Prop
 Taken = frozenset[tuple[str, Point]]  # Pieces of a set, each with the place where the set has it.
 
 _MOST_LOOSE, _REACH = 24, 9  # So many pieces can be moved, within so many metres of the middle of the set.
-_TOUCHING = 0.03  # metres
+_TOUCHING, _CAR_WIDTH = 0.03, 1.5  # metres
 
 
 def scenery_of(prop: Prop) -> Scenery:
@@ -34,9 +34,11 @@ def _overturned(piece: str, colour: str | None) -> Scenery:
         return built
     if top := next((mark for mark in built.marks if mark.kind == "table"), None):  # Its legs show from any side.
         return Scenery(built.meshes).moved((0, top.position[1] + _TOUCHING, 0), euler(pitch=180))
-    # What is long, as a car or a bicycle is, falls on its side.
+    # What is long falls on its side, as a bicycle does. A car shows that it is one only with its wheels in the air.
     width, _, depth = np.ptp(built.boxes, axis=(0, 1))
-    tipped = Scenery(built.meshes).moved(turn=euler(roll=90) if depth > 1.2 * width else euler(pitch=90))
+    tipped = Scenery(built.meshes).moved(
+        turn=euler(roll=180 if width > _CAR_WIDTH else 90) if depth > 1.2 * width else euler(pitch=90)
+    )
     low, high = tipped.boxes[:, 0].min(axis=0), tipped.boxes[:, 1].max(axis=0)
     return tipped.moved((-(low[0] + high[0]) / 2, -low[1], -(low[2] + high[2]) / 2))
 

@@ -96,7 +96,7 @@ class Prop:
     scale: Annotated[float, Field(ge=0.05, le=20)] = 1
     colour: Colour | None = None
     origin: Position | None = None  # Where the set has this piece, if it is one of the set's own that was moved.
-    is_overturned: bool = False  # A table lies with its legs in the air, and anything else on its front or side.
+    is_overturned: bool = False  # A table or a car is upside down, and anything else on its front or side.
 
 
 @dataclass(frozen=True)
