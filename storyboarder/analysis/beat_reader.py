@@ -3,9 +3,10 @@
 import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from storyboarder.analysis import places
+from storyboarder.analysis import places, prose_places, times, topics
 from storyboarder.analysis.actions import play_event
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Person, Place, Target
 from storyboarder.analysis.clause import Clause
@@ -13,7 +14,8 @@ from storyboarder.analysis.clause_finder import clauses_of
 from storyboarder.analysis.continuity import end_scene, pass_years, with_looks
 from storyboarder.analysis.cues import Directions, combined, directions_in
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.heading_places import heading_location
+from storyboarder.analysis.heading_places import scene_location
+from storyboarder.analysis.interest import interest_of
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.moments import Sentences, cued_parts, moments_in
 from storyboarder.analysis.names import mark_names, name_words, tidy
@@ -28,7 +30,7 @@ from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import Word, has_quotation, parse_ahead, plain_words, sentences_of
 from storyboarder.board.request import FrameRequest
 from storyboarder.story.headings import is_slugline
-from storyboarder.story.model import Speech
+from storyboarder.story.model import Beat, Speech
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -125,7 +127,7 @@ class BeatReader:
                 self._scene.next_beat()
                 cue = CameraCue()
             cue = combined(cue, self._play_action(part, sentences, request, may_move=not request.scene.slugline))
-        upcoming = self._next_speeches(request)
+        upcoming = next((beat.dialogue for beat in self._beats_ahead()), ())
         for speech, reply in zip(request.beat.dialogue, [*request.beat.dialogue, *upcoming, None][1:], strict=False):
             self._play_speech(speech, reply)
         self._scene.seat_diners()
@@ -175,10 +177,11 @@ class BeatReader:
             if directions.cue == CameraCue() or not before.place.location:
                 return directions.cue
             return self._play_action(heading, self._clauses(heading), request, may_move=False)
-        location = heading_location(heading, self._matcher)
+        actions = (request.beat.action, *self._actions_ahead())
+        location = scene_location(heading, before.place.location, map(self._all_clauses, actions), self._matcher)
         is_continuous = "CONTINUOUS" in heading.upper()
-        weather = before.place.weather if is_continuous else places.heading_weather(heading)
-        time = request.scene.time or places.time_told(heading) or before.place.time
+        weather = before.place.weather if is_continuous else times.heading_weather(heading)
+        time = request.scene.time or times.time_told(heading) or before.place.time
         self._move_to(places.place_at(location, time, weather), is_continuous)
         return directions_in(heading.partition(" - ")[2]).cue
 
@@ -193,9 +196,10 @@ class BeatReader:
         clauses = [clause for sentence in sentences for clause in sentence]
         has_moved = may_move and self._follow_prose(clauses, directions.action)
         scene = self._scene
-        scene.place = places.with_time_and_weather(
+        scene.place = times.with_time_and_weather(
             scene.place, clauses, directions.action, may_move or not request.scene.time
         )
+        scene.interest = interest_of(clauses)
         subjects: tuple[Target, ...] = ()
         for sentence in sentences:
             self._play(sentence)
@@ -256,42 +260,37 @@ class BeatReader:
     def _follow_prose(self, clauses: Sequence[Clause], text: str) -> bool:
         """Moves to wherever the words take the story, and returns whether they did. Only those they name go along."""
         before = self._scene.place
-        location = places.destination(clauses, before.location, self._matcher)
+        location = prose_places.destination(clauses, before.location, self._matcher)
         if not location and self.position:
             last_words = plain_words(self._requests[self.position - 1].beat.action)
-            location = places.interior_entered(clauses, before.location, last_words)
-        if not location and clauses and "meanwhile" in clauses[0].particles:
-            name = (
-                self._roster.find(clauses[0].subjects[0].head.text, list(self._last_seen))
-                if clauses[0].subjects
-                else None
-            )
+            location = prose_places.interior_entered(clauses, before.location, last_words)
+        if not location and clauses and "meanwhile" in clauses[0].particles and clauses[0].subjects:
+            name = self._roster.find(clauses[0].subjects[0].head.text, list(self._last_seen))
             location = self._last_seen.get(name or "", "")
-        if not (location or before.location):
-            following = [request.beat.action for request in self._requests[self.position + 1 : self.position + 2]]
-            sentences = (
-                sentence
-                for words in (text, *following)
-                for sentence in sentences_of(directions_in(words).action, self._pipeline)
-            )
-            location = places.opening_location([word for sentence in sentences for word in sentence], self._matcher)
-        if before.location and places.is_a_jump(text):
-            location = location or ("harbour" if before.location == "sea" else before.location)
-            self._move_to(places.place_at(location, before.time, before.weather), is_continuous=False)
-            return True
-        if not location or location == before.location:
+        is_a_jump = bool(before.location) and times.is_a_jump(text)
+        if before.location and location in ("", before.location) and not is_a_jump:
             return False
-        is_same_time = places.with_time_and_weather(before, clauses, text, True).time == before.time
-        self._move_to(places.place_at(location, before.time, before.weather), is_same_time)
+        later = self._actions_ahead()
+        beats = prose_places.scene_ahead([clauses, *map(self._all_clauses, later)], [text, *later], location)
+        if not (location or before.location):
+            sentences = sentences_of(" ".join([text, *later[: len(beats) - 1][:1]]), self._pipeline)
+            location = prose_places.opening_location(beats, [*chain(*sentences)], self._matcher)
+        place = prose_places.arrival(location, before, beats, text)
+        is_same_time = times.with_time_and_weather(before, clauses, text, True).time == before.time
+        self._move_to(place, is_continuous=is_same_time and not is_a_jump)
         return bool(before.location)
 
-    def _next_speeches(self, request: FrameRequest) -> tuple[Speech, ...]:
-        """Those of the scene's next beat."""
-        beats = (other.beat for other in self._requests[self.position + 1 : self.position + 1 + LOOK_AHEAD])
-        later = (
-            beat for beat in beats if beat.scene == request.beat.scene and (not beat.id or beat.id != request.beat.id)
-        )
-        return next((beat.dialogue for beat in later), ())
+    def _beats_ahead(self) -> list[Beat]:
+        """The scene's next few."""
+        own, *others = (request.beat for request in self._requests[self.position : self.position + 1 + LOOK_AHEAD])
+        return [beat for beat in others if beat.scene == own.scene and (not beat.id or beat.id != own.id)]
+
+    def _actions_ahead(self) -> list[str]:
+        actions = dict.fromkeys(beat.action for beat in self._beats_ahead())
+        return [directions_in(action).action for action in actions if action][: topics.BEATS_AHEAD]
+
+    def _all_clauses(self, text: str) -> list[Clause]:
+        return [clause for sentence in self._clauses(text) for clause in sentence]
 
 
 def _may_have_moments(request: FrameRequest) -> bool:

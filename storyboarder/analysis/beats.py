@@ -29,6 +29,8 @@ class Target:
 
 
 Relation = Literal["at", "beside", "opposite", "behind", "back to", "far from", "towards", "away from"]
+# What a beat's frame must have room for: only its people, what they do with a thing, the place itself, or its crowd.
+Interest = Literal["people", "business", "view", "crowd"]
 BACK_SEAT = Target("thing", "back seat")  # Of the vehicle that the scene is in.
 
 
@@ -107,6 +109,7 @@ class BeatAnalysis:
     is_about_hands: bool = False  # What matters is a hand or the small thing in it.
     is_about_a_face: bool = False
     cue: CameraCue = CameraCue()
+    interest: Interest = "people"
     # The rest is of the beat's end. These are its moments before that, if one frame cannot show all that happens.
     earlier: "tuple[BeatAnalysis, ...]" = ()
 

@@ -1,10 +1,13 @@
 """Says which set a scene heading calls for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from storyboarder.analysis import topics
+from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import by_phrase, piece_phrases, place_words, set_phrases
-from storyboarder.analysis.places import guessed_location, is_hint, is_inside, outside_of
+from storyboarder.analysis.noun_phrase import NounPhrase
+from storyboarder.analysis.places import guessed_location, is_hint, is_inside, outside_of, part_of
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import Word, phrases_in, plain_words
 from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM
@@ -12,18 +15,40 @@ from storyboarder.story import headings
 
 _SLUG = re.compile(r"(?:(?:INT|EXT|EST|INTERIOR|EXTERIOR|I|E)\b[./ -]*)+", re.IGNORECASE)
 _NEARBY = re.compile(r" (?:at|by|near|outside|behind|beside) .*", re.IGNORECASE)
+_SPOT = re.compile(r"(?:back )?(?:at|by|near|nearby|behind|beside|under|further|farther|same|another part)\b", re.I)
+_ENOUGH_CLUES = 1.5  # It takes two likely clues, or one that is sure.
 # Whose place it is, or its number, can tell what a vague word cannot.
 _TELLING = {
     r"['’]s? (?:room|chambers?|quarters)\b": "bedroom",
     r"['’]s? (?:place|pad)\b": "living room",
     r"\broom \d": "hotel room",
 }
+# The rest of a heading can make one set of another.
+_KINDS = {
+    ("office", r"\b(?:dr|doctor)\b"): "consulting room",
+    ("office", r"['’]s? office\b"): "study",
+    ("lobby", r"\b(?:office|headquarters)\b.*\bfloor\b"): "office",
+    ("shop", r"\b(?:bike|video|music|gun|comic|camera|magic|gift|electronics|phone|furniture|sports?) "): "gift shop",
+    ("road", r"\b(?:school|college|university)\b.*\btrack\b"): "stadium",
+    ("subway platform", r"\bmoving\b"): "train carriage",
+}
+
+
+def scene_location(heading: str, before: str, beats: Iterable[topics.Clauses], matcher: WordMatcher | None) -> str:
+    """A heading may give only a name, such as THE BLUE LANTERN. Then its first beats say what kind of place it is.
+
+    One that gives only a spot, such as BY THE GATE, is still in the place `before`.
+    """
+    location, inside = heading_location(heading, None), headings.is_inside(heading)
+    if location not in (NEUTRAL_ROOM, NEUTRAL_GROUND):
+        return location
+    found = before if _SPOT.match(_where(heading)) else topics.likeliest(list(beats), least=_ENOUGH_CLUES)
+    return found if found and inside in (None, is_inside(found)) else heading_location(heading, matcher)
 
 
 def heading_location(heading: str, matcher: WordMatcher | None) -> str:
     """The last part of a heading that names a place wins, as the kitchen does in HOTEL - KITCHEN."""
-    inside, slug = headings.is_inside(heading), _SLUG.match(heading)
-    where = heading[slug.end() if slug else 0 :]
+    inside, where = headings.is_inside(heading), _where(heading)
     words = _with_owners_whole(plain_words(_NEARBY.sub("", where).replace(".", " ").replace("&", "and")))
     named = phrases_in(words, set_phrases())[::-1]
     ours = by_phrase(place_words().sets)
@@ -33,17 +58,30 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
         around = [name for phrase in sure[:1] if not is_inside(name := set_phrases()[phrase])]
         return _fitting([cabin], inside) if inside is not False else next(iter(around), outside_of(cabin))
     wholes = [set_phrases()[phrase] for phrase in sure]
-    if named and (part := _part_of(set_phrases()[named[0][1]], wholes)) and inside in (None, is_inside(part)):
+    if named and (part := part_of(set_phrases()[named[0][1]], wholes)) and inside in (None, is_inside(part)):
         return part
     if found := _fitting(sure, inside):
-        return found
+        return _particular(found, where)
     told = (name for pattern, name in _TELLING.items() if inside and re.search(pattern, where, re.IGNORECASE))
     if found := next(told, "") or _fitting(hints, inside):
         return found
+    occasion = topics.likeliest([[Clause([NounPhrase(words)])]], least=_ENOUGH_CLUES) if words else ""
+    if occasion and inside in (None, is_inside(occasion)):
+        return occasion
     guess = guessed_location(re.sub(r"^.*'s | [-–—] .*|\(.*", "", where.lower()).strip(), matcher)
     if guess and inside in (None, is_inside(guess)):
         return guess
     return NEUTRAL_GROUND if inside is False else NEUTRAL_ROOM
+
+
+def _where(heading: str) -> str:
+    slug = _SLUG.match(heading)
+    return heading[slug.end() if slug else 0 :]
+
+
+def _particular(location: str, where: str) -> str:
+    kinds = (name for (plain, pattern), name in _KINDS.items() if plain == location and re.search(pattern, where, re.I))
+    return next(kinds, location)
 
 
 def _fitting(phrases: Sequence[str], inside: bool | None) -> str:
@@ -56,7 +94,7 @@ def _fitting(phrases: Sequence[str], inside: bool | None) -> str:
     if inside:
         interiors = by_phrase(place_words().interiors)
         return interiors.get(phrases[0]) or interiors.get(names[0], NEUTRAL_ROOM)
-    return by_phrase(place_words().exteriors).get(phrases[0]) or outside_of(names[0])
+    return outside_of(names[0], phrases[0])
 
 
 def _cabin(words: Sequence[Word], named: Sequence[tuple[int, str]]) -> str:
@@ -67,11 +105,6 @@ def _cabin(words: Sequence[Word], named: Sequence[tuple[int, str]]) -> str:
         if piece_phrases()[phrase] in vehicles and _is_head(words, end) and not is_a_place:
             return vehicles[piece_phrases()[phrase]]
     return ""
-
-
-def _part_of(part: str, wholes: Sequence[str]) -> str:
-    sets = by_phrase(place_words().parts.get(part, {}))
-    return next((sets[whole] for whole in wholes if whole in sets), "")
 
 
 def _is_head(words: Sequence[Word], at: int) -> bool:

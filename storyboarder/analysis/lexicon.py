@@ -114,6 +114,15 @@ class PlaceWords:
     """The contents of places.toml."""
 
     hints: Phrases
+    depictions: Phrases
+    photographs: Phrases
+    arriving: Phrases
+    attending: Phrases
+    at_hand: Phrases
+    scenery: Phrases
+    intangible: Phrases
+    private: Phrases
+    shut_at_night: Phrases
     jump: str
     sets: dict[str, Phrases]
     vehicles: dict[str, Phrases]
@@ -125,6 +134,18 @@ class PlaceWords:
     times: dict[Time, Phrases]
     clock: dict[Time, tuple[str, ...]]
     weather: dict[Weather, Phrases]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One table of topics.toml, which explains each key."""
+
+    occasions: Phrases = frozenset()
+    sure: Phrases = frozenset()
+    likely: Phrases = frozenset()
+    also: Phrases = frozenset()
+    instead_of: Phrases = frozenset()
+    time: Time | None = None
 
 
 @dataclass(frozen=True)
@@ -199,6 +220,11 @@ def people_words() -> PeopleWords:
 @functools.cache
 def place_words() -> PlaceWords:
     return read_design(_FOLDER / "places.toml", TypeAdapter(PlaceWords))
+
+
+@functools.cache
+def topics() -> dict[str, Topic]:
+    return read_design(_FOLDER / "topics.toml", TypeAdapter(dict[str, Topic]))
 
 
 @functools.cache

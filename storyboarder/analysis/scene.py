@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Part, Place, Target, Thing
+from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Interest, Part, Place, Target, Thing
 from storyboarder.analysis.lexicon import Activity
-from storyboarder.analysis.places import is_vehicle, outside_of, place_at
+from storyboarder.analysis.places import SEATED_PLACES, outside_of, place_at
 from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, can_be_lain_on, pose_on, rests
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression
@@ -63,6 +63,7 @@ class SceneState:
         self.seen_outside: list[Thing] = []  # Through a window.
         self.speaker: str | None = None
         self.is_about_hands = self.is_about_a_face = False
+        self.interest: Interest = "people"
 
     def analysis(self, cue: CameraCue) -> BeatAnalysis:
         held = {part.holding for part in self.parts.values()}
@@ -82,6 +83,7 @@ class SceneState:
             self.is_about_hands,
             self.is_about_a_face,
             replace(cue, subjects=tuple(filter(is_here, cue.subjects))),
+            self.interest,
         )
 
     def cutaway(self) -> BeatAnalysis | None:
@@ -106,13 +108,13 @@ class SceneState:
         self._last_featured |= dict.fromkeys((*self.newcomers, *(target.name for target in self.featured)), self._beats)
         self._beats += 1
         self.things = {piece: thing for piece, thing in self.things.items() if not thing.thrown_by}
-        self.seen_outside = []
+        self.seen_outside, self.interest = [], "people"
         self.is_new = self.has_arrived = self.is_about_hands = self.is_about_a_face = False
         self.speaker, self.featured, self.newcomers, self.busy = None, [], set(), set()
 
     def bring(self, name: str) -> None:
         if name not in self.parts:
-            pose = "sit" if is_vehicle(self.place.location) or self.place.location == "plane cabin" else "stand"
+            pose = "sit" if self.place.location in SEATED_PLACES else "stand"
             self.parts[name] = Part(name, pose, holding=self.carried_in.pop(name, None))
             self.newcomers.add(name)
         if len(self.parts) > _MOST_PEOPLE:

@@ -13,7 +13,7 @@ from storyboarder.stage.sight import Sight
 # What each fault costs. Only their sizes against one another matter.
 _HIDDEN_SUBJECT, _HIDDEN_OTHER, _CLUTTER, _CROSSED_LINE, _OFF_AXIS = 9, 4, 7, 6, 0.7
 _OUTSIDE_ROOM, _WIDER_LENS, _BARE_SIDE, _SHOULDER_ASTRAY, _INTRUDER, _LOOSE = 1.6, 0.9, 0.25, 5, 1.1, 1.5
-_UPSIDE_DOWN, _HEADLESS, _LOOMING = 5, 3.5, 30
+_UPSIDE_DOWN, _HEADLESS, _LOOMING, _IN_THE_WAY = 5, 3.5, 30, 6
 _SHOULDER_ROOM = 0.62
 FAILURE = 5.5  # A shot that costs more than this does not show what it was meant to.
 
@@ -95,6 +95,7 @@ def _framing_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:
         is_seen = (depth > 0) & (np.abs(x) < 1 + breadth) & (y > -1.2)
         is_cut, is_in_front = np.abs(x) > 1 - 0.7 * breadth, depth < 0.9 * cameras.distances
         costs += _INTRUDER * is_seen * (0.15 + 0.5 * is_cut + is_in_front)
+        costs += _IN_THE_WAY * is_seen * is_in_front * (y > -0.4) * np.minimum(breadth, 0.5) * np.maximum(1 - x**2, 0)
     return vector(costs)
 
 
@@ -115,6 +116,8 @@ def _view_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:
         elif rank == 0:  # A face that only just clears a screen looks as if it were hiding.
             bust = vector([sight.people[actor].joint(bone) for bone in ("neck_01", "spine_03")])
             costs += _HIDDEN_SUBJECT * hidden_share(bust, [actor, *([] if setup.over is None else [setup.over])])
+    if setup.over is not None:  # It is no shot over their shoulder if the furniture hides them.
+        costs += _HIDDEN_SUBJECT * hidden_share(sight.body(setup.over)[:1], [setup.over], margin=0.12)
     if setup.points:
         points = vector(setup.points)
         centre, radius = points.mean(axis=0), float(np.linalg.norm(np.ptp(points, axis=0))) / 2

@@ -101,10 +101,11 @@ def _elevation(setup: Setup, sight: Sight) -> float:
             return 24 if setup.size in FILL else 55
         if lift > 0.6 or person.eyes[1] < 0.5:
             return 18 if setup.size in FILL or lift < 0.6 else 38
-        if lift < -0.25 and setup.size not in FILL:
-            return -7
         if setup.points and setup.size == "medium":
             return 22
+        if lift < -0.25 and setup.size not in FILL:  # From below, a table would hide what they are bent over.
+            actor = sight.blocking.actors[setup.actors[0]]
+            return 12 if setup.size == "medium" and actor.support and actor.support.table else -7
     if setup.angle == "low" and setup.actors and setup.size not in FILL:
         support = sight.blocking.actors[setup.actors[0]].support
         if support and support.table:

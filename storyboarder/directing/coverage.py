@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue
+from storyboarder.directing import views
 from storyboarder.directing.cues import ANGLES, DUTCH_ROLL
 from storyboarder.directing.floor import Floor, distance
 from storyboarder.directing.pieces import facts_of
@@ -20,7 +21,6 @@ _AT_REST = ("stand", "relaxed", "sit", "sit back", "sit forward", "slump", "lie"
 _GENTLE_CONTACTS = ("handshake", "hug", "kiss", "hold hands", "hand over", "comfort", "whisper", "slap", "high five")
 _LEVEL = 0.6  # Metres between two people's eye heights.
 _FLAT, _NEXT_TO = 0.04, 1.5  # metres
-_NEXT_VIEW = 65  # degrees
 _TIGHTEN_AFTER = (4, 8)  # After so many speeches in a row, singles; after so many more, close-ups.
 
 
@@ -48,14 +48,15 @@ class Coverage:
         natural = list(self._natural())
         last = self._so_far.last_setup
         is_same_shot = last is not None and (natural[0].size, natural[0].actors) == (last.size, last.actors)
-        if is_same_shot and len(natural) > 1 and not self._subjects.has_a_large_thing:
+        if is_same_shot and len(natural) > 1 and not (self._subjects.has_a_large_thing or self._is_turned(natural[0])):
             natural.append(natural.pop(0))
         offered = [*natural, *self._others(natural[0])]
         if cue != CameraCue(subjects=cue.subjects, move=cue.move):
             asked = self._asked(cue, natural[0])
             offered = [replace(asked, is_asked_for=True), replace(asked, off_axis=80), *offered]
         side = self._subjects.side(cue)
-        return list(dict.fromkeys(replace(setup, side=side) for setup in offered))
+        # A wide shot of nobody has no line to keep.
+        return list(dict.fromkeys(replace(s, side=side) if s.actors or s.size == "insert" else s for s in offered))
 
     def _natural(self) -> Iterator[Setup]:
         """What the beat calls for, and then the next best things."""
@@ -69,11 +70,18 @@ class Coverage:
             nearby = (n for n, actor in enumerate(self._actors) if distance(actor.position, points[0]) < _NEXT_TO)
             shown = tuple(dict.fromkeys([*self._subjects.featured, *nearby]))
             yield Setup("wide" if beat.is_new_place else "full", shown, points, off_axis=60)
+        if beat.interest == "crowd" and not beat.is_new_place:
+            yield from views.of_crowd(self._sight.blocking)
         if subject is None:
-            yield from self._empty()
+            yield from views.of_empty_set(beat, self._so_far.last_setup, self._is_inside)
             return
         posture, actor = postures(self._sight.blocking)[subject], self._actors[subject]
         is_action = posture in ("moving", "airborne", "swimming")
+        is_of_nobody = not (self._subjects.featured or self._subjects.thing or beat.is_about_a_face)
+        if (beat.interest == "view" or is_of_nobody) and not (beat.speaker or is_action or actor.contact):
+            master = replace(self._master(), points=self._subjects.thing_points())
+            is_far = beat.interest == "view" and not (self._is_inside or self._subjects.featured)
+            yield from views.of_place(master, None if beat.is_new_place else self._so_far.last_setup, is_far)
         if beat.is_about_a_face and not (is_action or actor.contact or beat.is_new_place):
             yield Setup("close-up", (subject,), off_axis=20)
         if actor.pose == "pose for photo":  # The camera is the photographer's.
@@ -82,7 +90,7 @@ class Coverage:
             yield replace(self._group("full", subject, *posing), bearing=0)
         if actor.gesture == "fish" and not beat.speaker:  # From in front, the water would be behind the camera.
             yield Setup("wide", self._subjects.featured or (subject,), bearing=wrapped(actor.yaw + 110))
-        if beat.is_new_place and not is_action:
+        if beat.is_new_place and (not is_action or (actor.pose == "walk" and not self._is_inside)):
             is_busy = actor.contact or (len(self._actors) <= 2 and (actor.gesture or actor.holding))
             yield replace(self._master(), size="full" if is_busy else "wide", points=self._subjects.thing_points())
         if actor.contact:
@@ -106,7 +114,7 @@ class Coverage:
         if len(self._subjects.featured) > 1:
             is_held = any(other.holding == self._subjects.thing for other in self._actors)
             yield replace(self._group("medium", *self._subjects.featured), points=() if is_held else thing)
-        if actor.expression not in _PLAIN_FACES and not (actor.gesture or actor.holding):
+        if actor.expression not in _PLAIN_FACES and not (actor.gesture or actor.holding or beat.interest != "people"):
             yield Setup("close-up", (subject,))
         if (
             self._subjects.thing
@@ -123,15 +131,14 @@ class Coverage:
         # A cut to the same person needs another angle as well as another size.
         is_same_subject = self._so_far.last_setup and self._so_far.last_setup.actors == (subject,)
         yield Setup("medium", (subject,), off_axis=68 if is_same_subject else 40)
+        if beat.interest != "people":
+            yield self._group("full", subject)
         yield Setup("medium close-up", (subject,))
 
-    def _empty(self) -> Iterator[Setup]:
-        """Each shot of a place with nobody in it looks another way."""
+    def _is_turned(self, setup: Setup) -> bool:
+        """Whether it looks another way than the shot before, so that the cut is no jump whatever their sizes."""
         last = self._so_far.last_setup
-        if last is None or self._beat.is_new_place:
-            yield Setup("wide" if self._is_inside else "establishing")
-        bearing = wrapped((last.bearing or 0) + _NEXT_VIEW) if last else 0
-        yield Setup("wide" if self._is_inside or (last and last.size != "wide") else "establishing", bearing=bearing)
+        return last is not None and setup.bearing is not None and setup.bearing != last.bearing
 
     def _speech(self, speaker: int) -> Iterator[Setup]:
         """Over the shoulder at first, and tighter as the talk goes on."""
@@ -247,7 +254,10 @@ class Coverage:
             hands = (
                 self._sight.people[n].joint("hand_r") for n in self._subjects.featured if self._actors[n].right_hand
             )
-            yield Setup("insert", points=(*points, *map(as_point, hands)), angle="high")
+            insert = Setup("insert", points=(*points, *map(as_point, hands)), angle="high")
+            if (front := self._subjects.thing_front()) is not None:
+                yield replace(insert, angle="eye", bearing=front)
+            yield insert
         elif (actor := holders[0] if holders else self._subjects.main) is not None:
             held = self._actors[actor].holding
             if held or self._beat.is_about_hands:

@@ -70,7 +70,12 @@ def _place(floor: Floor, facts: PieceFacts, people: Sequence[Spot], owner: Spot,
     if facts.rests == "water" and (water := floor.marks("water")):
         return as_point(water[0].position + vector((2 + copy * size, 0, -0.5 * size))), 75
     if facts.rests == "far" or size > 9:
-        return as_point((0.4 * size + copy * size, 0, -6 - 1.6 * size)), 20
+        far, boxes = vector((0.4 * size + copy * size, 0, -6 - 1.6 * size)), floor.set.whole.boxes
+        # A statue that would be lost in or behind the set's buildings stands before them.
+        way = np.linspace(0, 1, 20)[:, None, None] * far + 2 * Y
+        if facts.radius > 2 or not ((boxes[:, 0] < way) & (way < boxes[:, 1])).all(axis=-1).any():
+            return as_point(far), 20
+        return floor.room_near(far, standing, facts.radius), 20
     if facts.rests == "sky" or floor.set.design.medium == "underwater":
         height = 1.9 if floor.set.design.is_inside else 2 + 0.7 * size
         return as_point(vector((1.3 + 0.5 * size + copy * 1.3 * size, height + 0.3 * (copy % 2), -1.2 * size))), 250

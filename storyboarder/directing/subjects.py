@@ -14,6 +14,7 @@ from storyboarder.stage.sight import Sight
 
 _LARGE = 2.5  # metres
 _TOGETHER = 3.5  # People further apart than this are not asked to share a close frame.
+_IN_SIGHT = 10  # Nor is someone asked to share any frame with what they look at, beyond this.
 
 
 class Subjects:
@@ -51,12 +52,20 @@ class Subjects:
             return points_round(self._sight.people[holders[0]].grip[:3, 3], 0.12)
         near = (0, 0, 0) if self.main is None else self._actors[self.main].position
         there = self._floor.find(self.thing, near)
-        if there is None or (self.featured and not self._beat.cue.from_person and distance(there, near) > _TOGETHER):
+        is_watched = self.main is not None and self._beat.parts[self.main].attends_to == Target("thing", self.thing)
+        reach = _IN_SIGHT if is_watched and self.thing not in OPENINGS else _TOGETHER
+        if there is None or (self.featured and not self._beat.cue.from_person and distance(there, near) > reach):
             return ()
         if self.thing in OPENINGS:
             return points_round(vector(there) * (1, 0, 1) + (0, 1.4, 0), 0.7)
         facts = facts_of(self.thing)
         return points_round(vector(there) * (1, 0, 1) + (0, facts.height / 2, 0), min(facts.radius, facts.height / 2))
+
+    def thing_front(self) -> float | None:
+        """The way that the thing faces, if it stands upright as a clock does, and so has a back that tells nothing."""
+        facts, props = facts_of(self.thing or ""), self._sight.blocking.props
+        is_upright = facts.height > max(1.2 * facts.radius, 0.1)
+        return next((prop.yaw for prop in props if prop.piece == self.thing and is_upright), None)
 
     def thing_points_at_hand(self) -> tuple[Point, ...]:
         """As `thing_points`, if the thing is with the main actor. A shot of them should not have it hidden."""

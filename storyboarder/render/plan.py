@@ -3,12 +3,13 @@
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
 
 from storyboarder.directing.floor import marks_of
 from storyboarder.directing.pieces import corners_of
@@ -25,6 +26,8 @@ _SMALLEST, _LARGEST = 0.22, 40  # The lengths of the solids that are drawn.
 _AROUND = 30  # How far from the middle of the set they may be.
 _MARGIN = 0.6
 PERSON_RADIUS, CAMERA_RADIUS = 9, 8  # In the painter's units, so that they can be read at any scale.
+# Where a number that would cover another is tried: so many camera radii away, and so many degrees round from behind.
+_RINGS, _TURNS = (1.2, 2.4, 3.6, 5, 7, 9), (0, 40, -40, 80, -80, 120, -120)
 
 
 class PlanInks(NamedTuple):
@@ -118,12 +121,39 @@ def paint_blocking(
     _paint_footprints(painter, view, plan.props, inks, strength=0.6)
     for mark in plan.marks:
         _paint_mark(painter, view, mark, inks)
-    for camera in (camera for camera in cameras if not camera.is_current):
-        _paint_camera(painter, view, camera, aspect, inks)
+    others = [camera for camera in cameras if not camera.is_current]
+    boxes = dict(zip(cameras, number_boxes(view, plan.blocking, cameras), strict=True))
+    for camera in others:
+        _paint_camera(painter, view, camera, boxes[camera], aspect, inks)
+    for camera in others:
+        _paint_number(painter, camera, boxes[camera], inks)
     for actor in plan.blocking.actors:
         _paint_person(painter, view, actor, names.get(actor.character, ""), inks)
     for camera in sorted((camera for camera in cameras if camera.is_current), key=lambda camera: not camera.is_end):
-        _paint_camera(painter, view, camera, aspect, inks)
+        _paint_camera(painter, view, camera, boxes[camera], aspect, inks)
+        _paint_number(painter, camera, boxes[camera], inks)
+
+
+def number_boxes(view: QTransform, blocking: Blocking, cameras: Sequence[PlanCamera]) -> list[QRectF]:
+    """Where each camera's number goes: on the camera, or else in the nearest clear place, behind it if it can be."""
+    metrics, boxes = QFontMetricsF(font(10)), {}
+    taken = [
+        _box_round(on_plan(view, actor.position), 2 * PERSON_RADIUS, 2 * PERSON_RADIUS) for actor in blocking.actors
+    ]
+    for index, shot in sorted(enumerate(cameras), key=lambda numbered: not numbered[1].is_current):
+        width = max(2 * CAMERA_RADIUS, metrics.horizontalAdvance(shot.number) + 6)
+        own = _box_round(on_plan(view, shot.camera.position), width, 2 * CAMERA_RADIUS)
+        behind = -floor_axes(shot.camera)[1]
+        steps = (rotation(Y, turn) @ behind * ring * CAMERA_RADIUS for ring in _RINGS for turn in _TURNS)
+        places = chain([own], (own.translated(step[0], step[2]) for step in steps))
+        clear = (box for box in places if not any(box.adjusted(-1, -1, 1, 1).intersects(other) for other in taken))
+        boxes[index] = own if shot.is_current else next(clear, own)
+        taken.append(boxes[index])
+    return [boxes[index] for index in range(len(cameras))]
+
+
+def _box_round(centre: QPointF, width: float, height: float) -> QRectF:
+    return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)
 
 
 def paint_path(painter: QPainter, view: QTransform, start: Point, end: Point, inks: PlanInks) -> None:
@@ -183,7 +213,9 @@ def _paint_mark(painter: QPainter, view: QTransform, mark: Mark, inks: PlanInks)
         painter.drawEllipse(centre, 2, 2)
 
 
-def _paint_camera(painter: QPainter, view: QTransform, shot: PlanCamera, aspect: float, inks: PlanInks) -> None:
+def _paint_camera(
+    painter: QPainter, view: QTransform, shot: PlanCamera, number: QRectF, aspect: float, inks: PlanInks
+) -> None:
     camera, ink = shot.camera, inks.accent if shot.is_current else inks.line
     centre, half_angle = on_plan(view, camera.position), float(np.degrees(np.arctan(camera.half_field(aspect)[0])))
     ahead = floor_axes(camera)[1]
@@ -194,9 +226,13 @@ def _paint_camera(painter: QPainter, view: QTransform, shot: PlanCamera, aspect:
     for length, alpha in [(reach, 22 if shot.is_end else 45), (stub, 255)] if shot.is_current else [(stub, 150)]:
         painter.setBrush(QColor(ink.red(), ink.green(), ink.blue(), alpha))
         painter.drawPolygon([centre, *(on_plan(view, camera.position + edge * length) for edge in edges)])
+    painter.setPen(QPen(ink, 1))
+    painter.drawLine(centre, number.center())
+
+
+def _paint_number(painter: QPainter, shot: PlanCamera, body: QRectF, inks: PlanInks) -> None:
+    ink = inks.accent if shot.is_current else inks.line
     painter.setFont(font(10))
-    width = max(2 * CAMERA_RADIUS, painter.fontMetrics().horizontalAdvance(shot.number) + 6)
-    body = QRectF(centre.x() - width / 2, centre.y() - CAMERA_RADIUS, width, 2 * CAMERA_RADIUS)
     painter.setPen(QPen(ink, 1.2))
     is_filled = shot.is_current and not shot.is_end
     painter.setBrush(ink if is_filled else inks.paper)

@@ -14,7 +14,7 @@ from storyboarder.stage.instance import Instance, Model, Role
 from storyboarder.stage.light import Light, scene_light
 from storyboarder.stage.people.skeleton import PosedSkeleton
 from storyboarder.stage.posing.actors import pose_actors
-from storyboarder.stage.scenery.builder import build_piece
+from storyboarder.stage.scenery.builder import build_backing, build_piece
 from storyboarder.stage.scenery.design import SetDesign
 from storyboarder.stage.scenery.library import piece_designs
 from storyboarder.stage.scenery.model import Cutout, Lamp, Scenery
@@ -39,11 +39,13 @@ def assemble(blocking: Blocking, camera: Camera, width: int, height: int) -> Ass
     cast = list(zip(blocking.actors, pose_actors(blocking), strict=True))
     view = View(camera, width, height)
     is_above_ground = camera.position[1] > built.design.ground_level
+    room, standing = built.design.room, built.walls_seen_from(camera.position)
     placed = [
         *(_held(actor.holding, posed) for actor, posed in cast if actor.holding),
         *_props(blocking),
         _Placed(fixed),
-        *(_Placed(built.walls[wall]) for wall in built.walls_seen_from(camera.position)),
+        *(_Placed(built.walls[wall]) for wall in standing),
+        *(_Placed(build_backing(wall, room)) for wall in standing if room and len(standing) < len(built.walls)),
     ]
     # What is likely to be in front comes first, so that what it hides need not be painted.
     instances = (

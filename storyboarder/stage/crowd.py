@@ -103,14 +103,15 @@ def _standing_room(built: BuiltSet, rng: random.Random) -> list[Point]:
         half = vector(design.room.size[::2]) / 2 - 2 * _RADIUS
     elif not design.is_inside and design.ground_level == 0:  # Beyond a roof's or a deck's floor space there is a drop.
         half = half * _OUTDOOR_SPREAD
-    spacing = max(_SPACING, float(np.sqrt(2 * half.prod() / _MOST_STANDING)))
+    back, front = design.crowd_depth or (-half[1], half[1])
+    spacing = max(_SPACING, float(np.sqrt(half[0] * (front - back) / _MOST_STANDING)))
     scenery = built.whole
     boxes = scenery.boxes[1:].copy()  # The first is the ground's.
     boxes[[mesh.surface == "water" for mesh in scenery.meshes[1:]], 1, 1] += _HEIGHT  # Nobody stands in a pool.
     grid = [
         as_point((x + rng.uniform(-0.25, 0.25) * spacing, 0, z + rng.uniform(-0.25, 0.25) * spacing))
         for x in np.arange(spacing / 4 - half[0], half[0] - spacing / 4, spacing)
-        for z in np.arange(spacing / 4 - half[1], half[1] - spacing / 4, spacing)
+        for z in np.arange(back + spacing / 4, front - spacing / 4, spacing)
     ]
     rng.shuffle(grid)
     return [spot for spot in grid if not _touches(boxes, vector(spot))]

@@ -1,5 +1,7 @@
 """Names a shot from its geometry, and tells who and what is in it."""
 
+from itertools import permutations
+
 import numpy as np
 
 from storyboarder.stage.camera import Camera
@@ -18,7 +20,7 @@ FRAME_HEIGHTS: dict[ShotSize, tuple[float, float]] = {
     "establishing": (11, np.inf),
 }
 _NARROWEST = 0.8  # An upright frame is made this share as wide as a level one is tall.
-_LARGEST_INSERT = 1.3
+_LARGEST_INSERT = _LARGEST_OVER_SHOULDER = 1.3
 
 
 def frame_height(camera: Camera, aspect: float) -> float:
@@ -37,7 +39,9 @@ def shot_size(staging: Staging, aspect: float) -> ShotSize:
     height, actors = frame_height(camera, aspect), range(len(sight.people))
     if height < _LARGEST_INSERT and not any(_is_framed(camera, sight.face(n)[:1], aspect).all() for n in actors):
         return "insert"
-    if height < FRAME_HEIGHTS["medium"][1] and any(_is_foreground_shoulder(sight, n, camera, aspect) for n in actors):
+    if height < _LARGEST_OVER_SHOULDER and any(
+        _is_over(sight, *pair, camera, aspect) for pair in permutations(actors, 2)
+    ):
         return "over the shoulder"
     size = next(size for size, (_, most) in FRAME_HEIGHTS.items() if height < most)
     # A frame that cuts a standing person at the knee holds the whole of one who sits or lies.
@@ -79,9 +83,12 @@ def _is_whole_subject(sight: Sight, actor: int, camera: Camera, aspect: float) -
     return bool(_is_framed(camera, body, aspect).all() and camera.project(body[0], aspect)[2] < 1.25 * camera.distance)
 
 
-def _is_foreground_shoulder(sight: Sight, actor: int, camera: Camera, aspect: float) -> bool:
-    head = sight.body(actor)[0]
-    person = sight.people[actor]
-    x, y, depth = camera.project([head, person.joint("upperarm_l"), person.joint("upperarm_r")], aspect).T
-    is_seen = (np.abs(x) < 1.2) & (np.abs(y) < 1.5) & (depth > 0) & (depth < 0.75 * camera.distance)
-    return bool(is_seen.any() and sight.facing(actor) @ unit((head - camera.position) * (1, 0, 1)) > 0.3)
+def _is_over(sight: Sight, near: int, subject: int, camera: Camera, aspect: float) -> bool:
+    """Whether the camera is on the subject's face, from close behind someone who is turned towards them."""
+    head, eyes = sight.body(near)[0], sight.people[subject].eyes
+    (x, y, depth), subject_depth = camera.project(head, aspect), camera.project(eyes, aspect)[2]
+    is_level = -0.4 < y < 1.5 if shot_angle(camera) == "eye" else abs(y) < 2.5
+    is_in_front = abs(x) < 1.2 and is_level and 0 < depth < 0.75 * subject_depth
+    is_aimed_at = _is_framed(camera, eyes[None], aspect).all() and abs(subject_depth / camera.distance - 1) < 0.2
+    is_from_behind = sight.facing(near) @ unit((head - camera.position) * (1, 0, 1)) > 0.3
+    return bool(is_in_front and is_aimed_at and is_from_behind and sight.facing(subject) @ camera.axes[2] < -0.3)

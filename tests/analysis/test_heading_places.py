@@ -24,6 +24,11 @@ from storyboarder.analysis.heading_places import heading_location
         ("INT. TOM'S ROOM", "bedroom"),
         ("INT. ROOM 12", "hotel room"),
         ("INT. TOM HILL'S PLACE", "living room"),
+        ("INT. ANN'S OFFICE", "study"),
+        ("INT. DR. BELL'S OFFICE", "consulting room"),
+        ("INT. CRUISE LINER - CABIN", "hotel room"),
+        ("EXT. HIGH SCHOOL - TRACK", "stadium"),
+        ("EXT. SOCCER GAME", "playing field"),
         ("INT. COFFEE EXCHANGE", "room"),
     ],
 )

@@ -244,3 +244,29 @@ def test_someone_whom_the_user_dresses_keeps_only_the_storys_other_ages():
 def test_a_stranger_who_is_given_a_name_looks_as_they_did():
     stranger, named = looks(directed(written("INT. BAR\n\nA woman waits.\n\nThis is ANN.", k=1)))
     assert stranger == named
+
+
+@pytest.mark.parametrize(
+    ("line", "sizes"),
+    [
+        ("Ann smiles.", {"close-up"}),
+        ("Ann scowls at the invoice.", {"medium", "full"}),
+        ("Ann gazes at the sea, amazed.", {"wide"}),
+        ("The view is lovely.", {"establishing"}),
+    ],
+)
+def test_a_shot_has_room_for_what_its_beat_is_about(line, sizes):
+    assert recipes(directed(written(f"EXT. BEACH - DAY\n\nAnn waits.\n\n{line}", k=1)))[-1].size in sizes
+
+
+def test_a_beat_about_the_crowd_turns_to_face_it():
+    staging = recipes(directed(written("INT. CONCERT - DAY\n\nAnn sings.\n\nThe crowd roars.", k=1)))[-1].staging
+    assert staging.camera.position[2] < 3 < staging.camera.aim[2]
+
+
+def test_a_loose_shot_is_not_over_the_shoulder_for_having_a_back_in_it():
+    staging = recipes(directed(written(TALK, k=1)))[1].staging
+    camera = staging.camera
+    further = replace(camera, lens=camera.lens / 2)
+    sizes = [recipe_of(replace(staging, camera=one), 16 / 9).size for one in (camera, further)]
+    assert sizes == ["over the shoulder", "medium"]

@@ -83,3 +83,11 @@ def test_extras_keep_their_places_and_never_stand_between_the_lens_and_an_actor(
     for actor in CROWDED.actors:
         sight = np.linspace(eye, actor.position, 100)[:, ::2]
         assert min(np.linalg.norm(sight - extra.position[::2], axis=1).min() for extra in kept) > 0.4
+
+
+def test_the_walls_run_on_past_one_that_is_struck():
+    def reach(z):
+        drawn = instances(Blocking("room"), Camera((0, 1.5, z)), "scenery")
+        return max(mesh.points[:, 2].max() for one in drawn for mesh in one.model.meshes)
+
+    assert reach(2) < 4 < 20 < reach(6)

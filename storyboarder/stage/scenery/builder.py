@@ -15,6 +15,7 @@ from storyboarder.stage.scenery.model import BuiltSet, Cutout, Lamp, Landmark, M
 from storyboarder.stage.scenery.signs import lettering
 
 _HORIZON = 600  # How far the ground runs.
+_RUN_ON = 60  # And a room's floor and walls.
 _WALL = 0.06  # Its thickness.
 _LAMPLIGHT, _SET_COLOUR = "#ffd9a0", "#9a948c"
 _WALL_YAWS: dict[Wall, float] = {"back": 0, "left": 90, "front": 180, "right": 270}
@@ -43,7 +44,7 @@ def build_set(name: str) -> BuiltSet:
 
 def _build_ground(design: SetDesign) -> Scenery:
     """A room's floor runs on past its walls, for a camera that is outside them."""
-    side = 2 * _HORIZON if design.room is None else 3 * max(design.room.size)
+    side = 2 * (_HORIZON if design.room is None else _RUN_ON)
     ground = solids.box((side, 0.1, side), design.ground).moved((0, design.ground_level - 0.1, 0))
     return Scenery((replace(ground, surface=design.ground_surface, casts_shadow=False),))
 
@@ -62,6 +63,19 @@ def _build_wall(wall: Wall, room: Room, parts: tuple[Part, ...]) -> Scenery:
         built = built.moved(-distance * facing(_WALL_YAWS[wall]), euler(_WALL_YAWS[wall]))
     # The key light comes from outside the room, so these must let it in.
     return replace(built, meshes=tuple(replace(mesh, casts_shadow=False) for mesh in built.meshes))
+
+
+@functools.lru_cache(maxsize=32)
+def build_backing(wall: Wall, room: Room) -> Scenery:
+    """A wall running on behind itself, far past the room, so that no void shows where its neighbour is struck."""
+    width, height, depth = room.size
+    if wall == "ceiling":
+        backing = solids.box((2 * _RUN_ON, _WALL, 2 * _RUN_ON), room.ceiling).moved((0, height + _WALL / 2, 0))
+    else:
+        flat = replace(solids.box((2 * _RUN_ON, _RUN_ON, _WALL), room.walls), surface=room.wall_surface)
+        distance = (depth if wall in ("back", "front") else width) / 2 + _WALL
+        backing = flat.moved(-distance * facing(_WALL_YAWS[wall]), euler(_WALL_YAWS[wall]))
+    return Scenery((replace(backing, casts_shadow=False),))
 
 
 def _build_part(part: Part, main: str) -> Scenery:

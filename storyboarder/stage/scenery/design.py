@@ -112,6 +112,7 @@ class SetDesign(_Data):
 
     parts: tuple[Part, ...]
     words: tuple[str, ...] = ()  # What else a story calls it.
+    like: str | None = None  # The set that it dresses. That gives the other values, and the parts before its own.
     is_inside: bool = False
     room: Room | None = None  # Without one, the ground runs to the horizon.
     ground: Colour = "#8a8578"
@@ -120,4 +121,5 @@ class SetDesign(_Data):
     medium: Literal["air", "afloat", "underwater", "space"] = "air"
     outlook: Literal["town", "country", "sky"] = "town"  # What its windows show.
     floor_space: Pair = (5, 4)  # The width and depth, about the origin, that people may walk in.
+    crowd_depth: Pair | None = None  # The least and most z at which a crowd stands, if it keeps off the action.
     key_light: Pair = (35, 40)  # The main light's yaw and elevation.

@@ -30,7 +30,11 @@ def set_design(name: str) -> SetDesign:
         return SetDesign(parts=(), floor_space=(12, 10))
     known = name if name in set_names() else NEUTRAL_GROUND
     adapter: TypeAdapter[SetDesign] = adapter_for(SetDesign)
-    return read_design(FOLDER / "sets" / f"{known.replace(' ', '-')}.toml", adapter)
+    design = read_design(FOLDER / "sets" / f"{known.replace(' ', '-')}.toml", adapter)
+    if design.like is None:
+        return design
+    base, own = set_design(design.like), {key: getattr(design, key) for key in design.model_fields_set}
+    return base.model_copy(update=own | {"words": design.words, "parts": base.parts + design.parts})
 
 
 @functools.cache

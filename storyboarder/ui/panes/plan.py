@@ -158,10 +158,9 @@ class PlanPane(QWidget):
             painter.setRenderHints(SMOOTH)
             painter.drawPixmap(0, 0, self._set_picture(shown, view, inks))
             names = {person.id: person.name for person in board.cast}
-            cameras = [*self._cameras(shown).values()]
+            cameras = [*self._cameras(shown).values(), *_camera_b(shown)]
             if end := shown.staging.end_camera:
                 plan.paint_path(painter, view, shown.staging.camera.position, end.position, inks)
-                cameras.append(PlanCamera("B", end, is_current=True, is_end=True))
             plan.paint_blocking(painter, view, shown.plan, names, cameras, board.aspect, inks)
             painter.setPen(QPen(inks.accent, 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -234,9 +233,12 @@ class PlanPane(QWidget):
         for index, actor in enumerate(blocking.actors):
             one = Item("actor", index)
             handles.append((gap(actor.position), partial(editor.pick, one), partial(_move, one)))
-        for index, shot in self._cameras(shown).items():
+        cameras = self._cameras(shown)
+        numbers = plan.number_boxes(view, blocking, [*cameras.values(), *_camera_b(shown)])
+        for (index, shot), number in zip(cameras.items(), numbers, strict=False):
             # Cameras often stand on one another, and then the current one is meant.
-            away = gap(shot.camera.position) - (3 if shot.is_current else 0)
+            away = min(gap(shot.camera.position), QLineF(number.center(), point).length())
+            away -= 3 if shot.is_current else 0
             handles.append((away, partial(self._select_camera, index), partial(_move_camera, camera_edit, "position")))
         if end := shown.staging.end_camera:  # Where it lies on the start, as in a pan, the start is meant.
             take = partial(editor.pick, None)
@@ -262,6 +264,11 @@ def _camera_of(entry: Entry, shown: StageView) -> Camera | None:
     recipe = entry.panel.frame.background
     is_here = isinstance(recipe, StageRecipe) and recipe.staging.blocking.set == shown.staging.blocking.set
     return recipe.staging.camera if isinstance(recipe, StageRecipe) and is_here else None
+
+
+def _camera_b(shown: StageView) -> list[PlanCamera]:
+    """The end of the current move, if there is one."""
+    return [PlanCamera("B", end, is_current=True, is_end=True)] if (end := shown.staging.end_camera) else []
 
 
 def _ends(shown: StageView) -> list[Camera]:
