@@ -54,10 +54,11 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
     ours = by_phrase(place_words().sets)
     sure = [phrase for _, phrase in named if not is_hint(phrase) or phrase in ours]
     hints = [phrase for end, phrase in named if phrase not in sure and _is_head(words, end)]
-    if cabin := _cabin(words, named):
+    wholes = [set_phrases()[phrase] for phrase in sure]
+    cabin = _cabin(words, named)
+    if cabin and not (cabin == "ship deck" and inside and any(map(is_inside, wholes))):  # A ship has rooms.
         around = [name for phrase in sure[:1] if not is_inside(name := set_phrases()[phrase])]
         return _fitting([cabin], inside) if inside is not False else next(iter(around), outside_of(cabin))
-    wholes = [set_phrases()[phrase] for phrase in sure]
     if named and (part := part_of(set_phrases()[named[0][1]], wholes)) and inside in (None, is_inside(part)):
         return part
     if found := _fitting(sure, inside):

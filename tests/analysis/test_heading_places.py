@@ -27,6 +27,7 @@ from storyboarder.analysis.heading_places import heading_location
         ("INT. ANN'S OFFICE", "study"),
         ("INT. DR. BELL'S OFFICE", "consulting room"),
         ("INT. CRUISE LINER - CABIN", "hotel room"),
+        ("INT. SHIP - GALLEY", "kitchen"),
         ("EXT. HIGH SCHOOL - TRACK", "stadium"),
         ("EXT. SOCCER GAME", "playing field"),
         ("INT. COFFEE EXCHANGE", "room"),
