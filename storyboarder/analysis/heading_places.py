@@ -59,7 +59,7 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
     if cabin and not (cabin == "ship deck" and inside and any(map(is_inside, wholes))):  # A ship has rooms.
         around = [name for phrase in sure[:1] if not is_inside(name := set_phrases()[phrase])]
         return _fitting([cabin], inside) if inside is not False else next(iter(around), outside_of(cabin))
-    if named and (part := part_of(set_phrases()[named[0][1]], wholes)) and inside in (None, is_inside(part)):
+    if named and (part := part_of(set_phrases()[named[0][1]], [*wholes, cabin])) and inside in (None, is_inside(part)):
         return part
     if found := _fitting(sure, inside):
         return _particular(found, where)
