@@ -186,8 +186,8 @@ def _clues_in(clause: Clause) -> Iterator[tuple[Clue, NounPhrase | None]]:
     for noun in _nouns(clause):
         for _, phrase in phrases_in(noun.words, _clues()):
             yield from ((clue, noun) for clue in _clues()[phrase])
-    if phrase := next((f"to {verb}" for verb in phrases_of(clause) if f"to {verb}" in _clues()), None):
-        yield from ((clue, None) for clue in _clues()[phrase])
+    if deed := next((f"to {verb}" for verb in phrases_of(clause) if f"to {verb}" in _clues()), None):
+        yield from ((clue, None) for clue in _clues()[deed])
 
 
 def _nouns(clause: Clause) -> Iterator[NounPhrase]:

@@ -53,7 +53,7 @@ def test_a_place_that_is_only_spoken_of_is_not_gone_to(analyser, line):
 
 
 def test_fireworks_are_by_night_and_draw_a_crowd_and_a_party_at_home_does_not(analyser):
-    fireworks, party = (places(analyser, f"Ann watches the {what}.")[0] for what in ("fireworks", "party"))
+    fireworks, party = (places(analyser, f"Ann watches the {what}.")[0] for what in ("fireworks", "housewarming"))
     assert (fireworks.time, fireworks.crowd, party.set, party.crowd) == ("night", True, "party room", False)
 
 
