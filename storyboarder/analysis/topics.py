@@ -82,9 +82,12 @@ def usual_time(location: str) -> Time | None:
 
 def draws_a_crowd(location: str, beats: Sequence[Clauses]) -> bool:
     """Whether an occasion is being held there. One in a private house has only the people who are mentioned."""
-    clues = (clue for beat in beats for clause in beat if _is_real(clause) for clue in _present(clause))
-    is_private = location in place_words().private
-    return not is_private and any(clue.is_occasion and will_do(location, clue.set) for clue in clues)
+    clauses = [clause for beat in beats for clause in beat]
+    attended = (
+        clue for clause in filter(_is_real, clauses) for clue in _present(clause) if will_do(location, clue.set)
+    )
+    own = (clue for clause in clauses for clue, _ in _clues_in(clause) if clue.set == location)
+    return location not in place_words().private and any(clue.is_occasion for clue in (*attended, *own))
 
 
 def is_an_occasion(phrase: str) -> bool:

@@ -21,6 +21,7 @@ _AT_REST = ("stand", "relaxed", "sit", "sit back", "sit forward", "slump", "lie"
 _GENTLE_CONTACTS = ("handshake", "hug", "kiss", "hold hands", "hand over", "comfort", "whisper", "slap", "high five")
 _LEVEL = 0.6  # Metres between two people's eye heights.
 _FLAT, _NEXT_TO = 0.04, 1.5  # metres
+_MOST_IN_A_MEDIUM = 3  # More people would hide one another.
 _TIGHTEN_AFTER = (4, 8)  # After so many speeches in a row, singles; after so many more, close-ups.
 
 
@@ -61,6 +62,10 @@ class Coverage:
     def _natural(self) -> Iterator[Setup]:
         """What the beat calls for, and then the next best things."""
         beat, subject = self._beat, self._subjects.main
+        if beat.interest == "crowd" and not beat.is_new_place:
+            yield from views.of_crowd(self._sight.blocking)
+        if beat.is_new_place and not (beat.speaker or beat.is_about_hands):
+            yield from views.with_audience(self._master(), self._sight.blocking)
         if beat.is_new_place and len(self._actors) > 1 and not beat.is_about_hands and self._subjects.is_of_a_thing:
             yield self._master()
         if beat.is_about_hands or (self._subjects.is_of_a_thing and facts_of(self._subjects.thing or "").is_small):
@@ -70,8 +75,6 @@ class Coverage:
             nearby = (n for n, actor in enumerate(self._actors) if distance(actor.position, points[0]) < _NEXT_TO)
             shown = tuple(dict.fromkeys([*self._subjects.featured, *nearby]))
             yield Setup("wide" if beat.is_new_place else "full", shown, points, off_axis=60)
-        if beat.interest == "crowd" and not beat.is_new_place:
-            yield from views.of_crowd(self._sight.blocking)
         if subject is None:
             yield from views.of_empty_set(beat, self._so_far.last_setup, self._is_inside)
             return
@@ -113,7 +116,8 @@ class Coverage:
             yield replace(self._group("full", *self._subjects.featured or [subject], *company), points=thing)
         if len(self._subjects.featured) > 1:
             is_held = any(other.holding == self._subjects.thing for other in self._actors)
-            yield replace(self._group("medium", *self._subjects.featured), points=() if is_held else thing)
+            size: ShotSize = "medium" if len(self._subjects.featured) <= _MOST_IN_A_MEDIUM else "full"
+            yield replace(self._group(size, *self._subjects.featured), points=() if is_held else thing)
         if actor.expression not in _PLAIN_FACES and not (actor.gesture or actor.holding or beat.interest != "people"):
             yield Setup("close-up", (subject,))
         if (

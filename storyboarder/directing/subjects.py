@@ -59,7 +59,9 @@ class Subjects:
         if self.thing in OPENINGS:
             return points_round(vector(there) * (1, 0, 1) + (0, 1.4, 0), 0.7)
         facts = facts_of(self.thing)
-        return points_round(vector(there) * (1, 0, 1) + (0, facts.height / 2, 0), min(facts.radius, facts.height / 2))
+        # A table is found by its mark, which is on top of it. Anything else is found by its foot, on a shelf perhaps.
+        foot = 0 if self._floor.marks(self.thing) else there[1]
+        return points_round(vector((there[0], foot + facts.height / 2, there[2])), min(facts.radius, facts.height / 2))
 
     def thing_front(self) -> float | None:
         """The way that the thing faces, if it stands upright as a clock does, and so has a back that tells nothing."""

@@ -10,6 +10,7 @@ from storyboarder.directing.floor import distance
 from storyboarder.directing.setup import Setup
 from storyboarder.stage.crowd import extras_in
 from storyboarder.stage.geometry import Y, as_point, vector, wrapped
+from storyboarder.stage.scenery.library import set_design
 from storyboarder.stage.staging import Blocking, ShotSize
 
 _NEXT_VIEW, _SIDE_VIEW = 65, 45  # degrees
@@ -32,6 +33,15 @@ def of_empty_set(beat: BeatAnalysis, last: Setup | None, is_inside: bool) -> Ite
         yield Setup("wide" if is_inside else "establishing")
     bearing = wrapped((last.bearing or 0) + _NEXT_VIEW) if last else 0
     yield Setup("wide" if is_inside or (last and last.size != "wide") else "establishing", bearing=bearing)
+
+
+def with_audience(master: Setup, blocking: Blocking) -> Iterator[Setup]:
+    """A stage's audience is behind the usual camera, so its master is taken from the side to show both."""
+    depth, extras = set_design(blocking.set).crowd_depth, extras_in(blocking)
+    if extras and depth and depth[0] > 0:
+        nearest = sorted(extras, key=lambda extra: distance(extra.position, (0, 0, 0)))[:_FEW_EXTRAS]
+        heads = (as_point(extra.position + 1.2 * Y) for extra in nearest)
+        yield replace(master, points=(*heads, (0, 0, -2), (0, 2, -2)), bearing=_SIDE_VIEW)
 
 
 def of_crowd(blocking: Blocking) -> Iterator[Setup]:
