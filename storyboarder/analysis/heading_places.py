@@ -28,7 +28,12 @@ _KINDS = {
     ("office", r"\b(?:dr|doctor)\b"): "consulting room",
     ("office", r"['’]s? office\b"): "study",
     ("lobby", r"\b(?:office|headquarters)\b.*\bfloor\b"): "office",
-    ("shop", r"\b(?:bike|video|music|gun|comic|camera|magic|gift|electronics|phone|furniture|sports?) "): "gift shop",
+    (
+        "shop",
+        r"^(?!.*(?:grocer|food|convenience|corner|liquor|general|village|farm|drug)).*\w s(?:hop|tore)\b",
+    ): "gift shop",
+    ("hallway", r"^(?!.*(?:front|back|stairs|entr|house|home|apartment|['’]s|the))\w+ hall\b"): "assembly hall",
+    ("village", r"^(?!.*(?:village|town))\w+ square\b"): "street",
     ("road", r"\b(?:school|college|university)\b.*\btrack\b"): "stadium",
     ("subway platform", r"\bmoving\b"): "train carriage",
 }
@@ -53,6 +58,7 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
     named = phrases_in(words, set_phrases())[::-1]
     ours = by_phrase(place_words().sets)
     sure = [phrase for _, phrase in named if not is_hint(phrase) or phrase in ours]
+    sure.sort(key=lambda phrase: set_phrases()[phrase] in (NEUTRAL_ROOM, NEUTRAL_GROUND))  # VAULT CHAMBER is a vault.
     hints = [phrase for end, phrase in named if phrase not in sure and _is_head(words, end)]
     wholes = [set_phrases()[phrase] for phrase in sure]
     cabin = _cabin(words, named)
@@ -66,7 +72,7 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
     told = (name for pattern, name in _TELLING.items() if inside and re.search(pattern, where, re.IGNORECASE))
     if found := next(told, "") or _fitting(hints, inside):
         return found
-    occasion = topics.likeliest([[Clause([NounPhrase(words)])]], least=_ENOUGH_CLUES) if words else ""
+    occasion = topics.likeliest([[Clause([NounPhrase(words)])]]) if words else ""
     if occasion and inside in (None, is_inside(occasion)):
         return occasion
     guess = guessed_location(re.sub(r"^.*'s | [-–—] .*|\(.*", "", where.lower()).strip(), matcher)

@@ -30,6 +30,7 @@ from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, pie
 
 _INTO = listed("in, into, at, inside, through, across, along, to, on, onto, down, up, around, by, over")
 _PARTS = ("hall", "hallway", "corridor", "courtyard", "yard", "cabin")  # Of the place that the story is in.
+_DESCRIBING = frozenset("look seem stretch extend overlook bustle buzz teem".split())  # Their subject is in view.
 _COMING_UPON = frozenset("see find spot discover pass admire photograph".split())
 _SIGHTS = frozenset(  # These are worth a shot of their own to someone who only sees them.
     listed("church, castle, ruins, mansion, bridge, river, lake, harbour, market, village, farm, cemetery, fairground")
@@ -59,7 +60,8 @@ def scene_ahead(beats: Sequence[Clauses], texts: Sequence[str], location: str) -
 
 def _is_a_journey(clause: Clause) -> bool:
     is_arrival = not place_words().arriving.isdisjoint(clause.verb_forms)
-    return is_arrival or bool(clause.after("to", "into", "onto") or {"home", "back"} & set(clause.particles))
+    is_going = is_arrival or bool(clause.after("to", "into", "onto") or {"home", "back"} & set(clause.particles))
+    return is_going and (not clause.subjects or any(noun.is_person for noun in clause.subjects))
 
 
 def opening_location(beats: Sequence[Clauses], words: Sequence[Word], matcher: WordMatcher | None) -> str:
@@ -104,7 +106,7 @@ def destination(clauses: Clauses, here: str, matcher: WordMatcher | None) -> str
         is_wet = wanted in ("lake", "sea")
         is_afloat = is_wet or any(piece_rests().get(_piece(noun)) == "water" for noun in clause.nouns())
         if named := list(_locations_in(clause, found or here, matcher)):
-            found = min(named, key=lambda name: name == "living room")  # "At home" gives way to a room.
+            found = min(named, key=lambda name: name in ("living room", "street"))  # "Home" and "town" say least.
             if found == "living room" and wanted in ("kitchen", "bathroom", "bedroom"):
                 found = wanted
             if found == "sea" and not is_afloat:  # They are only beside it.
@@ -127,10 +129,11 @@ def _needed_for(clause: Clause, here: str) -> str:
         has_boats = any("boat" in piece_kinds(_piece(noun)) for noun in clause.nouns()) and not _has_water(here)
         is_using = is_of_people and not (meaning.acts & {"put down", "throw"} or _has_an_object(clause))
         return "harbour" if has_boats else next((furnished[p] for p in used if p in furnished and is_using), "")
-    is_out = "outside" in clause.particles or (is_vehicle(here) and "out" in clause.particles)
+    is_outside = not {"outside", "outdoors"}.isdisjoint(clause.particles)
+    is_out = is_outside or (is_vehicle(here) and "out" in clause.particles)
     is_on_the_road = meaning.pose in ("ride", "cycle") or any(piece_rests().get(piece) == "vehicle" for piece in used)
     is_on_the_road &= is_of_people and here not in VEHICLE_HOUSES and not is_vehicle(here)
-    is_waiting_outside = "outside" in clause.particles and is_of_people and "look" not in meaning.acts
+    is_waiting_outside = is_outside and is_of_people and "look" not in meaning.acts
     return outside_of(here) if is_waiting_outside or (meaning.pose and (is_out or is_on_the_road)) else ""
 
 
@@ -174,7 +177,8 @@ def _settings_of(clause: Clause, here: str) -> list[NounPhrase]:
     nouns += clause.objects if not place_words().arriving.isdisjoint(clause.verb_forms) else []
     nouns += clause.after("for") if "exit" in acts else []
     nouns += clause.after("from", "off") if meaning_of(clause).pose in ("leap", "jump", "dive", "fall") else []
-    nouns += clause.subjects if clause.is_copula and not clause.is_reason else []
+    is_described = clause.is_copula or not _DESCRIBING.isdisjoint(clause.verb_forms)
+    nouns += clause.subjects if is_described and not clause.is_reason else []
     nouns = [*clause.objects, *nouns] if clause.is_copula and "there" in clause.particles else nouns
     is_pointed_out = clause.is_copula and any(noun.head.lower in ("it", "this", "stop") for noun in clause.subjects)
     nouns += [noun for noun in clause.objects if is_pointed_out and noun.article]  # As in "It is a museum".
