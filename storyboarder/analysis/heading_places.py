@@ -58,7 +58,8 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
     named = phrases_in(words, set_phrases())[::-1]
     ours = by_phrase(place_words().sets)
     sure = [phrase for _, phrase in named if not is_hint(phrase) or phrase in ours]
-    sure.sort(key=lambda phrase: set_phrases()[phrase] in (NEUTRAL_ROOM, NEUTRAL_GROUND))  # VAULT CHAMBER is a vault.
+    # The vaguest words give way: VAULT CHAMBER is a vault, and OUTSIDE HOME has a house in it.
+    sure = [phrase for phrase in sure if set_phrases()[phrase] not in (NEUTRAL_ROOM, NEUTRAL_GROUND)] or sure
     hints = [phrase for end, phrase in named if phrase not in sure and _is_head(words, end)]
     wholes = [set_phrases()[phrase] for phrase in sure]
     cabin = _cabin(words, named)
@@ -71,7 +72,7 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
         return _particular(found, where)
     told = (name for pattern, name in _TELLING.items() if inside and re.search(pattern, where, re.IGNORECASE))
     if found := next(told, "") or _fitting(hints, inside):
-        return found
+        return _particular(found, where)
     occasion = topics.likeliest([[Clause([NounPhrase(words)])]]) if words else ""
     if occasion and inside in (None, is_inside(occasion)):
         return occasion
