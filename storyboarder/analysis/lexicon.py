@@ -130,6 +130,7 @@ class PlaceWords:
     exteriors: dict[str, Phrases]
     parts: dict[str, dict[str, Phrases]]
     implied: dict[str, Phrases]
+    premises: dict[str, Phrases]
     furnished: dict[str, Phrases]
     times: dict[Time, Phrases]
     clock: dict[Time, tuple[str, ...]]

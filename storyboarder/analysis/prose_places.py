@@ -31,6 +31,8 @@ from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM, pie
 _INTO = listed("in, into, at, inside, through, across, along, to, on, onto, down, up, around, by, over")
 _PARTS = ("hall", "hallway", "corridor", "courtyard", "yard", "cabin")  # Of the place that the story is in.
 _DESCRIBING = frozenset("look seem stretch extend overlook bustle buzz teem".split())  # Their subject is in view.
+_VISITING = frozenset("go take rush drive bring".split())
+_RIDDEN = frozenset("lift elevator train bus".split())
 _COMING_UPON = frozenset("see find spot discover pass admire photograph".split())
 _SIGHTS = frozenset(  # These are worth a shot of their own to someone who only sees them.
     listed("church, castle, ruins, mansion, bridge, river, lake, harbour, market, village, farm, cemetery, fairground")
@@ -103,6 +105,8 @@ def destination(clauses: Clauses, here: str, matcher: WordMatcher | None) -> str
             continue
         implied = by_phrase(place_words().implied)
         wanted = next((implied[form] for form in phrases_of(clause) if form in implied), "")
+        if wanted == "bedroom" and any(_piece(noun) not in ("", "bed") for noun in clause.after("on", "in")):
+            wanted = ""  # They sleep where they are.
         is_wet = wanted in ("lake", "sea")
         is_afloat = is_wet or any(piece_rests().get(_piece(noun)) == "water" for noun in clause.nouns())
         if named := list(_locations_in(clause, found or here, matcher)):
@@ -123,7 +127,7 @@ def destination(clauses: Clauses, here: str, matcher: WordMatcher | None) -> str
 def _needed_for(clause: Clause, here: str) -> str:
     """Where to go if what happens cannot happen here, as cycling cannot in a bedroom. It is empty if it can."""
     meaning, is_of_people = meaning_of(clause), any(noun.is_person for noun in clause.subjects)
-    used = [_piece(noun) for noun in clause.after("at", "on", "onto", "in", "into", "under", "for", "after")]
+    used = [_piece(noun) for noun in clause.after("at", "on", "onto", "in", "into", "under", "for", "after", "to")]
     if not is_inside(here):
         furnished = by_phrase(place_words().furnished)
         has_boats = any("boat" in piece_kinds(_piece(noun)) for noun in clause.nouns()) and not _has_water(here)
@@ -156,9 +160,8 @@ def _locations_in(clause: Clause, here: str, matcher: WordMatcher | None) -> Ite
     yield from (view for noun in clause.nouns() if noun not in unseen and (view := _view_of(noun, clause, here)))
     if "ashore" in clause.particles:
         yield "beach"
-    if "home" in clause.particles and not (
-        clause.objects or clause.is_perfect or clause.after("along", "through", "across", "down", "to")
-    ):
+    is_on_the_way = bool(clause.after("along", "through", "across", "down")) and not (here and is_inside(here))
+    if "home" in clause.particles and not (clause.objects or clause.is_perfect or clause.after("to") or is_on_the_way):
         is_there = clause.is_copula or not {"go", "come", "get", "arrive", "return"}.isdisjoint(clause.verb_forms)
         yield "living room" if is_there else "car interior" if "drive" in clause.verb_forms else "suburb"
 
@@ -183,6 +186,10 @@ def _settings_of(clause: Clause, here: str) -> list[NounPhrase]:
     is_pointed_out = clause.is_copula and any(noun.head.lower in ("it", "this", "stop") for noun in clause.subjects)
     nouns += [noun for noun in clause.objects if is_pointed_out and noun.article]  # As in "It is a museum".
     nouns += [noun.of for noun in clause.objects if noun.of and noun.head.lower == "tour"]
+    if not {"ride", "take"}.isdisjoint(clause.verb_forms):
+        nouns += [
+            noun for noun in clause.objects if noun.article and not _RIDDEN.isdisjoint(w.lower for w in noun.words)
+        ]
     return nouns
 
 
@@ -199,6 +206,10 @@ def _location_of(noun: NounPhrase, clause: Clause, here: str, matcher: WordMatch
         topics.is_an_occasion(phrase) or (phrase == "moon" and noun not in clause.after("on", "to", "onto"))
     ):
         return ""
+    premises = by_phrase(place_words().premises).get(noun.head.lower, "")
+    is_a_visit = noun.article == "the" and noun in clause.after("to") and not _VISITING.isdisjoint(clause.verb_forms)
+    if premises and is_a_visit and not topics.will_do(here, premises):
+        return premises
     is_sure = phrase and (not is_hint(phrase) or (here == NEUTRAL_ROOM and phrase not in place_words().hints))
     is_someone = noun.is_person and not (noun.name and (len(words) > 1 or noun.article) and not noun.role)
     if phrase and is_sure and not (noun.of and noun.of.is_indefinite) and not is_someone:
@@ -261,7 +272,7 @@ def _is_aboard(clause: Clause, noun: NounPhrase, cabin: str, here: str) -> bool:
     is_roomy = not is_vehicle(cabin)
     is_riding = noun in clause.after("on", "in", "aboard", "inside") and meaning_of(clause).pose != "ride"
     if noun in clause.objects:
-        return is_roomy and not {"board", "enter"}.isdisjoint(clause.verb_forms)
+        return is_roomy and not {"board", "enter", "ride", "take"}.isdisjoint(clause.verb_forms)
     return (
         is_riding and not (_has_an_object(clause) and here) and (is_roomy or (not here and noun in clause.after("in")))
     )

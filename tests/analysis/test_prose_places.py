@@ -28,6 +28,9 @@ def places(analyser, text):
         ("Ann sits in the office. She attends a concert.", "office, concert stage"),
         ("Ann sits in the office. At home she cooks.", "office, kitchen"),
         ("Ann sits in the office. She decides to go to the zoo.", "office, zoo"),
+        ("Ann sits in the office. She goes to the dentist.", "office, consulting room"),
+        ("Ann sits in the office. She takes the elevator.", "office, lift"),
+        ("Ann sits in the office. She walks home through the rain.", "office, suburb"),
         ("Ann walks in the park. She waits outside the church.", "park, church front"),
         ("Ann walks in the park. She waits for Tom at the bus stop.", "park, bus stop"),
     ],
@@ -45,6 +48,7 @@ def test_a_story_is_where_its_occasion_and_its_things_are(analyser, text, sets):
         "She plans the wedding.",
         "After the concert, she yawns.",
         "There is no beach.",
+        "She talks to the doctor.",
         "A bride walks in.",
     ],
 )
