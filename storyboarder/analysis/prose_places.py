@@ -105,8 +105,9 @@ def destination(clauses: Clauses, here: str, matcher: WordMatcher | None) -> str
             continue
         implied = by_phrase(place_words().implied)
         wanted = next((implied[form] for form in phrases_of(clause) if form in implied), "")
-        if wanted == "bedroom" and any(_piece(noun) not in ("", "bed") for noun in clause.after("on", "in")):
-            wanted = ""  # They sleep where they are.
+        has_a_berth = any(_piece(noun) not in ("", "bed") for noun in clause.after("on", "in"))
+        if wanted == "bedroom" and (has_a_berth or any(noun.is_person for noun in clause.objects)):
+            wanted = ""  # They sleep, or are woken, where they are.
         is_wet = wanted in ("lake", "sea")
         is_afloat = is_wet or any(piece_rests().get(_piece(noun)) == "water" for noun in clause.nouns())
         if named := list(_locations_in(clause, found or here, matcher)):
