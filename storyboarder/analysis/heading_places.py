@@ -73,7 +73,7 @@ def heading_location(heading: str, matcher: WordMatcher | None) -> str:
     told = (name for pattern, name in _TELLING.items() if inside and re.search(pattern, where, re.IGNORECASE))
     if found := next(told, "") or _fitting(hints, inside):
         return _particular(found, where)
-    occasion = topics.likeliest([[Clause([NounPhrase(words)])]]) if words else ""
+    occasion = topics.likeliest([[Clause([NounPhrase(words)])]], least=_ENOUGH_CLUES) if words else ""
     if occasion and inside in (None, is_inside(occasion)):
         return occasion
     guess = guessed_location(re.sub(r"^.*'s | [-–—] .*|\(.*", "", where.lower()).strip(), matcher)
