@@ -49,7 +49,6 @@ def play_event(event: Event) -> None:
         move_people(event)
     if not has_contact and not is_done_to_them:
         make_gesture(event)
-    if not has_contact and not is_done_to_them:
         touch_in_passing(event)
     place_others(event)
     if not has_contact and not is_done_to_them:

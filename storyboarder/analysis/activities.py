@@ -49,6 +49,10 @@ def take_up_activity(event: Event) -> None:
             _take_place(scene, name, activity, activity.others if number and activity.others else activity.pose)
         if not (number and activity.others):
             _take_tool(scene, name, activity, named)
+        if activity.is_played_apart and number and not is_inside(scene.place.location):
+            rival = Target("person", doers[0])
+            scene.change(name, placing=Placing("far from", rival), attends_to=rival)
+            scene.change(doers[0], attends_to=Target("person", name))
         if activity.expression:
             scene.change(name, expression=activity.expression)
         scene.activities[name] = activity

@@ -39,6 +39,22 @@ def find_activity(clause: Clause, phrases: Sequence[str], rivals: Collection[str
     return None
 
 
+def find_stroke(clause: Clause, phrases: Sequence[str], location: str) -> tuple[Activity, str] | None:
+    """The game that is played here, if the clause has one of its strokes."""
+    game = sports().get(location)
+    if game is None or clause.is_passive or any(noun.is_person for noun in clause.objects):
+        return None
+    is_of_the_ball = all(noun.pronoun or "ball" in noun.head.lower for noun in clause.objects)
+    strokes = (phrase for phrase in phrases if phrase in game.strokes and (" " in phrase or is_of_the_ball))
+    return next(((game, stroke) for stroke in strokes if not clause.after("at") or "swing" in stroke), None)
+
+
+@functools.cache
+def sports() -> dict[str, Activity]:
+    """By the sets that they are played on."""
+    return _by("grounds")
+
+
 def _named(clause: Clause) -> tuple[Activity, str] | None:
     """As in "does yoga", "goes for a swim" and "plays a game of chess"."""
     nouns = [] if clause.is_copula else [*clause.objects[:1], *(noun.of for noun in clause.objects[:1] if noun.of)]

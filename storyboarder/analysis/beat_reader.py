@@ -111,6 +111,8 @@ class BeatReader:
         if previous:
             self._scene.next_beat()
             self._scene.thin_out(list(filter(self._roster.is_an_extra, self._scene.parts)))
+            if not self._roster.is_script:
+                self._scene.put_away_forgotten()
         self._roster.is_script = bool(self._roster.speakers or request.scene.slugline)
         self._roster.outlook = outlook_at(self._requests, self.position)
         directions = directions_in(request.beat.action)
@@ -242,7 +244,7 @@ class BeatReader:
                 clause.subjects = [_named(name) for name in self._roster.latest(people or scene.parts)[:1]]
             if "address" in meaning_of(clause).acts and not clause.subjects:  # As in '"Go," said Ann.'
                 clause.subjects, clause.objects = clause.objects[:1], clause.objects[1:]
-            meaning = meaning_of(clause)
+            meaning = meaning_of(clause, scene.place.location)
             referents.resolve(clause, meaning)
             play_event(Event(clause, meaning, referents, scene))
 

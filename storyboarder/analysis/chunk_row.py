@@ -3,7 +3,7 @@
 from itertools import count
 
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.phrases import Chunk
+from storyboarder.analysis.chunks import Chunk
 
 
 class ChunkRow(list[Chunk]):

@@ -16,7 +16,8 @@ from storyboarder.analysis.lexicon import (
 )
 from storyboarder.analysis.listed_nouns import names_an_animal
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.phrases import Chunk, chunks_of
+from storyboarder.analysis.chunks import Chunk
+from storyboarder.analysis.phrases import chunks_of
 from storyboarder.analysis.words import BE, MODALS, PARTICLES, Word, phrase_ending
 
 _PERCEIVING = frozenset("see watch notice spot find reveal discover catch".split())
@@ -89,6 +90,9 @@ class _ClauseFinder:
     def _noun(self, at: int, noun: NounPhrase) -> None:
         clause, before = self._clause, self._row.before(at)
         kind = self._row.kind(before)
+        if noun.name and self._last_noun and self._last_noun.is_body_part and kind == "comma":
+            owner = self._last_noun.owner  # As in "the hand of the groom, Harlan".
+            self._last_noun = owner if owner and owner.role and self._last_noun.article else self._last_noun
         is_described_again = kind == "and" and bool(noun.role) and not (noun.article or noun.owner or noun.name)
         is_described_again &= bool(self._last_noun and self._last_noun.descriptions) and not noun.head.is_plural
         is_titled = bool(self._last_noun and self._last_noun.name and noun.role) and noun.article == "the"

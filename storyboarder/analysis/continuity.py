@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from storyboarder.analysis.beats import BeatAnalysis
+from storyboarder.analysis.looks import costume_in
 from storyboarder.analysis.roster import Roster
+from storyboarder.analysis.words import plain_words
 
 _AN_AGE = 5  # Fewer years than this change nobody's looks.
 
@@ -41,6 +43,10 @@ def with_looks(roster: Roster, analysis: BeatAnalysis) -> BeatAnalysis:
         record.ages.here = record.ages.here or _likely_age(roster, name, others)
         if record.ages.here and (record.ages.here == record.ages.lasting or not roster.outlook.is_flashback):
             record.ages.by_company |= dict.fromkeys(others, record.ages.here)
+    for part in analysis.parts:
+        is_a_patient = analysis.place.location == "hospital" and part.on == "bed" and part.who not in roster.in_scene
+        if is_a_patient and not roster.records[part.who].costume:
+            roster.records[part.who].costume = costume_in(plain_words("hospital gown"))
     roster.in_scene.update(present)
     parts = tuple(replace(part, looks=tuple(roster.records[part.who].looks.items())) for part in analysis.parts)
     return replace(analysis, parts=parts)

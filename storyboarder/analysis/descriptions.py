@@ -12,6 +12,7 @@ from storyboarder.analysis.roster import BUILDS, NARRATOR, Roster
 
 _CLOTHES = ("outfit", "hat", "top")
 _CHANGING = frozenset("put don pull change slip".split())
+_SHEDDING = frozenset("take pull shrug peel slip throw".split())
 _AGE_LINKS = ("at", "of", "in", "about", "around")  # As in "At ten, Ann", "a man of fifty" and "in her sixties".
 
 
@@ -26,6 +27,7 @@ def describe(
     for preposition, noun, host in clause.complements:
         is_on_them = preposition == "in" or (preposition == "with" and not (host and host.pronoun))
         is_on_them |= preposition == "into" and is_a_change
+        is_on_them &= not (clause.objects and not (host and host.is_person) and _is_put_in_it(clause, meaning))
         wearers = people([host] if host else []) or subjects
         for name in wearers if is_on_them and is_worn(noun) else ():
             _dress(roster, name, noun, is_a_change)
@@ -40,7 +42,10 @@ def describe(
         if build and is_unknown:
             roster.records[subjects[0]].implied.setdefault("build", build)
     is_being = clause.is_copula or "turn" in clause.verb_forms
+    is_shed = "remove" in clause.verb_forms or ("off" in clause.particles and not _SHEDDING.isdisjoint(clause.verb_forms))
     for name in subjects:
+        for noun in clause.objects if is_shed else ():
+            _undress(roster, name, noun)
         for noun in clause.objects if "wear" in meaning.acts or "have" in clause.verb_forms else ():
             _dress(roster, name, noun, is_a_change)
         for noun in [*clause.remarks, *(clause.objects if is_being else ())]:
@@ -54,6 +59,11 @@ def describe(
                 roster.describe(name, adjective_traits(noun.words) if is_adjective else {})
 
 
+def _is_put_in_it(clause: Clause, meaning: Meaning) -> bool:
+    """Nobody is dressed by "carries it in his hat"."""
+    return bool(meaning.acts & {"take", "put down", "put away"}) and any(noun.owner for noun in clause.after("in"))
+
+
 def _dress(roster: Roster, name: str, noun: NounPhrase, is_a_change: bool) -> None:
     """What someone wears when they are first seen is what they usually do. Anything else is for the scene."""
     record, traits, costume = roster.records[name], worn_traits(noun.words), costume_in(noun.words)
@@ -64,6 +74,14 @@ def _dress(roster: Roster, name: str, noun: NounPhrase, is_a_change: bool) -> No
         clothes = {trait: traits.pop(trait) for trait in _CLOTHES if trait in traits} | costume
         record.costume = clothes if "outfit" in clothes else record.costume | clothes
     roster.describe(name, traits)
+
+
+def _undress(roster: Roster, name: str, noun: NounPhrase) -> None:
+    traits = worn_traits(noun.words)
+    if "hat" in traits:
+        roster.records[name].costume["hat"] = "none"
+    elif traits.get("outfit") in ("coat", "jacket", "apron"):
+        roster.records[name].costume["outfit"] = "shirt"
 
 
 def _gives_an_age(preposition: str, noun: NounPhrase, host: NounPhrase | None) -> bool:

@@ -50,7 +50,7 @@ def fixed_expression(words: Sequence[Word], start: int) -> FixedExpression | Non
         phrases = [
             longer for phrase in phrases for form in forms if (longer := f"{phrase} {form}".strip()) in _starts()
         ]
-        for phrase in phrases:
+        for phrase in reversed(phrases):  # The words as written win, so that "on her feet" is not "on foot".
             if phrase in _PREPOSITIONS:
                 found = FixedExpression("preposition", _as_word(_PREPOSITIONS[phrase]), end - start)
             elif phrase in _adverbs() and not _goes_on(words, end):

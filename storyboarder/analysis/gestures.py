@@ -1,5 +1,6 @@
 """Gives the people in a clause their gestures."""
 
+from storyboarder.analysis.activity_finder import sports
 from storyboarder.analysis.beats import Placing, Target
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import Activity, activities, by_phrase, verb_words
@@ -8,6 +9,8 @@ from storyboarder.stage.posing.library import poses
 from storyboarder.stage.scenery.library import piece_kinds
 
 _PUT_AWAY_AFTER = ("pen", "camera")
+_WITH_BOTH_HANDS = ("clap", "cheer", "hands up", "arms folded", "head in hands", "hands on head", "cover ears", "type")
+_RAISED_IN_TRIUMPH = ("trophy", "medal", "flag", "sword", "baby")
 _NEEDING_A_PIECE = ("hold up", "hold out", "carry", "reach", "wave", "aim", "read", "stop", "drink", "hold", "knock")
 
 
@@ -30,6 +33,8 @@ def make_gesture(event: Event) -> None:
     is_at_someone = bool(event.referents.people(event.clause.after("at", "on", "against", "to", "into")))
     if is_armed and is_at_someone and not event.meaning.acts & {"give", "throw", "put down", "put away"}:
         gesture = "aim"
+    if gesture == "hands up" and event.scene.place.location in sports():  # It is no surrender.
+        gesture = "cheer"
     if gesture is None or not poses()[gesture].is_gesture:
         return
     if gesture == "think" and event.clause.verb_forms[0] == "thought" and not event.clause.complements:
@@ -59,6 +64,8 @@ def make_gesture(event: Event) -> None:
             if implied in _PUT_AWAY_AFTER and implied not in named:
                 scene.activities[name] = Activity(holding=(implied,))
         if gesture == "eat" and held and held not in (*named, *activities()["eating"].holding) and not named:
+            scene.empty_hands(name)
+        if gesture in _WITH_BOTH_HANDS and held and held not in (*named, *_RAISED_IN_TRIUMPH):
             scene.empty_hands(name)
         if gesture == "type" and name in scene.newcomers and scene.parts[name].pose == "stand":
             scene.set_pose(name, "work")

@@ -8,7 +8,7 @@ from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import verb_words, vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.scene import posture_of
-from storyboarder.analysis.things import TABLES, can_be_held, can_be_picked_up, is_handy, pose_on, rests
+from storyboarder.analysis.things import TABLES, can_be_held, can_be_picked_up, height_of, is_handy, pose_on, rests
 
 _OUT_OF_SIGHT = frozenset(
     "pocket bag coat jacket drawer holster purse belt waistband sleeve backpack sheath scabbard satchel handbag "
@@ -26,6 +26,8 @@ _HOLDS = {
     "at": frozenset("ear lip".split()),
     "from": frozenset("lip".split()),
 }
+_LARGEST_CARRIED = 0.5  # Metres. A taller animal that is taken somewhere walks there.
+_USED_WITH = (("on", "towel"), ("on", "cloth"), ("off", "umbrella"))  # As in "dries his hands on a towel".
 _FOOTWEAR = ("shoe", "sneaker", "high heel", "boot")
 _FALLING = ("to", "onto", "across", "from", "out of", "into", "off", "down")
 
@@ -100,10 +102,18 @@ def _handled(event: Event) -> list[NounPhrase]:
     if "give" in meaning.acts and event.objects:  # As in "presents her with a rose".
         nouns += clause.after("with")
     nouns += [noun.of for noun in clause.objects if noun.of and (noun.is_person or not noun.article)]
-    is_lifted = not verb_words().lifting.isdisjoint(clause.verb_forms)
     pieces = ((noun, event.referents[noun].piece) for noun in nouns)
-    can_be_handled = can_be_picked_up if is_lifted else is_handy
-    return [noun for noun, piece in pieces if piece and (can_be_handled(piece) or event.scene.holder_of(piece))]
+    return [noun for noun, piece in pieces if piece and (_is_picked_up(event, piece) or event.scene.holder_of(piece))]
+
+
+def _is_picked_up(event: Event, piece: str) -> bool:
+    """Nothing is lifted in "takes a chair" or "takes his dog to the park"."""
+    clause = event.clause
+    if verb_words().lifting.isdisjoint(clause.verb_forms):
+        return is_handy(piece)
+    is_led = rests(piece) == "animal" and height_of(piece) > _LARGEST_CARRIED and not clause.after("in", "from")
+    is_led &= event.meaning.act_phrase in ("take", "take out", "bring", "bring in", "fetch")
+    return can_be_picked_up(piece) and not (is_led or (event.meaning.pose == "sit" and pose_on(piece)))
 
 
 def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
@@ -132,7 +142,7 @@ def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
         scene.release(doer, piece)
         scene.put(thing)
     elif "throw" in acts and ("take" not in acts or clause.after("at", "into", "over", "across", "out of")):
-        scene.release(doer, piece)
+        scene.empty_hands(doer)
         scene.things[piece] = replace(thing, thrown_by=doer if meaning.pose == "throw" else None)
     elif "take" in acts or meaning.pose in ("read", "text") or _is_used(event, piece):
         _take(event, noun, piece, doers)
@@ -199,7 +209,8 @@ def _holders(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[str])
         is_elsewhere = any(host is noun for _, _, host in clause.complements)
         return list(doers[:1]) if is_hand_prop and not is_elsewhere else []
     preposition, _, host = next((c for c in clause.complements if c.noun is noun), ("", noun, None))
-    if preposition == "with" or (preposition == "under" and thing.piece == "umbrella"):
+    is_used = (preposition, thing.piece) in _USED_WITH and event.meaning.pose is None
+    if preposition == "with" or is_used or (preposition == "under" and thing.piece == "umbrella"):
         is_described = host is not None and host.is_person and not (host.pronoun or noun.owner or event.meaning.contact)
         is_each = noun.head.is_plural or any(other.head.lower == "each" for other in clause.remarks)
         holders = _present(event, referents[host].people if is_described else doers)

@@ -56,6 +56,8 @@ class Vocabulary:
     uncounted: Phrases
     liftable: Phrases
     pored_over: Phrases
+    abstract: Phrases
+    effigies: Phrases
     unsure_things: Phrases
     things_by_use: Phrases
     things: dict[str, Phrases]
@@ -178,6 +180,9 @@ class Activity:
     nouns: Phrases = frozenset()  # As in "does yoga" and "goes for a swim".
     light_verbs: Phrases = frozenset()  # Those that go with the nouns, if not all the usual ones do.
     players: Phrases = frozenset()  # When these people play or perform, this is what they do.
+    grounds: Phrases = frozenset()  # The sets where it is the game that is played.
+    strokes: Phrases = frozenset()  # Verbs that mean it there, with no object but the ball.
+    is_played_apart: bool = False  # The players face each other from a distance.
     is_outdoors: bool = False  # Indoors it is only spoken of.
     inside: str | None = None  # The activity that the same words mean indoors, unless its tool is in hand.
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar, cast
 
-from storyboarder.analysis.activity_finder import find_activity
+from storyboarder.analysis.activity_finder import find_activity, find_stroke
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import (
     Act,
@@ -19,6 +19,7 @@ from storyboarder.analysis.lexicon import (
 )
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.words import DENIALS, REFLEXIVES, Word
+from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression
 
 Value = TypeVar("Value")
@@ -45,7 +46,8 @@ class Meaning(NamedTuple):
     activity_phrase: str = ""
 
 
-def meaning_of(clause: Clause) -> Meaning:
+def meaning_of(clause: Clause, location: str = "") -> Meaning:
+    """With a `location`, "shoots" on a football pitch is football."""
     phrases = list(dict.fromkeys(phrases_of(clause)))
     idiom = next((at for at, phrase in enumerate(phrases) if _is_idiom(phrase, clause)), None)
     phrases = phrases if idiom is None else phrases[: idiom + 1]
@@ -59,13 +61,16 @@ def meaning_of(clause: Clause) -> Meaning:
     described = [word for noun in nouns if _may_show_feeling(noun, clause) for word in noun.words]
     adverbs = [Word(particle, (particle,)) for particle in clause.particles]
     expression = feeling or expression_in([*described, *adverbs], with_verbs=False)
-    if found := find_activity(clause, phrases, rivals=(pose_phrase, contact_phrase, act_phrase)):
+    rivals = (pose_phrase, contact_phrase, act_phrase)
+    if found := find_stroke(clause, phrases, location) or find_activity(clause, phrases, rivals):
         return Meaning(expression=expression, activity=found[0], activity_phrase=found[1])
     if pose_phrase == "go down" and clause.after("down", "to", "into", "toward", "towards"):
         pose = "walk"
     attitude = _first(clause.particles, attitude_phrases())[1]
     if idiom is None and not (pose or contact or acts or feeling) and _follows_a_path(clause, phrases):
         pose = "walk"
+    if pose and poses()[pose].posture in ("moving", "airborne") and _goes_nowhere(clause):
+        return Meaning(expression=expression, is_idiom=True)
     return Meaning(
         pose,
         pose_phrase,
@@ -97,6 +102,12 @@ def _is_idiom(phrase: str, clause: Clause) -> bool:
     """To "dig in" is one, but to dig in the garden is not."""
     ending = phrase.partition(" ")[2]
     return phrase in verb_words().idioms and (ending not in ("in", "on", "over") or ending in clause.particles)
+
+
+def _goes_nowhere(clause: Clause) -> bool:
+    """Nobody moves in "walked right into that" or "runs into trouble"."""
+    ends = [noun.head.noun_forms for noun in clause.after("into", "to", "through", "out of", "from", "at")]
+    return bool(ends) and not any(map(vocabulary().abstract.isdisjoint, ends))
 
 
 def _follows_a_path(clause: Clause, phrases: Sequence[str]) -> bool:

@@ -34,6 +34,8 @@ def move_people(event: Event) -> None:
     exits &= event.meaning.pose != "back away"
     if not is_inside(scene.place.location) and "exit" not in acts:  # Outdoors, one steps out from behind things.
         exits &= not {"off", "away"}.isdisjoint(clause.particles)
+    for name in event.objects if exits and is_moving else ():  # As in "escorts her out".
+        scene.change(name, exits=True)
     for name in event.doers:
         if name not in scene.parts:
             continue

@@ -84,6 +84,8 @@ def _is_a_place(words: Sequence[Word], start: int, end: int, known: Collection[s
     """As in "San Diego", "Lake Louise" and "visited Victoria station"."""
     if start == end or words[end - 1].lower in known:
         return False
+    if " ".join(word.lower for word in words[start:end]) in vocabulary().not_names and end - start > 1:
+        return True
     is_a_modifier = start > 0 and end < len(words) and words[end].tag == "NN" and words[end].text in set_phrases()
     return is_a_modifier or (end - start > 1 and words[start].lower in _IN_PLACE_NAMES)
 

@@ -8,6 +8,7 @@ from storyboarder.analysis.lexicon import (
     roles,
     vocabulary,
 )
+from storyboarder.analysis.listed_nouns import names_an_animal
 from storyboarder.analysis.words import Word, phrase_ending
 
 
@@ -38,7 +39,7 @@ class NounPhrase:
     def role(self) -> str:
         """The noun for a person or a group in it, as in "her brother Tom"."""
         nouns = [word for word in self.words if not word.is_name]
-        if not nouns or self.pronoun:
+        if not nouns or self.pronoun or (len(nouns) > 1 and _is_of_no_person(nouns[-2], nouns[-1])):
             return ""
         return phrase_ending(nouns, people_words().groups) or phrase_ending(nouns, roles()) or ""
 
@@ -65,3 +66,10 @@ class NounPhrase:
     @property
     def is_body_part(self) -> bool:
         return not self.head.is_name and not vocabulary().body.isdisjoint(self.head.noun_forms)
+
+
+def _is_of_no_person(modifier: Word, head: Word) -> bool:
+    """As in "a stone angel", "the duck family" and "a rubber band"."""
+    if head.lower == "band":
+        return modifier.lower in ("rubber", "elastic", "wedding", "gold", "hair", "wrist")
+    return modifier.lower in vocabulary().effigies or (head.lower == "family" and names_an_animal([modifier]))

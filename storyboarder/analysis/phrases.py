@@ -6,11 +6,12 @@ judged by its neighbours and by the lexicon first.
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Literal, NamedTuple
 
 from storyboarder.analysis import words as kinds
+from storyboarder.analysis.chunks import Chunk, Kind, with_portions_joined
 from storyboarder.analysis.fixed_expressions import fixed_expression
 from storyboarder.analysis.lexicon import (
+    act_phrases,
     attitude_phrases,
     contact_phrases,
     known_verbs,
@@ -21,20 +22,11 @@ from storyboarder.analysis.listed_nouns import is_listed_compound, is_listed_nou
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.words import Word
 
-Kind = Literal["noun", "verb", "auxiliary", "denial", "preposition", "adverb", "comma", "and", "subordinator", "who"]
 _LETTING = frozenset("fall drop go slip slide".split())  # As in "lets the gun fall".
 _SIGHTING = frozenset("see watch find hear pass visit admire wear have".split())  # As in "saw rolling hills".
 _DEGREES = frozenset("right straight directly close far high deep well flat hard halfway".split())  # As in "far below".
 _SUBJECT_PRONOUNS = frozenset("i we you he she they it who someone somebody everyone everybody nobody".split())
 _ALSO_NOUNS = frozenset("wave step light hand eye face head shot drink smoke fire rise fall cheer scream".split())
-
-
-class Chunk(NamedTuple):
-    """One unit of a sentence."""
-
-    kind: Kind
-    word: Word
-    noun: NounPhrase | None = None
 
 
 def chunks_of(sentence: Sequence[Word]) -> list[Chunk]:
@@ -62,7 +54,7 @@ class _Chunker:
                 self._take(at)
             at += fixed.length if fixed else 1
         self._close()
-        return _with_portions_joined(self._chunks)
+        return with_portions_joined(self._chunks)
 
     def _take(self, at: int) -> None:
         word, following = self._words[at], self._words[at + 1]
@@ -172,6 +164,8 @@ class _Chunker:
         if last is None or last.kind in ("comma", "and", "subordinator"):
             if following.lower == "in" and self._words[self._index_of(following) + 1].lower == "hand":
                 return False
+            if last is not None and last.kind == "and" and is_known and self._is_second_verb(word, following):
+                return True
             if not has_object and (is_listed_noun([word]) or (last is None and _ALSO_NOUNS & set(word.forms))):
                 return is_tagged and last is not None and is_known
             is_followed_as_a_verb = has_object or following.is_punctuation or following.lower in kinds.FUNCTION_WORDS
@@ -196,6 +190,16 @@ class _Chunker:
         return (is_gerund and not is_of_the_object) or (
             last.kind == "verb" and is_participle and is_known and following.tag[:2] != "NN"
         )
+
+    def _is_second_verb(self, word: Word, following: Word) -> bool:
+        """As in "stops and drinks from it", and unlike "sells food and drinks"."""
+        verb = next((chunk.word for chunk in reversed(self._chunks) if chunk.kind == "verb"), None)
+        before = self._chunks[-2].noun if len(self._chunks) > 1 else None
+        is_a_list = before is not None and not (before.article or before.owner or before.pronoun or before.name)
+        is_ended = following.is_punctuation or following.lower in kinds.FUNCTION_WORDS - kinds.AUXILIARIES - {"of"}
+        is_in_step = verb is not None and verb.lower.endswith("s") and word.lower.endswith("s")
+        is_a_deed = any(form in pose_phrases() or form in act_phrases() for form in word.forms[1:])
+        return is_in_step and is_a_deed and is_ended and not is_a_list
 
     def _is_verb_after_noun(self, phrase: NounPhrase, word: Word, following: Word) -> bool:
         head, is_known = phrase.head, not known_verbs().isdisjoint(word.forms)
@@ -313,25 +317,3 @@ class _Chunker:
 
     def _last_kind(self) -> Kind | None:
         return self._chunks[-1].kind if self._chunks else None
-
-
-def _with_portions_joined(chunks: Sequence[Chunk]) -> list[Chunk]:
-    """Makes one phrase of "a cup of tea", whose head is the cup, and of "a pile of books", whose head is the books."""
-    joined: list[Chunk] = []
-    for chunk in chunks:
-        first = joined[-2].noun if len(joined) > 1 and joined[-1].word.lower == "of" else None
-        if not (first and chunk.noun):
-            joined.append(chunk)
-            continue
-        joined.pop()
-        is_of_a_person = first.is_body_part and chunk.noun.is_person
-        if not vocabulary().portions.isdisjoint(first.head.noun_forms) and not is_of_a_person:
-            chunk.noun.article = chunk.noun.article or first.article
-            if first.head.lower in vocabulary().numbers:
-                chunk.noun.words.insert(0, first.head)
-            joined[-1] = chunk
-        elif is_of_a_person:
-            first.owner = chunk.noun
-        else:
-            first.of = first.of or chunk.noun
-    return joined

@@ -15,6 +15,7 @@ _EXERTIONS = ("throw", "kick", "push", "pull", "lift", "swing", "punch")
 _CONVEYING = frozenset("carry wheel push pull drag haul lug tow lead walk roll".split())
 # One does these to someone, on foot.
 _PASSING = frozenset("circle pass round lead escort guide pace join walk".split())
+_WEIGHTLESS = ("spaceship", "moon")
 _SICKROOMS = ("bedroom", "hospital", "hotel room")
 _ILL = frozenset("ill sick dying feverish unconscious comatose recovering convalescing hooked sedated".split())
 _STATES = frozenset("lie fall get feel remain die recover convalesce hook sedate".split())
@@ -42,6 +43,10 @@ def pose_called_for(event: Event, is_done_to_them: bool) -> tuple[str | None, st
         return None, None
     if pose in ("drive", "ride", "row") and support:
         return "row" if "boat" in piece_kinds(support) else pose_on(support) or pose, support
+    if pose == "float" and event.scene.place.location in _WEIGHTLESS:
+        return "fly", None
+    if pose == "run" and event.meaning.pose_phrase == "burst out" and not event.clause.complements:
+        return None, None  # As in "bursts out laughing".
     is_waking = pose == "lie" and "wake" in event.clause.verb_forms and event.scene.place.location == "bedroom"
     return pose, support or ("bed" if is_waking else None)
 
@@ -92,8 +97,10 @@ def _pose_on(event: Event, support: str) -> str | None:
     if (is_boarding or is_there) and not clause.objects:
         is_as_said = pose in ("sleep", "sprawl") or (pose == "sit" and rests(support) == "ground")
         return pose if is_as_said else pose_on(support)
-    is_unposed = pose is None or poses()[pose].is_gesture
-    return pose_on(support) if is_unposed and _is_described_on(event, support) else None
+    if (pose and not poses()[pose].is_gesture) or not _is_described_on(event, support):
+        return None
+    is_occupied = event.meaning.activity or pose in ("read", "write", "type", "eat", "drink", "text", "phone")
+    return "sit up in bed" if is_bed(support) and is_occupied else pose_on(support)
 
 
 def _implied_pose(event: Event) -> str | None:
@@ -127,13 +134,16 @@ def _is_described_on(event: Event, support: str | None) -> bool:
     is_of_the_object = event.meaning.acts & {"put down", "throw", "look"} or not _FINDING.isdisjoint(clause.verb_forms)
     if not (is_of_the_object or event.objects) and pose_on(support or "") == "sit":  # As in "eats lunch on a bench".
         places += clause.after("on", "in")
+    if not is_of_the_object and event.meaning.pose != "carry":  # As in "reads her a story in bed".
+        places += [noun for noun in clause.after("in") if noun.head.lower == "bed" and not event.meaning.contact]
     return any(event.referents[noun].piece == support for noun in (*places, *_seats_spoken_from(event)))
 
 
 def _seats_spoken_from(event: Event) -> list[NounPhrase]:
     """As in "waves from her throne"."""
     is_in_place = event.meaning.pose is not None and poses()[event.meaning.pose].is_gesture
-    return event.clause.after("from") if is_in_place and not event.clause.objects else []
+    is_in_place &= not event.clause.objects
+    return event.clause.after("from") if is_in_place or "feed" in event.clause.verb_forms else []
 
 
 def _is_conveying(event: Event) -> bool:

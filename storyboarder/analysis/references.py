@@ -13,7 +13,7 @@ from storyboarder.analysis.looks import birthday_age, is_worn
 from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.people import people_meant
-from storyboarder.analysis.places import is_vehicle
+from storyboarder.analysis.on_set import picked_out, pose_by_role
 from storyboarder.analysis.presence import (
     PICTURES,
     denies_presence,
@@ -121,7 +121,7 @@ class Referents:
             self._roster.party = [name for name in subjects if self._roster.records[name].role != NARRATOR]
         # After someone new comes, "they" are the newcomer and whoever the story was last about.
         company = self.people(list(clause.nouns()))
-        if len(company) == 1 and company[0] in self._scene.newcomers and not self._roster.is_script:
+        if len(company) == 1 and company[0] in self._scene.newcomers and not self._is_passing(company[0]):
             company += self._roster.latest(name for name in self._scene.parts if name not in self._scene.newcomers)[:1]
         if plurals := [noun for noun in clause.subjects if noun.head.is_plural and not noun.is_body_part]:
             is_of_things = not any(self[noun].people for noun in plurals)
@@ -129,6 +129,11 @@ class Referents:
         self._roster.are_they_things &= not subjects
         self._roster.recall(subjects)
         self._roster.join(subjects if len(subjects) > 1 else company)
+
+    def _is_passing(self, newcomer: str) -> bool:
+        """Whether "they" will go on meaning the same people, as after a waiter has come to a couple's table."""
+        is_with_a_group = len([name for name in self._roster.group if name in self._scene.parts]) > 1
+        return self._roster.is_script or (is_with_a_group and self._roster.is_an_extra(newcomer))
 
     def _stands_for_nobody(self, subject: NounPhrase, clause: Clause) -> bool:
         if subject.pronoun == "we":  # Those who "see" are the audience.
@@ -210,11 +215,10 @@ class Referents:
             return
         person = owner or noun
         role = person.role or ("person" if person.head.lower == "people" else self._unlisted_role(person))
+        if not role and (known := picked_out(noun, self._scene, self._roster, others)):
+            self._found[noun] = Referent(known)
+            return
         role = "corpse" if noun.head.lower == "body" and noun.article and not (noun.owner or noun.of) else role
-        if noun.head.lower == "others" and noun.article == "the":
-            self._found[noun] = Referent(self._roster.latest(present)[1:])
-        elif not role and noun.article == "the" and noun.head.is_plural and noun.number == len(present) > 1:
-            self._found[noun] = Referent(present)  # As in "the two conspirators".
         if not (person.is_person or role) or person.article == "no" or person.pronoun in REFLEXIVES:
             return
         if not (is_there or person.name or person.pronoun or self._is_only_spoken_of(person)):
@@ -230,8 +234,7 @@ class Referents:
             self._scene.bring(name)
             if person.name or any(other.name for other in person.descriptions):
                 name_by_role(self._scene, self._roster, person, name)
-            if role in ("driver", "cabbie") and is_vehicle(self._scene.place.location):
-                self._scene.set_pose(name, "drive")
+            pose_by_role(self._scene, name, person, role)
         self._found[noun] = Referent([name for name in names if name in self._scene.parts])
         self.mentioned += names
         self._roster.recall([*self.mentioned])

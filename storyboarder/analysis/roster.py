@@ -123,7 +123,7 @@ class Roster:
 
     def is_one_of_a_group(self, name: str) -> bool:
         role = self.records[name].role
-        is_counted = role in ("girl", "boy", "player") and self.records[name].is_one_of_several
+        is_counted = role in ("girl", "boy", "player", "musician") and self.records[name].is_one_of_several
         return is_counted or role in ("friend", "kid", "child", "student", "teenager", "person")
 
     def identify(self, stranger: str, name: str) -> None:

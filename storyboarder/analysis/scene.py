@@ -5,23 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Interest, Part, Place, Target, Thing
-from storyboarder.analysis.lexicon import Activity
+from storyboarder.analysis.lexicon import Activity, listed
 from storyboarder.analysis.places import SEATED_PLACES, outside_of, place_at
 from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, can_be_lain_on, pose_on, rests
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression
 
 RESTING = ("sitting", "lying", "kneeling", "crouching", "swimming")  # The postures that last.
-_LASTING_GESTURES: tuple[str, ...] = (
-    "aim",
-    "aim rifle",
-    "phone",
-    "hands up",
-    "hands behind back",
-    "arms folded",
-    "play guitar",
+_LASTING_GESTURES = listed(
+    "aim, aim rifle, phone, hands up, hands behind back, hands on head, arms folded, play guitar, under table"
 )
-_LASTING_GESTURES += ("hands on head", "under table")
 _AFTERWARDS = {"fall": "lie", "trip": "lie face down", "duck": "stand", "bowled over": "lie", "hang": "hang"}
 _AFTERWARDS |= {"swim": "tread water"}
 _UNCROWDED, _LINGERING = 3, 2  # So many people, and so many beats.
@@ -29,6 +22,7 @@ _STROKES = ("kick", "throw", "swing", "punch")  # The game goes on, but these ar
 _DINING = ("restaurant", "cafe", "diner", "dining room")
 _STAFF = frozenset("waiter waitress server chef cook barista host hostess cashier butler maid manager owner".split())
 _RIDING = ("ride", "cycle")
+_KEPT_IN_HAND = (*GUNS, *listed("baby, umbrella, torch, lantern, sword, staff, walking stick, suitcase, guitar"))
 _MOST_PEOPLE, _MOST_THINGS = 12, 8
 
 
@@ -106,6 +100,8 @@ class SceneState:
         }
         self.parts = {name: part for name, part in after.items() if not self.parts[name].exits}
         self._last_featured |= dict.fromkeys((*self.newcomers, *(target.name for target in self.featured)), self._beats)
+        for piece in filter(None, (part.holding for part in self.parts.values())):
+            self._last_featured.setdefault(piece, self._beats)
         self._beats += 1
         self.things = {piece: thing for piece, thing in self.things.items() if not thing.thrown_by}
         self.seen_outside, self.interest = [], "people"
@@ -145,6 +141,13 @@ class SceneState:
             is_forgotten = self._beats - self._last_featured.get(name, self._beats) > lingering
             if is_forgotten and len(self.parts) > 2 and self.parts[name].pose == "stand":
                 self.remove(name)
+
+    def put_away_forgotten(self) -> None:
+        """Prose seldom says that a thing is put down. It is gone once the story has stopped mentioning it."""
+        for part in [part for part in self.parts.values() if part.holding and not part.gesture]:
+            is_forgotten = self._beats - self._last_featured.get(part.holding or "", self._beats) > _LINGERING
+            if is_forgotten and part.holding not in _KEPT_IN_HAND and part.who not in self.activities:
+                self.empty_hands(part.who)
 
     def remove(self, name: str) -> None:
         self.parts.pop(name, None)

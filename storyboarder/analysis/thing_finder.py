@@ -31,7 +31,9 @@ class ThingFinder:
             is_last_meant = noun.pronoun == "it" and scene.last_thing and (can_be_held(scene.last_thing) or not held)
             piece = scene.last_thing if is_last_meant else held
             return scene.things.get(piece, Thing(piece)) if piece else None
-        if noun.head.lower == "one" and (noun.article or noun.owner) and can_be_held(scene.last_thing or ""):
+        is_of_people = noun.article == "the" and any(self._roster.records[n].is_one_of_several for n in scene.parts)
+        is_another = noun.head.lower == "one" and bool(noun.article or noun.owner) and not is_of_people
+        if is_another and can_be_held(scene.last_thing or ""):
             return Thing(scene.last_thing or "")  # As in "gives her a new one".
         if is_pet_meant or noun.name in self._pets:
             return Thing(self._pets.get(noun.name) or list(self._pets.values())[-1])

@@ -14,7 +14,7 @@ _LABEL = re.compile(r"[A-Z][A-Z -]*(?: ?#?\d)?(?: ?\([^()]*\))? ?:[\s\"“”'�
 def without_titles(requests: Sequence[FrameRequest], position: int) -> FrameRequest:
     request = requests[position]
     beat, beats = request.beat, [other.beat for other in requests[max(position - 1, 0) : position + 1]]
-    if _CREDITS.match(request.scene.heading) and beat.action.isupper():
+    if beat.is_centred or (_CREDITS.match(request.scene.heading) and beat.action.isupper()):
         return replace(request, beat=replace(beat, action=""))
     action = labelled_actions(beats)[beat.id]
     lines = [line for words in find_supers(action) for line in words.text.split("\n")]

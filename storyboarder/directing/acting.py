@@ -14,6 +14,8 @@ from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Actor, Contact
 
 _ARMS_REACH, _SWIMMING_DEPTH = 0.95, 1.3  # metres
+_STRUMMED = ("guitar", "electric guitar", "lute")
+_WHILE_PLAYING = (None, "sing", "talk", "shout", "tinker", "carry")  # With these, it would be held before the face.
 
 
 def act(positions: Positions, parts: list[Part], beat: BeatAnalysis, cast: Mapping[str, Actor]) -> tuple[Actor, ...]:
@@ -45,7 +47,7 @@ def _actor(positions: Positions, part: Part, character: Actor, parts: list[Part]
         position=as_point(spot.position + Y * _SWIMMING_DEPTH * is_submerged),
         yaw=wrapped(spot.yaw),
         pose=pose,
-        gesture=part.gesture,
+        gesture="play guitar" if part.holding in _STRUMMED and part.gesture in _WHILE_PLAYING else part.gesture,
         expression=part.expression,
         support=spot.support,
         holding=part.holding,

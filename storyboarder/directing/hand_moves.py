@@ -96,13 +96,25 @@ def removed(blocking: Blocking, item: Item) -> Blocking:
     if isinstance(gone, Prop) and (home := as_set_has(blocking.set, gone)):
         if home == gone:
             raise StoryboarderError("The set's own furniture cannot be removed; drag it out of the shot.")
-        return _with_prop(blocking, item, position=home.position, yaw=home.yaw, scale=home.scale)
-    if isinstance(gone, Prop) and blocking.set != BARE_FLOOR:
-        for index, _ in _sitters(blocking, gone):
-            rest = stood_at(rest, index, rest.actors[index].position)
-        for load in _loads(rest, gone):
-            rest = changed(rest, load, position=as_point(vector(load.of(rest).position) * (1, 0, 1)))
-    return rest
+        upright = changed(blocking, item, is_overturned=False)
+        return _with_prop(upright, item, position=home.position, yaw=home.yaw, scale=home.scale)
+    return _without_support(rest, gone) if isinstance(gone, Prop) and blocking.set != BARE_FLOOR else rest
+
+
+def overturned(blocking: Blocking, item: Item, is_overturned: bool) -> Blocking:
+    """Tips a prop over, or stands it up again."""
+    if not isinstance(prop := item.of(blocking), Prop):
+        return blocking
+    return _without_support(changed(blocking, item, is_overturned=is_overturned), prop)
+
+
+def _without_support(blocking: Blocking, prop: Prop) -> Blocking:
+    """Whoever sat on it stands, and whatever lay on it falls."""
+    for index, _ in _sitters(blocking, prop):
+        blocking = stood_at(blocking, index, blocking.actors[index].position)
+    for load in _loads(blocking, prop):
+        blocking = changed(blocking, load, position=as_point(vector(load.of(blocking).position) * (1, 0, 1)))
+    return blocking
 
 
 def seated(blocking: Blocking, index: int, mark: Mark) -> Blocking:

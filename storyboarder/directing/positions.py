@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from storyboarder.analysis.beats import BeatAnalysis, Part, Target
+from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.things import OPENINGS, TABLES, is_bed
 from storyboarder.directing.floor import Floor, Spot, distance
 from storyboarder.directing.pieces import STOOD_ON, facts_of, working_spot
@@ -19,6 +20,7 @@ from storyboarder.stage.staging import SupportKind
 _ACROSS = 80  # The yaw of someone who faces the right of the screen.
 _FIRST_PLACE = Spot((-0.6, 0, 0), _ACROSS)  # The next person will join them there.
 _TALKING, _CHASING, _STRIDE, _FAR = 1.25, 2.0, 1.3, 7  # Distances.
+_RUN_UP = 2.0  # How far short of their place someone is seen who arrives on the move.
 _CHEAT = 22  # degrees
 _FROM_BEHIND = ("tackle", "restrain")  # Someone who arrives to do these has caught their partner up.
 _RING = (180, 105, 255, 140, 220, 60, 300, 20)  # Where round a group a newcomer may stand. Upstage is best.
@@ -122,9 +124,20 @@ class Positions:
             if (host := self._companion(part)) and not host.support:  # They stop short, and so do not cross the line.
                 end = self._room(part.who, host.position + _TALKING * unit((vector(door) - host.position) * (1, 0, 1)))
             return self._on_the_way(part.who, Spot(door, 0), end, share=0.3)
-        if is_moving and not is_new:
-            return spot._replace(position=self._room(part.who, spot.position + _STRIDE * facing(spot.yaw)))
-        return spot
+        return self._moving_on(part, spot, is_new, beat) if is_moving else spot
+
+    def _moving_on(self, part: Part, spot: Spot, is_new: bool, beat: BeatAnalysis) -> Spot:
+        """With nowhere to go, a newcomer is on the way to those who are still, and anyone else heads clear of them."""
+        still = [other.who for other in beat.parts if posture_of(other.pose) in ("standing", *RESTING)]
+        people = [self.spots[name].position for name in still if name in self.spots]
+        if is_new:
+            start = Spot(self._room(part.who, spot.position - _RUN_UP * facing(spot.yaw)), spot.yaw)
+            return self._on_the_way(part.who, start, spot.position, share=0) if people else spot
+        for turn in (0,) if beat.cue.direction else (0, 60, -60, 120, -120, 180):
+            ends = [spot.position + share * _STRIDE * facing(spot.yaw + turn) for share in (0.5, 1, 1.6)]
+            if all(distance(end, person) > _ELBOW_ROOM for end in ends for person in people):
+                break
+        return Spot(self._room(part.who, ends[1]), wrapped(spot.yaw + turn))
 
     def _arrival(self, part: Part) -> Spot:
         """A newcomer joins the group: opposite one person, or in a ring. Those who travel together go abreast."""

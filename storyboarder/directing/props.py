@@ -82,7 +82,8 @@ def _place(floor: Floor, facts: PieceFacts, people: Sequence[Spot], owner: Spot,
     if facts.rests == "vehicle" and facts.radius > 1:
         return floor.room_near(vector(owner.position) - (0, 0, 1 + facts.radius), standing, facts.radius), 75
     wanted = owner.position + facing(owner.yaw) * (0.9 + facts.radius) if people else vector((0, 0, 0))
-    position = floor.room_near(wanted, standing, facts.radius)
+    underfoot = [prop.position for prop in floor.props if prop.position[1] < 0.1 and facts_of(prop.piece).is_small]
+    position = floor.room_near(wanted, [*standing, *underfoot], facts.radius)
     return position, yaw_towards(position, owner.position) + 25 if people and facts.rests == "animal" else 40
 
 
@@ -98,12 +99,13 @@ def put_down(floor: Floor, facts: PieceFacts, standing: Sequence[Point], owner: 
     wanted = owner.position + 0.62 * facing(owner.yaw)
     places = [_nearest_on(table, wanted + step * 0.24 * (euler(owner.yaw) @ X)) for step in (0, 1, -1, 2, -2)]
     places += [_nearest_on(table, wanted + 0.3 * facing(owner.yaw))]
-    return as_point(
-        next(
-            (p for p in places if all(distance(p, q.position) > 0.18 for q in floor.props[-8:] if q.position[1] > 0.2)),
-            places[0],
-        )
-    )
+    loads = [prop for prop in floor.props[-8:] if prop.position[1] > 0.2]
+
+    def room(place: Array) -> float:
+        gaps = (distance(place, load.position) - facts_of(load.piece).radius - facts.radius for load in loads)
+        return min([0, *gaps])
+
+    return as_point(max(places, key=room))
 
 
 def _nearest_on(table: Mark, point: Array | Point) -> Array:

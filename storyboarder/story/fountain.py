@@ -15,6 +15,7 @@ from storyboarder.story.prose import find_sentences, has_words
 SAME_PANEL = "[[same panel]]"  # It is a note, so other Fountain apps pass over it.
 _WORDS_A_BEAT = 30  # Longer action is cut into several beats.
 _LONGEST_SENTENCE = 36  # Words. A slightly long beat is better than a cut in mid-sentence.
+_CENTRED = re.compile(r"[\s\0]*>.*<[\s\0]*")
 _IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
 _CLAUSE_END = re.compile(r"(?:[,;:]| --?)\s+(?=\S)|[—，、；]\s*(?=\S)|\n\s*(?=[-A-Z])")
 
@@ -34,8 +35,9 @@ def build_story(text: str, elements: Sequence[Element]) -> Story:
             speech = Speech(element.name, element.words, is_unseen(element.lines[0].words))
             beats.append(Beat(new_id(), element.lines[0].start, element.lines[-1].end, "", (speech,), scene))
         elif element.kind is Kind.ACTION:
-            shots = _cut_action(element)
-            beats += (Beat(new_id(), start, end, words, (), scene) for start, end, words in shots if has_words(words))
+            shots = (shot for shot in _cut_action(element) if has_words(shot[2]))
+            is_centred = all(_CENTRED.fullmatch(line.written) for line in element.lines)
+            beats += (Beat(new_id(), start, end, words, (), scene, is_centred) for start, end, words in shots)
     return Story(text, "auto", title, tuple(scenes), _join_same_panels(text, beats))
 
 
@@ -55,7 +57,8 @@ def _join_same_panels(text: str, beats: Sequence[Beat]) -> tuple[Beat, ...]:
 
 def _combine(parts: Sequence[Beat]) -> Beat:
     action = " ".join(part.action for part in parts if part.action)
-    return replace(parts[0], end=parts[-1].end, action=action, dialogue=tuple(s for p in parts for s in p.dialogue))
+    dialogue, is_centred = tuple(s for p in parts for s in p.dialogue), all(part.is_centred for part in parts)
+    return replace(parts[0], end=parts[-1].end, action=action, dialogue=dialogue, is_centred=is_centred)
 
 
 def _cut_action(action: Element) -> Iterator[tuple[int, int, str]]:

@@ -38,6 +38,7 @@ class Beat:
     action: str
     dialogue: tuple[Speech, ...] = ()
     scene: int | None = None  # An index into Story.scenes; prose has none.
+    is_centred: bool = False  # Its words are a title, and not action.
 
     @property
     def caption(self) -> str:

@@ -127,6 +127,7 @@ def _shift_beats(beats: Iterable[Beat], letters: int, scenes: int) -> list[Beat]
             b.action,
             b.dialogue,
             None if b.scene is None else b.scene + scenes,
+            b.is_centred,
         )
         for b in beats
     ]

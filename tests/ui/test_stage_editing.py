@@ -299,6 +299,17 @@ def test_a_sets_own_chair_is_dragged_with_its_sitter_and_put_back(kitchen):
     assert staging(kitchen).blocking == before
 
 
+def test_a_sets_own_chair_is_overturned_under_its_sitter_and_put_back(kitchen):
+    ann, view = np.array(actor(kitchen).position), kitchen.window.stage_editor.view
+    chair = min(view.items[2:], key=lambda item: np.linalg.norm(item.of(view.staging.blocking).position - ann))
+    kitchen.window.stage_editor.pick(chair)
+    kitchen.window.stage_pane.overturned.click()
+    assert [prop.is_overturned for prop in staging(kitchen).blocking.props] == [True]
+    assert actor(kitchen).support is None
+    kitchen.window.stage_pane.remove.click()
+    assert not staging(kitchen).blocking.props
+
+
 def test_a_sets_own_table_is_dragged_in_the_viewer_and_on_the_plan(kitchen):
     before, top = kitchen.board, overlay(kitchen).on_screen((0, 0.75, -1.25))
     drag(kitchen, kitchen.window.viewer, top, top + QPointF(0, 14))

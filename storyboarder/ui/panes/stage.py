@@ -15,6 +15,7 @@ from storyboarder.directing import hand_edits, hand_moves
 from storyboarder.stage.camera_edits import stored_angle
 from storyboarder.stage.edits import Item, changed
 from storyboarder.stage.furniture import as_set_has
+from storyboarder.stage.scenery.library import piece_designs
 from storyboarder.stage.staging import Actor, Blocking, Prop, Time, Weather
 from storyboarder.ui.background.thumbnails import Thumbnails
 from storyboarder.ui.controllers.stage_editor import StageEdit, StageEditor, StageView, blocking_edit
@@ -62,6 +63,8 @@ class StagePane(QScrollArea):
         self.holding = self._picker("Holding", catalogues.holding_options, partial(self._set, "holding"))
         self.contact = self._picker("Contact", catalogues.contact_options, self._contact)
         self.gaze = Choice("Looks at", [], lambda target: editor.edit_item("Look", _looking_at, target))
+        self.overturned = QCheckBox("Overturned")
+        self.overturned.clicked.connect(lambda is_on: editor.edit_item("Overturn", hand_moves.overturned, is_on))
         self.turn = Slider("Turn", -180 // _TURN_STEP, 180 // _TURN_STEP, self._turn)
         turn_label = label("Turn  ", "soft")
         self._turn_row = beside(turn_label, self.turn, fixed=[turn_label])
@@ -89,6 +92,7 @@ class StagePane(QScrollArea):
             [self.pose, self.gesture],
             [self.expression, self.holding],
             [self.gaze, self.contact],
+            [self.overturned],
             [self._turn_row],
         ]
         for row, widgets in enumerate(rows):
@@ -130,6 +134,8 @@ class StagePane(QScrollArea):
         self.remove.setEnabled(picked not in (None, home))
         for widget in (self.pose, self.gesture, self.expression, self.holding, self.gaze, self.contact):
             widget.setVisible(isinstance(picked, Actor))
+        self.overturned.setVisible(isinstance(picked, Prop) and picked.piece in piece_designs())
+        self.overturned.setChecked(isinstance(picked, Prop) and picked.is_overturned)
         if picked and not (self.turn.isSliderDown() or self._editor.is_busy):
             self.turn.show_value(round(stored_angle(picked.yaw) / _TURN_STEP))
         if isinstance(picked, Actor):

@@ -1,0 +1,38 @@
+"""Tells people by how they are on the set: whom "the two" are, and that a corpse is lying down."""
+
+from collections.abc import Sequence
+
+from storyboarder.analysis.lexicon import vocabulary
+from storyboarder.analysis.noun_phrase import NounPhrase
+from storyboarder.analysis.places import is_inside, is_vehicle
+from storyboarder.analysis.roster import Roster
+from storyboarder.analysis.scene import SceneState, posture_of
+
+_MOUNTS = {"cyclist": "bicycle", "motorcyclist": "motorcycle", "jockey": "horse", "horseman": "horse"}
+
+
+def picked_out(noun: NounPhrase, scene: SceneState, roster: Roster, others: Sequence[str]) -> list[str]:
+    """As in "the others", "the two conspirators", "the taller one" and "the body". `others` are not meant."""
+    present, head = roster.latest(scene.parts), noun.head.lower
+    if noun.article != "the" or noun.of or noun.name:
+        return []
+    if head == "others":
+        return present[1:]
+    if head == "body":
+        return [name for name in present if posture_of(scene.parts[name].pose) == "lying" and name not in others][:1]
+    if head == "one" and len(noun.words) > 1 and not noun.descriptions:
+        return [name for name in present if roster.records[name].is_one_of_several and name not in others][:1]
+    count = noun.number if noun.head.is_plural else vocabulary().numbers.get(head)
+    return list(scene.parts) if count == len(present) > 1 else []
+
+
+def pose_by_role(scene: SceneState, name: str, noun: NounPhrase, role: str) -> None:
+    """What they do when they come on, until the clause says otherwise."""
+    location, is_new = scene.place.location, name in scene.newcomers - scene.busy
+    if role in ("driver", "cabbie") and is_vehicle(location):
+        scene.set_pose(name, "drive")
+    elif is_new and (role == "corpse" or any(word.lower in ("dead", "unconscious") for word in noun.words)):
+        scene.set_pose(name, "sprawl")
+        scene.change(name, expression="asleep")
+    elif is_new and role in _MOUNTS and not is_inside(location):
+        scene.set_pose(name, "ride", _MOUNTS[role])
