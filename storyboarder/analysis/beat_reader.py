@@ -279,7 +279,11 @@ class BeatReader:
             location = prose_places.opening_location(beats, [*chain(*sentences)], self._matcher)
         place = prose_places.arrival(location, before, beats, text)
         is_same_time = times.with_time_and_weather(before, clauses, text, True).time == before.time
+        dog = self._scene.things.get("dog")
         self._move_to(place, is_continuous=is_same_time and not is_a_jump)
+        if dog and any(noun.pronoun in ("they", "we") for clause in clauses for noun in clause.subjects):
+            self._scene.put(dog)
+            self._scene.featured.append(Target("thing", dog.piece))
         return bool(before.location)
 
     def _beats_ahead(self) -> list[Beat]:

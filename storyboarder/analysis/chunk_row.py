@@ -2,8 +2,8 @@
 
 from itertools import count
 
-from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.chunks import Chunk
+from storyboarder.analysis.noun_phrase import NounPhrase
 
 
 class ChunkRow(list[Chunk]):

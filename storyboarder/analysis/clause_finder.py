@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from storyboarder.analysis.chunk_row import ChunkRow
+from storyboarder.analysis.chunks import Chunk
 from storyboarder.analysis.clause import Clause, Complement
 from storyboarder.analysis.clause_revision import revise
 from storyboarder.analysis.lexicon import (
@@ -16,7 +17,6 @@ from storyboarder.analysis.lexicon import (
 )
 from storyboarder.analysis.listed_nouns import names_an_animal
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.chunks import Chunk
 from storyboarder.analysis.phrases import chunks_of
 from storyboarder.analysis.words import BE, MODALS, PARTICLES, Word, phrase_ending
 
@@ -95,7 +95,8 @@ class _ClauseFinder:
             self._last_noun = owner if owner and owner.role and self._last_noun.article else self._last_noun
         is_described_again = kind == "and" and bool(noun.role) and not (noun.article or noun.owner or noun.name)
         is_described_again &= bool(self._last_noun and self._last_noun.descriptions) and not noun.head.is_plural
-        is_titled = bool(self._last_noun and self._last_noun.name and noun.role) and noun.article == "the"
+        is_titled = bool(self._last_noun and self._last_noun.name) and noun.article == "the"
+        is_titled &= bool(noun.role) or names_an_animal(noun.words)
         is_described_again |= is_titled and kind == "noun" and not self._has_predicate  # As in "Karl the giant".
         if self._last_noun and (is_described_again or (kind == "comma" and self._describes(noun, at))):
             self._last_noun.descriptions.append(noun)

@@ -20,7 +20,7 @@ _FROM_A_SEAT = (
     "handshake",
     "hand over",
 )
-_FLOORING = ("tackle", "pin down")
+_FLOORING, _FLOORS = ("tackle", "pin down"), ("ground", "floor", "canvas")
 
 
 # What a hand on this part of someone else amounts to. Anywhere else it is a gentle touch.
@@ -55,20 +55,18 @@ def touch_in_passing(event: Event) -> None:
             return
 
 
-def make_contact(event: Event) -> bool:
-    """Returns whether there was one. The verb of "shakes his head" or "grabs the bag" makes none."""
-    clause, scene, contact = event.clause, event.scene, event.meaning.contact
-    if not (contact and event.doers):
-        return False
+def _partner(event: Event, contact: str) -> str | None:
+    """Whom it is done to. There is nobody in "shakes his head" or "grabs the bag"."""
+    clause, scene = event.clause, event.scene
     phrase, partners = event.meaning.contact_phrase.split(), event.objects
     if not partners and any(noun.is_body_part for noun in clause.objects) and len(phrase) == 1:
-        return False
+        return None
     if len(phrase) > 1:
         linked = event.referents.people(clause.after(*phrase[1:], "with"))
         partners = partners or [name for name in linked if name not in event.doers]
     has_thing = any(event.referents[noun].thing for noun in clause.objects)
     if contact in ("shove", "carry") and any(noun.is_body_part for noun in clause.objects):
-        return False
+        return None
     if not partners and contact in _MUTUAL and not has_thing and phrase[0] not in ("spin", "twirl", "hold", "dance"):
         is_theirs = len(phrase) > 1 or not clause.objects or clause.objects[0].head.lower in ("other", "goodbye")
         others = [name for name in scene.parts if name != event.doers[0]]
@@ -81,9 +79,18 @@ def make_contact(event: Event) -> bool:
         and len(phrase) > (phrase[0] == "hold")
     ):
         partners = event.doers[1:]
-    if not partners or (has_thing and contact not in ("punch", "slap")):
+    if contact == "punch" and has_thing and not partners:  # As in "smashes a bottle over his head".
+        struck = event.referents.people([noun for noun in clause.after("over") if noun.is_body_part])
+        partners = [name for name in struck if name not in event.doers]
+    return partners[0] if partners and (not has_thing or contact in ("punch", "slap")) else None
+
+
+def make_contact(event: Event) -> bool:
+    """Returns whether there was one."""
+    clause, scene, contact = event.clause, event.scene, event.meaning.contact
+    if not (contact and event.doers and (partner := _partner(event, contact))):
         return False
-    doer, partner = event.doers[0], partners[0]
+    doer, phrase = event.doers[0], event.meaning.contact_phrase.split()
     if doer not in scene.parts or partner not in scene.parts:
         return False
     is_wheeled = any(event.referents[noun].piece == "wheelchair" for noun in clause.after("in"))
@@ -94,9 +101,21 @@ def make_contact(event: Event) -> bool:
         scene.set_pose(doer, "push")
         scene.change(doer, placing=Placing("behind", Target("person", partner)))
         return True
+    if phrase == ["tuck", "in"]:
+        scene.set_pose(partner, "lie", scene.parts[partner].on or "bed")
+    is_one_up = any(posture_of(scene.parts[name].pose) == "standing" for name in (doer, partner))
+    for name in (doer, partner) if contact in _MUTUAL and partner in event.doers and is_one_up else ():
+        scene.set_pose(name, "stand")
     is_in_bed = scene.parts[partner].on is not None or scene.parts[partner].pose == "sleep"
     postures = posture_of(scene.parts[doer].pose), posture_of(scene.parts[partner].pose)
-    is_floored = contact in _FLOORING or any(n.head.lower in ("ground", "floor") for n in clause.after("to", "onto"))
+    is_floored = contact in _FLOORING or any(n.head.lower in _FLOORS for n in clause.after("to", "onto"))
+    if phrase[0] == "knock" and contact == "punch" and is_floored:  # The blow has landed.
+        scene.set_pose(doer, "punch")
+        scene.set_pose(partner, "fall")
+        scene.change(doer, attends_to=Target("person", partner))
+        return True
+    for name in (doer, partner) if contact in ("handshake", "high five", "dance") else ():
+        scene.empty_hands(name)
     if postures[1] == "lying" and contact not in ("help up", "carry") and not is_in_bed:
         scene.set_pose(doer, "kneel")
         contact = "pin down" if contact in ("restrain", "strangle") else contact

@@ -35,6 +35,7 @@ def pass_years(roster: Roster, years: int) -> None:
 def with_looks(roster: Roster, analysis: BeatAnalysis) -> BeatAnalysis:
     """Gives everyone on the set the age and the costume that they have here."""
     present = [part.who for part in analysis.parts]
+    _find_children(roster, present)
     company = [name for name in (*present, *roster.outlook.speakers) if name in roster.records]
     company = [name for name in company if not (roster.records[name].role or roster.records[name].ages.varies)]
     for name in present:
@@ -50,6 +51,16 @@ def with_looks(roster: Roster, analysis: BeatAnalysis) -> BeatAnalysis:
     roster.in_scene.update(present)
     parts = tuple(replace(part, looks=tuple(roster.records[part.who].looks.items())) for part in analysis.parts)
     return replace(analysis, parts=parts)
+
+
+def _find_children(roster: Roster, present: Sequence[str]) -> None:
+    """A children's story seldom gives its hero's age, but it does speak of "her teddy"."""
+    for build in roster.outlook.childlike:
+        alike = [(name, record) for name, record in roster.records.items() if record.build == build and not record.role]
+        for name, record in alike[:1]:
+            has_a_title = record.roles - {"offspring", "sibling", "brother", "sister"}
+            if name in present and roster.is_unseen(name) and not (has_a_title or "age" in record.all_traits):
+                roster.tell_age(name, "child")
 
 
 def _likely_age(roster: Roster, name: str, company: Sequence[str]) -> str:

@@ -42,7 +42,9 @@ def describe(
         if build and is_unknown:
             roster.records[subjects[0]].implied.setdefault("build", build)
     is_being = clause.is_copula or "turn" in clause.verb_forms
-    is_shed = "remove" in clause.verb_forms or ("off" in clause.particles and not _SHEDDING.isdisjoint(clause.verb_forms))
+    is_shed = "remove" in clause.verb_forms or (
+        "off" in clause.particles and not _SHEDDING.isdisjoint(clause.verb_forms)
+    )
     for name in subjects:
         for noun in clause.objects if is_shed else ():
             _undress(roster, name, noun)

@@ -47,12 +47,17 @@ def make_gesture(event: Event) -> None:
         noun.article or noun.owner or noun.is_person or noun.head.is_plural or (noun.pronoun and gesture == "read")
         for noun in event.clause.objects
     )
+    is_at_nothing = event.meaning.pose_phrase == "shoot" and not (event.clause.objects or event.clause.complements)
+    if is_at_nothing and not any(gun in scene.things or scene.holder_of(gun) for gun in GUNS):
+        return  # As in "he shoots and scores".
     is_bare = " " not in event.meaning.pose_phrase and has_object and not named
     if (
         is_bare and gesture in _NEEDING_A_PIECE and not (gesture == "aim" and event.objects)
     ):  # As in "raises an eyebrow".
         return
     if gesture in ("drink", "read"):
+        is_told = not any(noun.pronoun for noun in event.clause.objects)  # "It" may have been misread.
+        named = [piece for piece in named if is_told or _serves(piece, implied)]
         implied = named[0] if named and is_small(named[0]) else implied
     for name in event.doers:
         if name not in scene.parts:

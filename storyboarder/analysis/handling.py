@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from storyboarder.analysis.beats import Target, Thing
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import verb_words, vocabulary
+from storyboarder.analysis.lexicon import act_phrases, pose_phrases, verb_words, vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.scene import posture_of
 from storyboarder.analysis.things import TABLES, can_be_held, can_be_picked_up, height_of, is_handy, pose_on, rests
@@ -27,7 +27,6 @@ _HOLDS = {
     "from": frozenset("lip".split()),
 }
 _LARGEST_CARRIED = 0.5  # Metres. A taller animal that is taken somewhere walks there.
-_USED_WITH = (("on", "towel"), ("on", "cloth"), ("off", "umbrella"))  # As in "dries his hands on a towel".
 _FOOTWEAR = ("shoe", "sneaker", "high heel", "boot")
 _FALLING = ("to", "onto", "across", "from", "out of", "into", "off", "down")
 
@@ -54,6 +53,8 @@ def handle_things(event: Event, doers: Sequence[str]) -> None:
     unknown = [noun for noun in event.clause.objects if noun.article == "the" and not referents[noun].targets]
     if doers and unknown and event.meaning.acts in ({"put down"}, {"put away"}) and not event.meaning.is_idiom:
         scene.empty_hands(doers[0])  # It is another word for what they hold.
+    if doers and not done:
+        _hand_over_unseen(event, doers[0])
     if doers and event.meaning.act_phrase == "hang up" and scene.parts[doers[0]].holding == "phone":
         scene.empty_hands(doers[0])
     for noun in (*event.clause.nouns(), *event.clause.remarks):
@@ -67,6 +68,18 @@ def handle_things(event: Event, doers: Sequence[str]) -> None:
             done.append(noun)
         elif not holders:
             _leave_about(event, noun, thing, doers)
+
+
+def _hand_over_unseen(event: Event, doer: str) -> None:
+    """The stage may lack what is given, but their hands can still meet."""
+    given = [noun for noun in event.clause.objects if not noun.is_person and noun.article and not noun.is_body_part]
+    if event.meaning.act_phrase not in ("give", "hand", "pass", "offer") or event.meaning.is_idiom or not given:
+        return
+    word = given[0].head.noun_forms[-1]
+    is_a_deed = word in pose_phrases() or word in act_phrases() or word in vocabulary().abstract
+    is_a_deed |= bool(event.meaning.contact or event.meaning.expression)
+    if not (is_a_deed or event.referents[given[0]].thing) and (receiver := _receiver(event, given[0], doer)):
+        event.scene.change(doer, contact=("hand over", receiver), gesture=None)
 
 
 def _is_only_a_word(event: Event, noun: NounPhrase, thing: Thing) -> bool:
@@ -209,8 +222,7 @@ def _holders(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[str])
         is_elsewhere = any(host is noun for _, _, host in clause.complements)
         return list(doers[:1]) if is_hand_prop and not is_elsewhere else []
     preposition, _, host = next((c for c in clause.complements if c.noun is noun), ("", noun, None))
-    is_used = (preposition, thing.piece) in _USED_WITH and event.meaning.pose is None
-    if preposition == "with" or is_used or (preposition == "under" and thing.piece == "umbrella"):
+    if preposition == "with" or (preposition == "under" and thing.piece == "umbrella"):
         is_described = host is not None and host.is_person and not (host.pronoun or noun.owner or event.meaning.contact)
         is_each = noun.head.is_plural or any(other.head.lower == "each" for other in clause.remarks)
         holders = _present(event, referents[host].people if is_described else doers)
@@ -219,7 +231,11 @@ def _holders(event: Event, noun: NounPhrase, thing: Thing, doers: Sequence[str])
     is_new = thing.piece not in scene.things and scene.holder_of(thing.piece) is None
     is_placed = any(host is noun for _, _, host in clause.complements)
     is_pored_over = preposition == "at" and "look" in event.meaning.acts and thing.piece in vocabulary().pored_over
-    return list(doers[:1]) if is_pored_over and is_new and not is_placed else []
+    # As in "opens an app on his phone" and "dries his hands on a towel".
+    is_their_own = noun.owner is not None and bool(noun.owner.pronoun) and not event.meaning.pose
+    is_used = preposition in ("on", "in", "into") and is_hand_prop and (is_their_own or thing.piece == "towel")
+    is_used &= not event.meaning.acts & {"put down", "put away", "throw", "give"}
+    return list(doers[:1]) if (is_pored_over or is_used) and is_new and not is_placed else []
 
 
 def _present(event: Event, names: Sequence[str]) -> list[str]:

@@ -99,6 +99,7 @@ class PeopleWords:
     stranger_epithets: Phrases
     partners: Phrases
     gatherings: Phrases
+    childish: Phrases
     same: list[Phrases]
     costumes: list[Costume]
     typical: Annotated[list[str], BeforeValidator(listed)]

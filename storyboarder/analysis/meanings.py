@@ -132,7 +132,7 @@ def _first(phrases: Sequence[str], table: Mapping[str, Value]) -> tuple[str, Val
 def phrases_of(clause: Clause) -> Iterator[str]:
     """The phrases that the clause might be listed under, the most particular first."""
     objects = [form for noun in clause.objects[:2] for form in _heads(noun)]
-    links = [complement.preposition for complement in clause.complements[:3]]
+    links = [c.preposition for c in clause.complements[:3] if c.host not in clause.remarks]
     linked = [f"{c.preposition} {form}" for c in clause.complements[:3] for form in _heads(c.noun)]
     particles = clause.particles[:3]
     endings = [

@@ -7,7 +7,7 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.pose_choice import suits_objects
 from storyboarder.analysis.scene import posture_of
-from storyboarder.analysis.things import TABLES, is_a_seat, is_small, pose_on
+from storyboarder.analysis.things import OPENINGS, TABLES, is_a_seat, is_small, pose_on
 from storyboarder.analysis.words import phrase_ending
 
 _RELATIONS: dict[str, Relation] = {"opposite": "opposite", "behind": "behind", "away from": "away from"}
@@ -27,6 +27,7 @@ def move_people(event: Event) -> None:
     ways = [noun for noun in clause.after("out of", "out", "through") if _is_a_way_out(event, noun)]
     has_thing = any(event.referents[noun].thing or noun.is_body_part for noun in clause.objects)
     is_left = not clause.objects or _is_a_way_out(event, clause.objects[0]) or "exit" in clause.verb_forms
+    is_left &= not any(event.referents[noun].piece == "door" for noun in clause.objects) or "exit" in clause.verb_forms
     is_off = not {"out", "off", "away"}.isdisjoint(clause.particles) and not clause.after("of", "from", "to", "onto")
     enters = ("enter" in acts and not has_thing and not event.objects) or (is_moving and _comes_in(event))
     exits = ("exit" in acts and is_left) or (is_moving and not enters and (is_off or bool(ways)))
@@ -72,13 +73,14 @@ def _placing(event: Event, name: str, is_moving: bool) -> Placing | None:
         return Placing("back to", Target("person", event.doers[0]))
     if any(noun.words[0].lower in ("back", "backseat", "rear") for noun in clause.after("in", "into")):
         return Placing("at", BACK_SEAT) if is_vehicle(event.scene.place.location) else None
-    others = [other for other in event.scene.parts if other not in event.scene.newcomers]
-    if others and name in event.scene.newcomers and not _FAR_OFF.isdisjoint(clause.particles):
-        return Placing("far from", Target("person", others[0]))
+    if other := _kept_away_from(event, name):
+        return Placing("far from", Target("person", other))
     aims = [target for noun in clause.objects for target in event.referents[noun].targets]
-    if "approach" in meaning.acts and aims and is_moving:
+    if meaning.acts & {"approach", "chase"} and aims and is_moving:
         return Placing("towards", aims[0])
-    if meaning.acts & {"look", "address", "throw", "give", "put down", "take"} and not is_moving:
+    is_at_an_opening = any(event.referents[noun].piece in OPENINGS for noun in clause.after("at", "against"))
+    is_handling = meaning.acts & {"give", "put down", "take"} and not is_at_an_opening
+    if (is_handling or meaning.acts & {"look", "address", "throw"}) and not is_moving:
         return None
     found = []
     for preposition, noun, host in clause.complements:
@@ -98,6 +100,18 @@ def _placing(event: Event, name: str, is_moving: bool) -> Placing | None:
         if preposition != "with" or posture_of(event.meaning.pose or "") in ("sitting", "moving"):
             found.append(Placing("at" if piece and relation in ("beside", "opposite") else relation, targets[0]))
     return min(found, key=lambda placing: placing.target.name not in TABLES, default=None)
+
+
+def _kept_away_from(event: Event, name: str) -> str | None:
+    """Whom they are a long way from, as one is who hides, who watches from a roof or who is "in the distance"."""
+    clause, scene = event.clause, event.scene
+    others = [other for other in scene.parts if other not in (*scene.newcomers, *event.doers)]
+    places = clause.after("from", "behind", "under", "in")
+    is_off_the_set = not any(event.referents[noun].targets for noun in places)
+    is_hiding = "hide" in clause.verb_forms and event.meaning.pose in ("hide", "crouch") and not clause.objects
+    is_watching = "watch" in clause.verb_forms and bool(clause.after("from")) and name in scene.newcomers
+    is_far_off = name in scene.newcomers and not _FAR_OFF.isdisjoint(clause.particles)
+    return others[0] if others and (is_far_off or (is_off_the_set and (is_hiding or is_watching))) else None
 
 
 def _match_company(event: Event, name: str, placing: Placing) -> None:
@@ -126,7 +140,7 @@ def place_others(event: Event) -> None:
     for preposition, noun, host in event.clause.complements:
         for name in referents[noun].people if doer and preposition in ("opposite", "beside", "with") else ():
             is_joined = doer and posture_of(doer.pose) in ("sitting", "moving", "swimming") and event.meaning.pose
-            if doer and is_joined and name in scene.newcomers and name in scene.parts and name != doer.who:
+            if doer and is_joined and name in scene.newcomers - scene.busy and name in scene.parts and name != doer.who:
                 scene.set_pose(name, "sit" if doer.pose in ("drive", "row") else doer.pose, doer.on)
                 scene.change(name, enters=doer.enters, exits=doer.exits)
         for name in referents[noun].people if doer and preposition == "ahead of" else ():

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from storyboarder.analysis.lexicon import vocabulary
+from storyboarder.analysis.looks import MINORS
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.roster import Roster
@@ -18,6 +19,8 @@ def picked_out(noun: NounPhrase, scene: SceneState, roster: Roster, others: Sequ
         return []
     if head == "others":
         return present[1:]
+    if head == "other":
+        return present[1:] if len(present) == 2 and not others else []
     if head == "body":
         return [name for name in present if posture_of(scene.parts[name].pose) == "lying" and name not in others][:1]
     if head == "one" and len(noun.words) > 1 and not noun.descriptions:
@@ -26,7 +29,7 @@ def picked_out(noun: NounPhrase, scene: SceneState, roster: Roster, others: Sequ
     return list(scene.parts) if count == len(present) > 1 else []
 
 
-def pose_by_role(scene: SceneState, name: str, noun: NounPhrase, role: str) -> None:
+def pose_by_role(scene: SceneState, roster: Roster, name: str, noun: NounPhrase, role: str) -> None:
     """What they do when they come on, until the clause says otherwise."""
     location, is_new = scene.place.location, name in scene.newcomers - scene.busy
     if role in ("driver", "cabbie") and is_vehicle(location):
@@ -36,3 +39,5 @@ def pose_by_role(scene: SceneState, name: str, noun: NounPhrase, role: str) -> N
         scene.change(name, expression="asleep")
     elif is_new and role in _MOUNTS and not is_inside(location):
         scene.set_pose(name, "ride", _MOUNTS[role])
+    elif is_new and location == "classroom" and roster.records[name].all_traits.get("age") in MINORS:
+        scene.change(name, pose="sit")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from storyboarder.analysis.lexicon import people_words, vocabulary
 from storyboarder.analysis.names import own_words, tidy
-from storyboarder.analysis.roster import Outlook
+from storyboarder.analysis.person_record import Build
+from storyboarder.analysis.roster import BUILDS, Outlook
 from storyboarder.analysis.speech import seen_speakers
 from storyboarder.analysis.words import without_quotations
 from storyboarder.board.request import FrameRequest
@@ -13,6 +14,9 @@ from storyboarder.board.request import FrameRequest
 LOOK_AHEAD = 10  # How many requests past the one in hand the reader may look.
 _PRONOUN_REACH = 3  # In requests.
 _THEIRS = re.compile(r"\b(?:my|our|the(?= (?:\w+ )?family)) (?=(\w+)(?: (\w+))?)|\b(mom|mum|dad)\b")
+_OWNED = re.compile(r"\b(his|her) (?=(\w+)(?: (\w+))?)")
+_TUCKED_IN = re.compile(r"\btuck(?:s|ed)? (him|her) (?:in|into bed)\b")
+_A_CHILD = re.compile(r"\b(?:(?:grand)?(?:son|daughter|child)|children|kid|boy|girl|baby|toddler|student|pupil)s?\b")
 _FLASHBACK = re.compile(r"(?<!END )(?<!END OF )\b(?:FLASHBACK|FLASH.?FORWARD|DREAM|MEMORY|VISION)\b", re.IGNORECASE)
 _TIME = re.compile(r"\b(?:day|night|morning|afternoon|evening|dawn|dusk|years?|\d{4})\b", re.IGNORECASE)
 _YEARS_APART = re.compile(r"\b(\w+)(?:-\w+)? (years?|decades?) (later|pass(?:ed)?|go by|went by|earlier)\b", re.I)
@@ -40,7 +44,16 @@ def outlook_at(requests: Sequence[FrameRequest], position: int) -> Outlook:
         unintroduced=tuple(unintroduced),
         kin=tuple(kin),
         is_first_person=bool(re.search(r"\b(?:i|me|my|we|us|our)\b", told_here)),
+        childlike=frozenset() if request.scene.slugline else _childlike(" ".join(actions)),
     )
+
+
+def _childlike(text: str) -> frozenset[Build]:
+    """Where a story speaks of a child, the teddy is that child's, and says nothing of anyone else."""
+    if _A_CHILD.search(text):
+        return frozenset()
+    owners = [owner for owner, *words in _OWNED.findall(text) if not people_words().childish.isdisjoint(words)]
+    return frozenset(BUILDS[pronoun] for pronoun in (*owners, *_TUCKED_IN.findall(text)))
 
 
 def years_passed(requests: Sequence[FrameRequest], position: int) -> int:

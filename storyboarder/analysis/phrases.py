@@ -221,6 +221,8 @@ class _Chunker:
                 or word.lower in contact_phrases()
                 or (is_inflected and following.tag not in ("VBZ", "VBP", "VBD"))
             )
+        if self._is_whole_subject(phrase, word, following) and is_known and not is_listed_noun([word]):
+            return True
         if head.tag in ("JJ", "CD") and not is_listed_noun([head]) and not head.is_plural:
             has_object = following.lower in kinds.ARTICLES | kinds.POSSESSIVES
             return (word.tag in ("VBZ", "VBD") and not is_listed_noun([word])) or (is_tagged and has_object)
@@ -231,6 +233,13 @@ class _Chunker:
         is_modifier = head.lower in vocabulary().colours or head.lower in vocabulary().numbers
         is_in_subject = not self._has_verb and self._last_kind() != "preposition"
         return is_known and agrees and is_in_subject and not (is_before_verb or is_modifier)
+
+    def _is_whole_subject(self, phrase: NounPhrase, word: Word, following: Word) -> bool:
+        """As in "the two shake hands" and "the other bends down"."""
+        said = " ".join([phrase.article, *(own.lower for own in phrase.words)])
+        if said == "the other" and not self._has_verb and self._last_kind() != "preposition":
+            return word.may_be_present_tense and following.lower in kinds.PARTICLES | kinds.ARTICLES
+        return said in ("the two", "the three") and word.tag == "VBP"
 
     def _awaits_verb(self, phrase: NounPhrase, word: Word, following: Word) -> bool:
         """Whether the phrase is a whole subject in the singular, so that a word in -s is its verb."""

@@ -30,6 +30,8 @@ def pose_called_for(event: Event, is_done_to_them: bool) -> tuple[str | None, st
     if _is_laid_up(event):
         return "sleep" if event.meaning.pose == "sleep" else "lie", "bed"
     support = _support(event)
+    if _is_striking_a_thing(event):
+        return "swing", None
     pose = (support and _pose_on(event, support)) or _implied_pose(event) or event.meaning.pose
     if is_done_to_them and not (pose and (pose == "stand" or posture_of(pose) in RESTING)):
         pose = _pose_of_victim(event)
@@ -49,6 +51,13 @@ def pose_called_for(event: Event, is_done_to_them: bool) -> tuple[str | None, st
         return None, None  # As in "bursts out laughing".
     is_waking = pose == "lie" and "wake" in event.clause.verb_forms and event.scene.place.location == "bedroom"
     return pose, support or ("bed" if is_waking else None)
+
+
+def _is_striking_a_thing(event: Event) -> bool:
+    """As in "hits the panel with a wrench"."""
+    has_tool = any(rests(event.referents[noun].piece) == "hand" for noun in event.clause.after("with"))
+    is_on_foot = all(posture_of(event.scene.parts[name].pose) == "standing" for name in event.doers)
+    return event.meaning.contact == "punch" and has_tool and is_on_foot and not event.objects
 
 
 def _is_laid_up(event: Event) -> bool:
@@ -107,6 +116,9 @@ def _implied_pose(event: Event) -> str | None:
     clause, pose = event.clause, event.meaning.pose
     if pose == "sleep" and (any(map(is_a_seat, clause.after("in", "on"))) or _is_at_a_seat(event)):
         return "sleep sitting"
+    is_into_a_place = any(phrase_ending(noun.words, set_phrases()) for noun in clause.after("into"))
+    if pose is None and is_into_a_place and not {"slip", "break"}.isdisjoint(clause.verb_forms) and not clause.objects:
+        return "sneak"
     if pose is None and "flat" in clause.particles and not clause.objects:
         return "sprawl"
     if (pose is None or poses()[pose].is_gesture) and _is_at_a_seat(event):
@@ -167,6 +179,7 @@ def suits_objects(event: Event, pose: str, support: str | None) -> bool:
         return not (event.clause.objects or event.clause.particles or is_at_a_person)
     piece = event.referents[objects[0]].piece if objects else ""
     is_handled = is_small(piece) and posture_of(pose) in ("lying", "moving")  # As in "lays down the gun".
+    is_handled |= bool(piece) and "move" in event.clause.verb_forms
     if not objects or (" " in event.meaning.pose_phrase and pose not in _EXERTIONS and not is_handled):
         return True
     if pose in _EXERTIONS:
@@ -175,7 +188,8 @@ def suits_objects(event: Event, pose: str, support: str | None) -> bool:
         return bool(support) or not objects[0].is_person
     is_a_way = phrase_ending(objects[0].words, set_phrases()) is not None
     is_a_way |= pose == "walk" and not _PASSING.isdisjoint(event.clause.verb_forms) and not is_small(piece)
-    return pose in _TAKING_AN_OBJECT or is_a_way or bool(event.meaning.acts & {"chase", "approach", "enter"})
+    is_a_goal = bool(event.meaning.acts & {"chase", "approach", "enter"}) and not is_handled  # Not "returns the key".
+    return pose in _TAKING_AN_OBJECT or is_a_way or is_a_goal
 
 
 def _is_to_the_ground(event: Event) -> bool:

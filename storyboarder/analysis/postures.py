@@ -1,5 +1,6 @@
 """Gives the people in a clause their poses and seats."""
 
+from storyboarder.analysis.beats import Placing, Target, Thing
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import Activity, by_phrase, verb_words
 from storyboarder.analysis.places import is_inside, is_vehicle
@@ -41,6 +42,10 @@ def _strike(scene: SceneState, name: str, pose: str, support: str | None) -> Non
         scene.activities[name] = Activity(pose=pose, holding=(tool,))
     is_supported = posture_of(pose) in ("sitting", "lying")
     scene.set_pose(name, pose, support if is_supported else None)
+    if pose == "cook" and scene.place.location == "kitchen":
+        scene.change(name, placing=Placing("at", Target("thing", "stove")))
+        scene.put(Thing("stove"))
+        scene.featured.append(Target("thing", "stove"))
     if is_supported:
         scene.change(name, exits=False)
         scene.things.pop(support or "", None)

@@ -16,6 +16,7 @@ _PANES = frozenset("window windscreen windshield glass porthole peephole blind c
 _SPOKEN_OF = ("about", "of", "like", "without", "than", "during", "as", "since")  # Whatever follows these is.
 _AT_A_PANE = ("on", "against", "behind", "down", "through")  # After these, "the glass" is a window.
 _SERVING = frozenset("pour serve open hold play sing dance perform pose".split())
+_LOUDSPEAKERS = frozenset("radio intercom loudspeaker loudspeakers speakers comms headset earpiece tannoy".split())
 _ABSENT = frozenset("gone away absent missing late nowhere abroad".split())
 
 
@@ -40,6 +41,9 @@ def denies_presence(clause: Clause, meaning: Meaning) -> bool:
     """As in "Tom never came", "Tom is away" and "Tom calls from the kitchen"."""
     is_from_afar = any(phrase_ending(noun.words, set_phrases()) for noun in clause.after("from"))
     if is_from_afar and not {"call", "shout", "yell", "phone", "ring"}.isdisjoint(clause.verb_forms):
+        return True
+    is_relayed = any(noun.head.lower in _LOUDSPEAKERS for noun in clause.after("over", "through"))
+    if is_relayed and "address" in meaning.acts:
         return True
     said = {*clause.particles, *(noun.head.lower for noun in clause.objects)}
     if clause.is_copula or (clause.verb_forms[0] == "gone" and not BE.isdisjoint(clause.auxiliaries)):

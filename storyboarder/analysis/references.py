@@ -12,8 +12,8 @@ from storyboarder.analysis.lexicon import people_words
 from storyboarder.analysis.looks import birthday_age, is_worn
 from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.people import people_meant
 from storyboarder.analysis.on_set import picked_out, pose_by_role
+from storyboarder.analysis.people import people_meant
 from storyboarder.analysis.presence import (
     PICTURES,
     denies_presence,
@@ -234,7 +234,7 @@ class Referents:
             self._scene.bring(name)
             if person.name or any(other.name for other in person.descriptions):
                 name_by_role(self._scene, self._roster, person, name)
-            pose_by_role(self._scene, name, person, role)
+            pose_by_role(self._scene, self._roster, name, person, role)
         self._found[noun] = Referent([name for name in names if name in self._scene.parts])
         self.mentioned += names
         self._roster.recall([*self.mentioned])

@@ -40,6 +40,7 @@ class Outlook(NamedTuple):
     unintroduced: tuple[str, ...] = ()  # Those of them whom no action names first.
     kin: tuple[str, ...] = ()  # The nouns for those who may be in a narrator's company, as in "my wife".
     is_first_person: bool = False
+    childlike: frozenset[Build] = frozenset()  # A woman is, after "her teddy".
 
 
 class Roster:
@@ -123,7 +124,7 @@ class Roster:
 
     def is_one_of_a_group(self, name: str) -> bool:
         role = self.records[name].role
-        is_counted = role in ("girl", "boy", "player", "musician") and self.records[name].is_one_of_several
+        is_counted = role in ("girl", "boy", "player", "singer", "guitarist") and self.records[name].is_one_of_several
         return is_counted or role in ("friend", "kid", "child", "student", "teenager", "person")
 
     def identify(self, stranger: str, name: str) -> None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from storyboarder.analysis.beats import BeatAnalysis, Part, Target
 from storyboarder.directing.floor import distance
+from storyboarder.directing.parts import attention, support_for
 from storyboarder.directing.pieces import facts_of
-from storyboarder.directing.positions import Positions, attention, support_for
+from storyboarder.directing.positions import Positions
 from storyboarder.directing.wardrobe import dress_for_scene
 from storyboarder.stage.geometry import Array, Point, Y, as_point, facing, unit, vector, wrapped
 from storyboarder.stage.people.body import skeleton_of

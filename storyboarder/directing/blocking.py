@@ -38,6 +38,7 @@ class SceneBlocker:
         self._positions.move(parts, beat, partial(self._bring_things, beat))
         self._bring_things(beat)
         for part in parts:
+            self._positions.step_clear(part)
             self._positions.turn(part, beat)
         self._holders |= {part.holding: part.who for part in parts if part.holding}
         actors, place = act(self._positions, parts, beat, cast), beat.place

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyboarder.directing.pieces import facts_of, stands_for
+from storyboarder.directing.pieces import distances_to, facts_of, stands_for
 from storyboarder.stage.furniture import scenery_of
 from storyboarder.stage.geometry import Array, Point, as_point, euler, vector
 from storyboarder.stage.occupancy import CELL, occupancy
@@ -63,6 +63,13 @@ class Floor:
         """Whether it is dry ground, as far as the marks tell."""
         return all(distance(mark.position, position) > _OPEN_WATER for mark in self.marks("water"))
 
+    def is_in_a_vehicle(self, position: Point) -> bool:
+        return any(distances_to(prop, vector([position]))[0] < PERSON_RADIUS / 2 for prop in self._vehicles())
+
+    def _vehicles(self) -> list[Prop]:
+        """They are too long for a circle to stand for."""
+        return [prop for prop in self.props if facts_of(prop.piece).rests == "vehicle"]
+
     def bring(self, prop: Prop) -> Prop:
         self.props = [*self.props, prop][-MAX_PROPS:]
         return prop
@@ -74,6 +81,8 @@ class Floor:
         taken = [(position, facts.radius) for position, facts in standing if not facts.is_small]
         for position, size in [*taken, *((position, 0.45) for position in people)]:
             room = np.minimum(room, np.linalg.norm((self._points - position)[:, ::2], axis=1) - size)
+        for prop in self._vehicles():
+            room = np.minimum(room, distances_to(prop, self._points))
         walk = np.linalg.norm((self._points - vector(wanted))[:, ::2], axis=1)
         return as_point(self._points[(walk + 25 * np.maximum(radius - room, 0)).argmin()])
 

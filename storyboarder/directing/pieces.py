@@ -65,6 +65,13 @@ def corners_of(prop: Prop) -> Array:
     return vector(corners * prop.scale @ euler(prop.yaw).T + prop.position)
 
 
+def distances_to(prop: Prop, points: Array) -> Array:
+    """(points,): how far each is from its footprint, along the floor. It is negative inside."""
+    low, high = _bounds(scenery_of(prop), prop.piece)[:, ::2] * prop.scale
+    local = ((points - prop.position) @ euler(prop.yaw))[:, ::2]
+    return vector(np.maximum(low - local, local - high).max(axis=1))
+
+
 def _bounds(built: Scenery, piece: str) -> Array:
     """(2, 3): its lowest and highest corner. A cut-out turns to the camera, so it is as deep as it is wide."""
     if len(boxes := built.boxes):

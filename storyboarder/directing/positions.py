@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, takewhile
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from storyboarder.analysis.beats import BeatAnalysis, Part, Target
 from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.things import OPENINGS, TABLES, is_bed
 from storyboarder.directing.floor import Floor, Spot, distance
+from storyboarder.directing.parts import AIMS, attention, is_at_work, support_for
 from storyboarder.directing.pieces import STOOD_ON, facts_of, working_spot
 from storyboarder.directing.seating import take_support
 from storyboarder.stage.geometry import Array, Point, as_point, euler, facing, unit, vector, wrapped, yaw_towards
@@ -21,11 +22,11 @@ _ACROSS = 80  # The yaw of someone who faces the right of the screen.
 _FIRST_PLACE = Spot((-0.6, 0, 0), _ACROSS)  # The next person will join them there.
 _TALKING, _CHASING, _STRIDE, _FAR = 1.25, 2.0, 1.3, 7  # Distances.
 _RUN_UP = 2.0  # How far short of their place someone is seen who arrives on the move.
+_JOINED = 2.5  # Someone whose move ends this near to their companion turns to them.
 _CHEAT = 22  # degrees
 _FROM_BEHIND = ("tackle", "restrain")  # Someone who arrives to do these has caught their partner up.
 _RING = (180, 105, 255, 140, 220, 60, 300, 20)  # Where round a group a newcomer may stand. Upstage is best.
-_AIMS = ("aim", "aim rifle")
-_ELBOW_ROOM, _LYING_RADIUS = 0.6, 0.85
+_ELBOW_ROOM, _LEG_ROOM, _LYING_RADIUS = 0.6, 1.7, 0.85
 _AT_A_TABLE, _ABREAST, _STRUCK_FROM = 1.2, 0.62, 1.6  # Distances.
 _IN_LINE = 0.35  # Someone is in the way if going by them is no more than this much further.
 _ON_THE_WAY = 0.55  # A move is shown this far along, and is over by the next beat.
@@ -63,6 +64,12 @@ class Positions:
             if spot.support and all(distance(table.position, spot.position) > _AT_A_TABLE for table in tables):
                 self.spots[name] = spot._replace(support=replace(spot.support, table=None))
 
+    def step_clear(self, part: Part) -> None:
+        """Of a vehicle that has been brought on where they stand."""
+        spot = self.spots[part.who]
+        if not (spot.support or spot.position[1]) and self.floor.is_in_a_vehicle(spot.position):
+            self.spots[part.who] = spot._replace(position=self._room(part.who, spot.position))
+
     def locate(self, target: Target, near: Point = (0, 0, 0)) -> Point | None:
         if target.kind == "thing":
             return self.floor.find(target.name, near)
@@ -71,7 +78,10 @@ class Positions:
     def _finish_moves(self, parts: list[Part]) -> None:
         for part in parts:
             if (end := self._destinations.get(part.who)) and part.who in self.spots:
-                self.spots[part.who] = self.spots[part.who]._replace(position=self._room(part.who, end))
+                spot, host = self.spots[part.who]._replace(position=self._room(part.who, end)), self._companion(part)
+                if host and part.pose == "stand" and distance(host.position, spot.position) < _JOINED:
+                    spot = spot._replace(yaw=_cheated(yaw_towards(spot.position, host.position)))
+                self.spots[part.who] = spot
         self._destinations = {}
 
     def _place(self, part: Part, beat: BeatAnalysis, bring: Callable[[Target], None]) -> Spot:
@@ -103,6 +113,8 @@ class Positions:
         elif part.who not in self._lying:  # Where they stood, their head might end up under the furniture.
             self._lying.add(part.who)
             spot = spot._replace(position=self.floor.room_near(spot.position, [], _LYING_RADIUS))
+        if poses()[part.pose].posture == "sitting":
+            spot = self._seated_on_the_ground(part, spot, beat)
         if part.pose == "fall" and not is_new:
             return self._fallen(part, spot)
         if part.gesture == "fish" and not part.placing and (water := self.floor.marks("water")):
@@ -131,8 +143,9 @@ class Positions:
         still = [other.who for other in beat.parts if posture_of(other.pose) in ("standing", *RESTING)]
         people = [self.spots[name].position for name in still if name in self.spots]
         if is_new:
+            is_on_foot = posture_of(part.pose) == "moving"
             start = Spot(self._room(part.who, spot.position - _RUN_UP * facing(spot.yaw)), spot.yaw)
-            return self._on_the_way(part.who, start, spot.position, share=0) if people else spot
+            return self._on_the_way(part.who, start, spot.position, share=0) if people and is_on_foot else spot
         for turn in (0,) if beat.cue.direction else (0, 60, -60, 120, -120, 180):
             ends = [spot.position + share * _STRIDE * facing(spot.yaw + turn) for share in (0.5, 1, 1.6)]
             if all(distance(end, person) > _ELBOW_ROOM for end in ends for person in people):
@@ -186,7 +199,7 @@ class Positions:
             return Spot(*working_spot(piece, is_fitted))
         if other and relation == "behind":
             position = self._room(
-                part.who, other.position - (_CHASING if is_moving or part.gesture in _AIMS else 1) * facing(other.yaw)
+                part.who, other.position - (_CHASING if is_moving or part.gesture in AIMS else 1) * facing(other.yaw)
             )
         elif other and relation == "beside":
             return Spot(self._room(part.who, other.position + 0.8 * facing(other.yaw + 90)), other.yaw)
@@ -202,6 +215,15 @@ class Positions:
         if is_idle and not (other or marks):  # They stand by it, and not with their nose to it.
             return Spot(position, _cheated(yaw_towards(position, (0, 0, 1))))
         return Spot(position, marks[0].yaw if marks and relation != "towards" else round(yaw_towards(position, there)))
+
+    def _seated_on_the_ground(self, part: Part, spot: Spot, beat: BeatAnalysis) -> Spot:
+        """Two who are face to face would have their legs through each other, so the second sits beside the first."""
+        for other in takewhile(lambda other: other.who != part.who, beat.parts):
+            there = self.spots.get(other.who)
+            is_seated = there is not None and not there.support and posture_of(other.pose) == "sitting"
+            if there and is_seated and distance(there.position, spot.position) < _LEG_ROOM and there.yaw != spot.yaw:
+                return Spot(self._room(part.who, there.position + 0.8 * facing(there.yaw + 90)), there.yaw)
+        return spot
 
     def _fallen(self, part: Part, spot: Spot) -> Spot:
         """They go over backwards, away from whoever hit them."""
@@ -261,35 +283,11 @@ class Positions:
         return self.floor.room_near(wanted, [spot.position for spot in self._others(name)])
 
 
-def support_for(part: Part) -> SupportKind | None:
-    pose = poses()[part.pose]
-    if pose.posture == "lying":
-        return "bed" if part.on or part.pose == "sleep" else None
-    return pose.support or ("seat" if part.on and pose.posture == "sitting" else None)
-
-
-def attention(part: Part, beat: BeatAnalysis) -> Target | None:
-    """Listeners look at whoever speaks."""
-    if part.who == beat.cue.from_person and not part.attends_to:  # The camera looks where they do.
-        seen = (target for target in (*beat.cue.subjects, *beat.featured) if target.name != part.who)
-        return next(seen, None)
-    if part.gesture in _AIMS and not part.attends_to and part.placing and part.placing.target.kind == "person":
-        return part.placing.target
-    if part.attends_to or beat.speaker in (None, part.who):
-        return part.attends_to
-    return Target("person", beat.speaker or "")
-
-
 def _stays_on(spot: Spot, part: Part, kind: SupportKind) -> bool:
     """Whether what they are on will still do."""
     if spot.support is None or (part.on and part.placing and part.on not in spot.support.piece):
         return False
     return (spot.support.kind == "bed") == (kind == "bed" or is_bed(part.on))
-
-
-def is_at_work(part: Part) -> bool:
-    """Whether they have their hands, or a tool, on something that is in front of them."""
-    return part.gesture in ("tinker", "wheel", "paint") or part.pose in ("cook", "swing", "punch", "kick")
 
 
 def _masked(people: Sequence[Point]) -> int:

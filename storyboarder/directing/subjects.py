@@ -6,8 +6,8 @@ from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Target
 from storyboarder.analysis.things import OPENINGS
 from storyboarder.directing.floor import Floor, distance
 from storyboarder.directing.line import open_side, side_for_direction
+from storyboarder.directing.parts import is_at_work
 from storyboarder.directing.pieces import corners_of, facts_of, stands_for
-from storyboarder.directing.positions import is_at_work
 from storyboarder.stage.geometry import Array, Point, as_point, facing, vector
 from storyboarder.stage.posing.actors import postures
 from storyboarder.stage.sight import Sight

@@ -4,7 +4,7 @@ from readings import beats
 from storyboarder.analysis.story_analyser import StoryAnalyser
 from storyboarder.directing.blocking import SceneBlocker
 from storyboarder.directing.floor import distance, marks_of
-from storyboarder.directing.pieces import corners_of
+from storyboarder.directing.pieces import corners_of, distances_to
 from storyboarder.stage.appearance import Appearance
 from storyboarder.stage.furniture import set_of
 from storyboarder.stage.geometry import facing, unit, vector
@@ -34,6 +34,25 @@ def test_it_is_their_own_table_that_is_overturned():
     assert before.actors[1].support.table
     assert not after.actors[1].support.table
     assert later.props == after.props
+
+
+def test_nobody_stands_inside_a_vehicle_that_is_brought_on():
+    blocking = blocked("EXT. GAS STATION - DAY", "Ann waits by her truck. Bo waves.", "A police car arrives.")[-1]
+    people = vector([actor.position for actor in blocking.actors])
+    assert len(blocking.props) == 2
+    assert all(distances_to(prop, people).min() > 0 for prop in blocking.props)
+
+
+def test_two_who_sit_on_the_ground_are_side_by_side():
+    ann, bo = blocked("EXT. MEADOW - DAY", "Ann and Bo talk.", "They sit on the grass.")[-1].actors
+    assert ann.yaw == bo.yaw
+    assert abs(unit(vector(bo.position) - ann.position) @ facing(ann.yaw)) < 0.5
+
+
+def test_someone_who_runs_up_is_still_some_way_off_and_then_joins_them():
+    _, running, joined = blocked("EXT. MEADOW - DAY", "Ann waits.", "Bo runs.", "Bo smiles.")
+    assert distance(*(actor.position for actor in running.actors)) > 2.2
+    assert distance(*(actor.position for actor in joined.actors)) < 1.6
 
 
 def test_bins_lie_behind_whoever_falls_into_them():
