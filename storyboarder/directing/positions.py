@@ -102,7 +102,7 @@ class Positions:
             return Spot(as_point(water[0].position + abreast), water[0].yaw)
         is_new = spot is None
         if spot is None:
-            spot = self._arrival(part)
+            spot = self._arrival(part, beat)
         elif part.who in self._in_touch and not part.contact and poses()[part.pose].posture == "standing":
             self._in_touch.remove(part.who)
             spot = spot._replace(position=self._room(part.who, spot.position - 0.3 * facing(spot.yaw)))
@@ -140,8 +140,7 @@ class Positions:
 
     def _moving_on(self, part: Part, spot: Spot, is_new: bool, beat: BeatAnalysis) -> Spot:
         """With nowhere to go, a newcomer is on the way to those who are still, and anyone else heads clear of them."""
-        still = [other.who for other in beat.parts if posture_of(other.pose) in ("standing", *RESTING)]
-        people = [self.spots[name].position for name in still if name in self.spots]
+        people = [other.position for other in self._still(beat)]
         if is_new:
             is_on_foot = posture_of(part.pose) == "moving"
             start = Spot(self._room(part.who, spot.position - _RUN_UP * facing(spot.yaw)), spot.yaw)
@@ -152,7 +151,7 @@ class Positions:
                 break
         return Spot(self._room(part.who, ends[1]), wrapped(spot.yaw + turn))
 
-    def _arrival(self, part: Part) -> Spot:
+    def _arrival(self, part: Part, beat: BeatAnalysis) -> Spot:
         """A newcomer joins the group: opposite one person, or in a ring. Those who travel together go abreast."""
         others, companion = self._others(part.who), self._companion(part)
         if companion is None:
@@ -160,7 +159,8 @@ class Positions:
             return Spot(self._room(part.who, _FIRST_PLACE.position), _cheated(_ACROSS) if is_still else _ACROSS)
         if part.contact and part.contact[0] in _FROM_BEHIND and (partner := self.spots.get(part.contact[1])):
             return Spot(as_point(partner.position - facing(partner.yaw)), partner.yaw)
-        if poses()[part.pose].posture == "moving" and not part.enters and not companion.support:
+        is_in_step = posture_of(part.pose) == "moving" and companion not in self._still(beat)
+        if is_in_step and not part.enters and not companion.support:
             return Spot(self._room(part.who, companion.position + 0.8 * facing(companion.yaw + 70)), companion.yaw)
         centre = np.mean([other.position for other in others], axis=0)
         if len(others) == 1:
@@ -275,6 +275,10 @@ class Positions:
         named = (target.name for target in (part.placing and part.placing.target, part.attends_to) if target)
         others = [name for name in (*named, *reversed(self.spots)) if name in self.spots and name != part.who]
         return self.spots[others[0]] if others else None
+
+    def _still(self, beat: BeatAnalysis) -> list[Spot]:
+        still = (part.who for part in beat.parts if posture_of(part.pose) in ("standing", *RESTING))
+        return [self.spots[name] for name in still if name in self.spots]
 
     def _others(self, name: str) -> list[Spot]:
         return [spot for other, spot in self.spots.items() if other != name]

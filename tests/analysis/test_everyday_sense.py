@@ -23,7 +23,7 @@ def prose(text):
         (["Ann picks up her dog."], "dog"),
         (["Ann holds a book.", "Ann throws a ball."], None),
         (["Ann holds a book.", "Ann claps."], None),
-        (["Ann buys tickets on her phone."], "phone"),
+        (["Ann opens an app on her phone."], "phone"),
         (["Ann digs in her pocket."], None),
         (["Ann stops and drinks from her bottle."], "bottle"),
         (["Ann shoots."], None),
