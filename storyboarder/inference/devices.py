@@ -12,6 +12,7 @@ from storyboarder.inference.device_setting import NAMES
 # Windows builds that trace through the system ignore ORT_DISABLE_TELEMETRY, and have only this switch.
 ort.disable_telemetry_events()
 
+Model = Path | bytes  # An ONNX file, or its content.
 _FATAL_ONLY = 4  # This is a log severity. Failures are reported once, in our words.
 
 
@@ -48,12 +49,12 @@ def offered_gpus() -> list[Device]:
     return [gpu for gpu in GPUS if gpu.provider in ort.get_available_providers()]
 
 
-def cpu_session(model: Path | bytes, threads: int = 0) -> ort.InferenceSession:
+def cpu_session(model: Model, threads: int = 0) -> ort.InferenceSession:
     """Each run uses `threads`, or else every core."""
     return ort.InferenceSession(model, _session_options(threads), providers=[Device().provider])
 
 
-def gpu_session(model: Path, gpu: Device) -> ort.InferenceSession:
+def gpu_session(model: Model, gpu: Device) -> ort.InferenceSession:
     """A session that takes one input at a time. A bad driver can abort the process, so try it elsewhere first."""
     options = _session_options(threads=0)
     options.log_severity_level = _FATAL_ONLY

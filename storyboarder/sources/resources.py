@@ -32,16 +32,16 @@ class Resources:
         self.score: ScoreName = score
         # Why the 3-D stage cannot be drawn here, with the remedy. Whoever will draw the frames sets it.
         self.why_no_stage: str | None = None
-        self._report = report
+        self.report = report
         self._may_download = may_download
 
     @functools.cached_property
     def texts(self) -> TextTower:
-        return TextTower(self._report)
+        return TextTower(self.report)
 
     @functools.cached_property
     def pictures(self) -> PictureTower:
-        return PictureTower(self._report)
+        return PictureTower(self.report)
 
     def index(self, within: str | None = None) -> PictureIndex:
         """Until the user has a folder of their own, it is the starter library."""

@@ -12,7 +12,6 @@ from tokenizers import Tokenizer
 
 import pictures
 from storyboarder.inference import checkpoint, convert
-from storyboarder.inference.device_trial import run_one
 from storyboarder.inference.devices import cpu_session
 from storyboarder.inference.siglip import PictureTower, TextTower, tower_pixels
 from storyboarder.inference.vectors import unit
@@ -66,7 +65,8 @@ def test_the_graph_for_directml_gives_the_same_vectors(reference):
     model = convert.build(checkpoint.BASE, "vision", "fp32", fast_gelu=True)
     assert "Gelu" not in {node.op_type for node in model.graph.node}
     session = cpu_session(model.SerializeToString())
-    ours = unit(run_one(session, tower_pixels(Image.open(reference["paths"][0]), checkpoint.PICTURE_SIZE)))
+    pixels = tower_pixels(Image.open(reference["paths"][0]), checkpoint.PICTURE_SIZE)
+    ours = unit(session.run(None, {"input": pixels[None]})[0][0])
     assert ours @ reference["pictures"][0] >= 0.999
 
 

@@ -1,5 +1,6 @@
 """A trained StoryGAN, on ONNX Runtime."""
 
+import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.inference import bundled
-from storyboarder.inference.devices import cpu_session
+from storyboarder.inference.runner import ModelRunner
 from storyboarder.paths import TRAINED_MODELS, is_remote
+from storyboarder.progress import Report, silent
 from storyboarder.sources.storygan.training_run import MODEL
 
 ABOUT = "storyboarder.storygan"  # The key of our entry in the ONNX metadata.
@@ -42,19 +44,23 @@ def stamp_of(path: Path) -> tuple[int, int] | None:
 class StoryGan:
     """A generator loaded from its ONNX file, with what its metadata says of its inputs."""
 
-    def __init__(self, path: Path = TRAINED_MODELS / MODEL):
+    def __init__(self, path: Path = TRAINED_MODELS / MODEL, report: Report = silent):
         self.path = path
         if path.parent == TRAINED_MODELS:
             bundled.check(path)
         if (stamp := stamp_of(path)) is None or stamp[0] > _MAX_BYTES:
             raise self.unusable("it is too large" if stamp else "there is no such file on this machine")
         try:
-            # It is loaded from bytes, so that it cannot name other files, and on the CPU, since CoreML has no GRU.
-            self._session = cpu_session(path.read_bytes())
+            # It is loaded from bytes, so that it cannot name other files. CoreML has no GRU.
+            content = path.read_bytes()
+            name = f"StoryGAN {hashlib.sha256(content).hexdigest()[:16]}"
+            self.runner = ModelRunner(name, lambda device: content, report, unsuited=["coreml"])
+        except StoryboarderError:  # The fault is in the choice of device, and not in the file.
+            raise
         except Exception as error:  # The runtime's errors share no narrower base.
             raise self.unusable("it is damaged, or is not an ONNX file") from error
         try:
-            about = json.loads(self._session.get_modelmeta().custom_metadata_map[ABOUT])
+            about = json.loads(self.runner.session.get_modelmeta().custom_metadata_map[ABOUT])
             if about["format"] > FORMAT:
                 raise self.unusable("it is from a newer Storyboarder")
             self.sentence_format: str = about["name"]
@@ -64,7 +70,7 @@ class StoryGan:
             self.remembers = about.get("remembers") is True
             # Every word of the captions that it learned from. It is empty if the model does not say.
             self.caption_words = frozenset(map(str, about.get("caption_words", ())))
-            shapes = {given.name: given.shape for given in self._session.get_inputs()}
+            shapes = {given.name: given.shape for given in self.runner.session.get_inputs()}
             self.length, self.width = map(int, shapes["sentences"][1:])
             self._noises = [tuple(map(int, shapes[name][1:])) for name in INPUTS[1:4]]
         except (KeyError, TypeError, ValueError) as error:
@@ -85,11 +91,10 @@ class StoryGan:
         """`sentences` is (stories, length, width), and the `wanted` frames are counted through all the stories."""
         try:
             inputs = {**self.inputs(sentences, noise, state), "wanted": np.array(wanted, np.int64)}
-            frames, scores, *states = self._session.run([*OUTPUTS, NEXT_STATE] if self.remembers else OUTPUTS, inputs)
+            outputs = [*OUTPUTS, NEXT_STATE] if self.remembers else OUTPUTS
+            frames, scores, *states = self.runner.run_named(inputs, outputs)
         except Exception as error:
             raise self.unusable(reason(error)) from error
-        if not np.isfinite(scores).all():
-            raise self.unusable("it computes nonsense")
         return Painted(frames, scores, next(iter(states), None))
 
     def unusable(self, cause: str) -> StoryboarderError:

@@ -8,6 +8,7 @@ from storyboarder.board.request import DraftResult, FrameRequest, SourceSettings
 from storyboarder.directing.cartoon.director import CartoonDirector
 from storyboarder.library import picture_cache
 from storyboarder.paths import TRAINED_MODELS
+from storyboarder.progress import Report
 from storyboarder.sources.resources import Resources
 from storyboarder.sources.storygan.model import StoryGan, stamp_of
 from storyboarder.sources.storygan.painting import CaptionPainter, FactPainter
@@ -31,7 +32,7 @@ class StoryGanSource:
 
     def draft(self, requests: Sequence[FrameRequest], settings: SourceSettings) -> DraftResult:
         path = Path(settings.generator) if settings.generator else TRAINED_MODELS / MODEL
-        model = self._cached_model(path, stamp_of(path))
+        model = self._cached_model(path, stamp_of(path), self._resources.report)
         if model.sentence_format != "stage":
             draft = CaptionPainter(model, lambda: self._resources.texts).paint(requests, settings.k, settings.seed)
             return draft + DraftResult(notices=self._notices(requests, unknown_to_captions(model, requests)))
@@ -48,7 +49,7 @@ class StoryGanSource:
         return notices_of(unknown for unknowns in self._unknowns.values() for unknown in unknowns)
 
 
-def _load(path: Path, stamp: object) -> StoryGan:
+def _load(path: Path, stamp: object, report: Report) -> StoryGan:
     """`stamp` keys the cache, so that a model trained again is loaded again."""
     picture_cache.prune()
-    return StoryGan(path)
+    return StoryGan(path, report)
