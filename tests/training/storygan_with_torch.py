@@ -125,6 +125,16 @@ def test_a_caption_is_not_drowned_by_the_noise():
     assert heard[0][..., config.noise :].std().item() == pytest.approx(1, abs=0.01)  # as loud as each of the noise's
 
 
+@pytest.mark.parametrize("variant", ["storygan", "imagegan"])
+def test_an_untrained_steered_painter_hears_more_of_the_sentences_than_of_the_noise(variant):
+    config = replace(TINY, painter="steered", variant=variant)
+    generator, sentences, noise = Generator(config), torch.randn(16, 4, 24), draw_noise(config, 16, CPU)
+    codes = generator.encode(sentences, noise).codes
+    other_noise = noise._replace(story=-noise.story, start=-noise.start)
+    by_noise = generator.encode(sentences, other_noise).codes - codes
+    assert by_noise.std() < 0.5 * (generator.encode(sentences.roll(1, 0), noise).codes - codes).std()
+
+
 def unreached(network):
     return [
         name for name, weight in network.named_parameters() if weight.grad is None or not weight.grad.to_dense().any()
@@ -299,6 +309,7 @@ def test_a_run_carries_on_from_its_checkpoint(tmp_path):
         return trainer.generator.story_encoder.read.layers[1].num_batches_tracked.item()
 
     assert (run(4), run(6), run(6)) == (4, 6, 6)
+    assert run(7, replace(TINY, state=48)) == 7  # as when a release's default was another
     assert {MODEL, SAMPLES, CHECKPOINT} <= {path.name for path in tmp_path.iterdir()}
     with pytest.raises(StoryboarderError, match="other settings"):
         run(8, replace(TINY, width=8))

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import pictures
 from corpora import STORY, write_rows
+from storyboarder.progress import silent
 from storyboarder.sources.storygan.facts import LASTING, NONE, vocabulary
+from storyboarder.training.storygan import own_world
 from storyboarder.training.storygan.clevr import COLOURS, Solid, render
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
 from storyboarder.training.storygan.layered.memory_stories import UNTOLD, memory_story
@@ -68,6 +71,21 @@ def test_each_clevr_frame_adds_a_solid_and_keeps_the_rest():
     assert np.argmax(one[first].mean(axis=0)) == np.argmax(COLOURS[red.colour])
     assert (two != one).any(axis=2).sum() > 30
     assert np.ptp(empty, axis=2).max() == 0
+
+
+@pytest.mark.parametrize(("frames", "enough", "starts"), [(3, 1000, [0]), (8, 1000, [0, 1, 2, 3]), (12, 2, [0, 5, 7])])
+def test_a_user_s_stories_overlap_unless_there_are_many(frames, enough, starts, tmp_path, monkeypatch):
+    monkeypatch.setattr(own_world, "_ENOUGH_STORIES", enough)
+    monkeypatch.setattr(own_world.Features, "encode", lambda _, captions: np.array(captions, np.float32))
+    numbers = [str(number) for number in range(frames)]
+    for number in numbers:
+        Image.new("L", (64, 64), 10 * int(number)).save(tmp_path / f"{number}.png")
+    write_rows(tmp_path / "stories.jsonl", [{"sentences": numbers, "pictures": numbers, "album": "a"}])
+    world = own_world.OwnWorld(tmp_path / "stories.jsonl", [], silent)
+    stories = [world.story(number, (64, 64)) for number in range(world.count)]
+    expected = [[min(start + step, frames - 1) for step in range(5)] for start in starts]
+    assert [story.sentences.tolist() for story in stories] == expected
+    assert [(story.frames[:, 0, 0, 0] // 10).tolist() for story in stories] == expected
 
 
 @pytest.mark.parametrize("data", ["stage", "stories.jsonl", "boards"])

@@ -134,6 +134,17 @@ class ContextEncoder(nn.Module):
             weights["weight_ih_l0"][2 * units :] += 2 * torch.eye(units)
             weights["bias_ih_l0"][units : 2 * units] = -5  # The update gate starts open.
 
+    @torch.no_grad()
+    def initialise_gates(self) -> None:
+        """Starts both GRUs passing their input on. Text2Gist's units range from keeping nothing to keeping most."""
+        units = self.config.state
+        for gru, update_bias in ((self.gru, -5), (self.text2gist, torch.linspace(-4, 1, units))):
+            weights = dict(gru.named_parameters())
+            for weight in weights.values():
+                weight.mul_(0.1)
+            weights["weight_ih_l0"][2 * units :] += torch.eye(units)
+            weights["bias_ih_l0"][units : 2 * units] = update_bias
+
     def forward(self, sentences: Tensor, story: Tensor, noise: Noise, writable: Tensor | None) -> tuple[Tensor, Tensor]:
         """The gists (stories, length, gist), and the last state. For `writable`, see `_states`."""
         config = self.config
@@ -179,6 +190,11 @@ class Generator(nn.Module):
             self.painter = painter(config.gist, config.size, config.width)
         if config.painter != "table":
             self.context_encoder.initialise_constant_kernels()
+        if config.painter == "steered":
+            # From random weights a gist is nearly all noise, and the painter takes long to find the sentence in it.
+            nn.init.constant_(self.story_encoder.heads.bias[config.state :], -6)  # The log of h_0's variance.
+            if config.variant == "storygan":
+                self.context_encoder.initialise_gates()
         if self.recall and config.variant == "storygan":
             self.context_encoder.initialise_as_identity(self.recall.unit_values)
 

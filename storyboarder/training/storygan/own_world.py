@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,7 @@ from storyboarder.training.features import Features
 from storyboarder.training.storygan.stories import SentenceFormat, Story, plain_story
 
 Captioned = tuple[str, Callable[[int], Image.Image]]  # A caption, and its picture at no less than a given width.
+_ENOUGH_STORIES = 1000  # Each is kept in memory whole, so with more frames than this the stories overlap less.
 
 
 class OwnWorld:
@@ -32,8 +33,10 @@ class OwnWorld:
     length = 5
 
     def __init__(self, source: Path, pictures: Sequence[Path], report: Report):
-        sequences = _sequences_in_boards(source) if source.is_dir() else _sequences_in_file(source, pictures)
-        self._stories = [story for entries in sequences for story in self._cut(entries)]
+        sequences = list(_sequences_in_boards(source) if source.is_dir() else _sequences_in_file(source, pictures))
+        stride = min(self.length, 1 + sum(map(len, sequences)) // _ENOUGH_STORIES)
+        self._stories = [story for entries in sequences for story in self._cut(entries, stride)]
+        self._frame = lru_cache(self.length)(_fitted)  # Stories are read in order, so each picture is painted once.
         words = {
             word for story in self._stories for caption, _ in story for word in re.findall(r"\w+", caption.lower())
         }
@@ -46,14 +49,18 @@ class OwnWorld:
     def story(self, number: int, size: tuple[int, int]) -> Story:
         captions, pictures = zip(*self._stories[number], strict=True)
         self._report(Progress("Reading the stories", number + 1, self.count))
-        frames: list[NDArray[np.uint8]] = [np.asarray(ImageOps.fit(picture(size[0]), size)) for picture in pictures]
-        return plain_story(self._features.encode(captions), frames)
+        return plain_story(self._features.encode(captions), [self._frame(picture, size) for picture in pictures])
 
-    def _cut(self, entries: list[Captioned]) -> Iterator[list[Captioned]]:
-        """Cuts a sequence into fives. The last overlaps the one before, and a short one repeats its last frame."""
-        for start in range(0, len(entries), self.length):
-            story = entries[max(0, min(start, len(entries) - self.length)) :][: self.length]
+    def _cut(self, entries: list[Captioned], stride: int) -> Iterator[list[Captioned]]:
+        """Cuts a sequence into fives, which start `stride` apart. A short one repeats its last frame."""
+        last = max(0, len(entries) - self.length)
+        for start in [*range(0, last, stride), last] if entries else []:
+            story = entries[start : start + self.length]
             yield story + story[-1:] * (self.length - len(story))
+
+
+def _fitted(picture: Callable[[int], Image.Image], size: tuple[int, int]) -> NDArray[np.uint8]:
+    return np.asarray(ImageOps.fit(picture(size[0]), size))
 
 
 def _sequences_in_file(path: Path, folders: Sequence[Path]) -> Iterator[list[Captioned]]:

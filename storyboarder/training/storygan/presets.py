@@ -30,12 +30,16 @@ def network_config_for(world: World, paper: bool, warm_up: bool = True) -> Netwo
         config = replace(config, gain=config.sentence**0.5)
     if paper:
         return config
-    wide = replace(config, size=(256, 144), width=32, state=320, kernels=4, painter="steered")
+    # With captions, a state larger than the paper's would spend most of each step in the optimiser.
+    state = config.state if world.sentence_format.name == ENCODER else 320
+    wide = replace(config, size=(256, 144), width=32, state=state, kernels=4, painter="steered")
     return replace(wide, kernels=3, painter="layered") if isinstance(world, CartoonWorld) and warm_up else wide
 
 
 def options_for(world: World, config: NetworkConfig, batch: int | None, warm_up: bool) -> TrainingOptions:
     options = TrainingOptions(uses_l2=isinstance(world, ClevrWorld))
+    if config.painter == "steered" and world.sentence_format.name == ENCODER:
+        options = replace(options, warm_up=0.85)
     if config.painter == "layered":
         options = TrainingOptions(batch_size=2, warm_up=0.85, adversarial_weight=2, relativistic=True)
     return replace(options, batch_size=batch or options.batch_size, warm_up=options.warm_up if warm_up else 0.0)

@@ -19,6 +19,7 @@ from storyboarder.files import replacing
 from storyboarder.training.fitting import Log
 
 _REPORT_EVERY, _SAVE_EVERY = 30, 120  # Seconds.
+_UNREADABLE = (OSError, RuntimeError, ValueError, KeyError, EOFError, pickle.UnpicklingError)
 
 
 class Stateful(Protocol):
@@ -69,10 +70,17 @@ class Checkpoint:
             for part, own in zip(self.parts, state["parts"], strict=True):
                 part.load_state_dict(own)
             run.steps, run.seconds = state["run"]
-        except (OSError, RuntimeError, ValueError, KeyError, EOFError, pickle.UnpicklingError) as error:
+        except _UNREADABLE as error:
             raise StoryboarderError(
                 f"Cannot carry on from {self.path} ({reason(error)}); delete it, or choose another folder."
             ) from error
+
+
+def saved_settings(path: Path) -> dict[str, Any]:
+    """A checkpoint's. It is empty if the file is missing or damaged, which `Checkpoint.resume` deals with."""
+    with suppress(*_UNREADABLE):
+        return dict(torch.load(path, "cpu", weights_only=True)["settings"])
+    return {}
 
 
 def run_steps(

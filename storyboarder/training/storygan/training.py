@@ -1,6 +1,6 @@
 """A whole training run: the warm-up, adversarial training, and the exported model."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
@@ -14,7 +14,7 @@ from storyboarder.training.storygan.export import export
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
 from storyboarder.training.storygan.networks import NetworkConfig
 from storyboarder.training.storygan.pretraining import pretrain, pretraining_tasks
-from storyboarder.training.storygan.runs import Checkpoint, Run, run_steps
+from storyboarder.training.storygan.runs import Checkpoint, Run, run_steps, saved_settings
 from storyboarder.training.storygan.sheets import write_sheet
 from storyboarder.training.storygan.stories import World
 from storyboarder.training.storygan.story_buffer import StoryBuffer
@@ -40,6 +40,8 @@ def train(
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise cannot_write(out, reason(error)) from error
+    # No option sets the state's size, so a run keeps the one that it began with, whatever today's default.
+    config = replace(config, state=saved_settings(out / CHECKPOINT).get("state", config.state))
     device = best_device()
     torch.set_flush_denormal(True)  # Saturated sigmoids make many denormals, and each is slow on a CPU.
     torch.manual_seed(seed)
