@@ -21,7 +21,7 @@ from storyboarder.painting.pixels import as_picture
 from storyboarder.render.panels import render_panel
 from storyboarder.stage.appearance import Appearance
 from storyboarder.stage.camera import Camera
-from storyboarder.stage.staging import Actor, Blocking, Staging
+from storyboarder.stage.staging import Actor, Blocking, ShotSize, Staging
 from storyboarder.storage.media import MediaStore
 from storyboarder.story.model import Story
 
@@ -55,7 +55,7 @@ ACTIONS = {
     "point": ["pointing", "pointing at something", "pointing ahead", "pointing the way"],
     "arms folded": ["folding their arms", "crossing their arms", "keeping their arms folded", "sulking, arms crossed"],
 }
-SIZES = {
+SIZES: dict[ShotSize, list[str]] = {
     "wide": ["wide shot", "long shot", "wide view", "wide angle"],
     "medium": ["medium shot", "mid shot", "medium view", "medium angle"],
     "close-up": ["close-up", "close shot", "close view", "tight close-up"],
@@ -93,7 +93,7 @@ class Facts(NamedTuple):
     place: str
     cast: tuple[str, ...]
     action: str
-    size: str
+    size: ShotSize
 
 
 class Shot(NamedTuple):

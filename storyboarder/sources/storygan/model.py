@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.inference import bundled
+from storyboarder.inference.device_trial import Inputs
 from storyboarder.inference.runner import ModelRunner
 from storyboarder.paths import TRAINED_MODELS, is_remote
 from storyboarder.progress import Report, silent
@@ -90,7 +91,7 @@ class StoryGan:
     def paint(self, sentences: Floats, noise: list[Floats], wanted: list[int], state: Floats | None = None) -> Painted:
         """`sentences` is (stories, length, width), and the `wanted` frames are counted through all the stories."""
         try:
-            inputs = {**self.inputs(sentences, noise, state), "wanted": np.array(wanted, np.int64)}
+            inputs: Inputs = {**self.inputs(sentences, noise, state), "wanted": np.array(wanted, np.int64)}
             outputs = [*OUTPUTS, NEXT_STATE] if self.remembers else OUTPUTS
             frames, scores, *states = self.runner.run_named(inputs, outputs)
         except Exception as error:
