@@ -31,6 +31,7 @@ class Target:
 Relation = Literal["at", "beside", "opposite", "behind", "back to", "far from", "towards", "away from"]
 # What a beat's frame must have room for: only its people, what they do with a thing, the place itself, or its crowd.
 Interest = Literal["people", "business", "view", "crowd"]
+FLOOR = "floor"  # Where a thing is that has been dropped.
 BACK_SEAT = Target("thing", "back seat")  # Of the vehicle that the scene is in.
 
 
@@ -67,7 +68,7 @@ class Thing:
     piece: str
     colour: str | None = None
     count: int = 1
-    on: str | None = None  # The seat or the bed that it is on.
+    on: str | None = None  # The seat or the bed that it is on, or `FLOOR`.
     thrown_by: str | None = None  # It is in the air, having just left this person's hand.
     is_overturned: bool = False
 

@@ -44,13 +44,25 @@ def with_looks(roster: Roster, analysis: BeatAnalysis) -> BeatAnalysis:
         record.ages.here = record.ages.here or _likely_age(roster, name, others)
         if record.ages.here and (record.ages.here == record.ages.lasting or not roster.outlook.is_flashback):
             record.ages.by_company |= dict.fromkeys(others, record.ages.here)
-    for part in analysis.parts:
-        is_a_patient = analysis.place.location == "hospital" and part.on == "bed" and part.who not in roster.in_scene
-        if is_a_patient and not roster.records[part.who].costume:
-            roster.records[part.who].costume = costume_in(plain_words("hospital gown"))
+    _dress_for_bed(roster, analysis)
     roster.in_scene.update(present)
     parts = tuple(replace(part, looks=tuple(roster.records[part.who].looks.items())) for part in analysis.parts)
     return replace(analysis, parts=parts)
+
+
+def _dress_for_bed(roster: Roster, analysis: BeatAnalysis) -> None:
+    """Only those who are in bed when the scene finds them."""
+    location = analysis.place.location
+    is_bedtime = analysis.place.time == "night" or any(thing.piece == "alarm clock" for thing in analysis.things)
+    for part in analysis.parts:
+        is_in_bed = part.on == "bed" and part.pose in ("lie", "sleep", "sit up in bed")
+        record = roster.records[part.who]
+        if not is_in_bed or record.costume or part.who in roster.in_scene:
+            continue
+        if location == "hospital":
+            record.costume = costume_in(plain_words("hospital gown"))
+        elif is_bedtime or part.pose == "sleep":
+            record.costume = costume_in(plain_words("pyjamas"))
 
 
 def _find_children(roster: Roster, present: Sequence[str]) -> None:

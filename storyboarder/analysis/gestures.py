@@ -22,7 +22,8 @@ def make_gesture(event: Event) -> None:
         [word.lower for word in n.words[-2:]] == ["phone", "call"] for n in event.clause.after("on", "in")
     )
     is_answered = "answer" in event.clause.verb_forms and any(
-        event.referents[noun].piece == "phone" for noun in event.clause.objects
+        event.referents[noun].piece == "phone" or (noun.pronoun == "it" and "phone" in scene.things)
+        for noun in event.clause.objects
     )
     if is_answered or (is_on_a_call and not event.clause.objects):
         gesture = gesture if gesture in ("text", "type") else "phone"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from storyboarder.analysis.beats import Target, Thing
+from storyboarder.analysis.beats import FLOOR, Target, Thing
 from storyboarder.analysis.event import Event
 from storyboarder.analysis.lexicon import act_phrases, pose_phrases, verb_words, vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
@@ -87,6 +87,8 @@ def _is_only_a_word(event: Event, noun: NounPhrase, thing: Thing) -> bool:
     clause = event.clause
     if not set(event.meaning.activity_phrase.split()).isdisjoint(noun.head.noun_forms):
         return True  # The activity brings what it needs.
+    if noun in clause.objects and not {"draw", "sketch"}.isdisjoint(clause.verb_forms) and noun.is_indefinite:
+        return not can_be_held(thing.piece)  # One draws a sword from its sheath, but a horse on paper.
     if event.meaning.activity and noun in clause.objects and rests(thing.piece) == "hand":
         return True
     if noun in clause.subjects and clause.verb and clause.verb.tag == "VBN" and event.scene.holder_of(thing.piece):
@@ -153,7 +155,9 @@ def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
         "put down" in acts or ("throw" in acts and clause.after("on", "onto")) or (is_set_aside and "take" not in acts)
     ):
         scene.release(doer, piece)
-        scene.put(thing)
+        is_let_fall = "drop" in clause.verb_forms and not clause.after("on", "onto", "into")
+        is_let_fall |= any(place.head.lower in ("floor", "ground") for place in clause.after("on", "onto", "to"))
+        scene.put(replace(thing, on=FLOOR if is_let_fall else None))
     elif "throw" in acts and ("take" not in acts or clause.after("at", "into", "over", "across", "out of")):
         scene.empty_hands(doer)
         scene.things[piece] = replace(thing, thrown_by=doer if meaning.pose == "throw" else None)

@@ -39,5 +39,7 @@ def pose_by_role(scene: SceneState, roster: Roster, name: str, noun: NounPhrase,
         scene.change(name, expression="asleep")
     elif is_new and role in _MOUNTS and not is_inside(location):
         scene.set_pose(name, "ride", _MOUNTS[role])
+    elif is_new and location == "bedroom" and "alarm clock" in scene.things and len(scene.parts) == 1:
+        scene.change(name, pose="lie", on="bed")
     elif is_new and location == "classroom" and roster.records[name].all_traits.get("age") in MINORS:
         scene.change(name, pose="sit")

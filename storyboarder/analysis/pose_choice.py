@@ -16,6 +16,7 @@ _CONVEYING = frozenset("carry wheel push pull drag haul lug tow lead walk roll".
 # One does these to someone, on foot.
 _PASSING = frozenset("circle pass round lead escort guide pace join walk".split())
 _WEIGHTLESS = ("spaceship", "moon")
+_ON_FOOT = ("standing", "kneeling", "crouching")
 _SICKROOMS = ("bedroom", "hospital", "hotel room")
 _ILL = frozenset("ill sick dying feverish unconscious comatose recovering convalescing hooked sedated".split())
 _STATES = frozenset("lie fall get feel remain die recover convalesce hook sedate".split())
@@ -162,7 +163,7 @@ def _is_conveying(event: Event) -> bool:
     """Whoever carries or wheels something somewhere is walking."""
     clause = event.clause
     places = [noun for noun in clause.after(*PATHS, "to", "round", "around") if not noun.is_body_part]
-    is_on_foot = all(posture_of(event.scene.parts[name].pose) == "standing" for name in event.doers)
+    is_on_foot = all(posture_of(event.scene.parts[name].pose) in _ON_FOOT for name in event.doers)
     is_small_move = (
         any(is_small(event.referents[noun].piece) for noun in clause.objects) and "push" in clause.verb_forms
     )

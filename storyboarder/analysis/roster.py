@@ -24,6 +24,7 @@ GivenNames = tuple[tuple[str, ...], ...]  # For each person whom the user has re
 BUILDS: dict[str, Build] = {"she": "woman", "her": "woman", "herself": "woman"}
 BUILDS |= {"he": "man", "him": "man", "his": "man", "himself": "man"}
 _MOST_REMEMBERED = 12  # How many people back a pronoun may reach.
+_TEAMMATES = ("girl", "boy", "player", "singer", "guitarist", "swimmer", "runner", "dancer")
 NARRATOR = "narrator"
 _AGE_WORDS = {"Young": "child", "Younger": "child", "Little": "child", "Teenage": "teenager", "Teen": "teenager"}
 _AGE_WORDS |= {"Adult": "adult", "Old": "elder", "Older": "middle-aged", "Elderly": "elder"}
@@ -124,7 +125,7 @@ class Roster:
 
     def is_one_of_a_group(self, name: str) -> bool:
         role = self.records[name].role
-        is_counted = role in ("girl", "boy", "player", "singer", "guitarist") and self.records[name].is_one_of_several
+        is_counted = role in _TEAMMATES and self.records[name].is_one_of_several
         return is_counted or role in ("friend", "kid", "child", "student", "teenager", "person")
 
     def identify(self, stranger: str, name: str) -> None:

@@ -21,6 +21,7 @@ _UNCROWDED, _LINGERING = 3, 2  # So many people, and so many beats.
 _STROKES = ("kick", "throw", "swing", "punch")  # The game goes on, but these are over at once.
 _DINING = ("restaurant", "cafe", "diner", "dining room")
 _STAFF = frozenset("waiter waitress server chef cook barista host hostess cashier butler maid manager owner".split())
+_POOLS = ("pool", "indoor pool", "lake", "river", "sea")
 _RIDING = ("ride", "cycle")
 _KEPT_IN_HAND = (*GUNS, *listed("baby, umbrella, torch, lantern, sword, staff, walking stick, suitcase, guitar"))
 _MOST_PEOPLE, _MOST_THINGS = 12, 8
@@ -235,6 +236,7 @@ class SceneState:
 
     def _afterwards(self, part: Part) -> Part:
         pose = _AFTERWARDS.get(part.pose) or (part.pose if posture_of(part.pose) in RESTING else "stand")
+        pose = "swim" if part.pose == "dive" and self.place.location in _POOLS else pose
         gesture = part.gesture if part.gesture in _LASTING_GESTURES else None
         if part.who in self.activities and posture_of(part.pose) in ("standing", "sitting", "kneeling"):
             pose = pose if part.pose in _STROKES else part.pose

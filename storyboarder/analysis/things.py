@@ -40,7 +40,7 @@ def thing_named(noun: NounPhrase) -> Thing | None:
     if is_bare and phrase not in vocabulary().uncounted:
         return None
     piece = piece_phrases()[phrase]
-    if noun.of:  # A glass of water is a water glass.
+    if noun.of and phrase in ("glass", "bottle"):  # A glass of water is a water glass.
         piece = piece_phrases().get(f"{noun.of.head.lower} {phrase}", piece)
     if rests(piece) in _TOYS and any(word.lower in _PLAYTHING for word in noun.words[:-1]):
         return Thing(_TOYS[rests(piece)])

@@ -113,8 +113,12 @@ class Positions:
         elif part.who not in self._lying:  # Where they stood, their head might end up under the furniture.
             self._lying.add(part.who)
             spot = spot._replace(position=self.floor.room_near(spot.position, [], _LYING_RADIUS))
-        if poses()[part.pose].posture == "sitting":
-            spot = self._seated_on_the_ground(part, spot, beat)
+        if posture_of(part.pose) == "sitting" or part.pose in ("lie", "sleep"):
+            spot = self._side_by_side(part, spot, beat)
+        if part.pose == "dive" and not part.placing and (water := self.floor.marks("water")):
+            edge = self._room(part.who, water[0].position)
+            yaw = round(yaw_towards(edge, water[0].position))
+            return Spot(as_point(edge + 0.6 * distance(edge, water[0].position) * facing(yaw)), yaw)
         if part.pose == "fall" and not is_new:
             return self._fallen(part, spot)
         if part.gesture == "fish" and not part.placing and (water := self.floor.marks("water")):
@@ -216,12 +220,12 @@ class Positions:
             return Spot(position, _cheated(yaw_towards(position, (0, 0, 1))))
         return Spot(position, marks[0].yaw if marks and relation != "towards" else round(yaw_towards(position, there)))
 
-    def _seated_on_the_ground(self, part: Part, spot: Spot, beat: BeatAnalysis) -> Spot:
-        """Two who are face to face would have their legs through each other, so the second sits beside the first."""
+    def _side_by_side(self, part: Part, spot: Spot, beat: BeatAnalysis) -> Spot:
+        """On the ground, two who were face to face would have their legs through each other."""
         for other in takewhile(lambda other: other.who != part.who, beat.parts):
             there = self.spots.get(other.who)
-            is_seated = there is not None and not there.support and posture_of(other.pose) == "sitting"
-            if there and is_seated and distance(there.position, spot.position) < _LEG_ROOM and there.yaw != spot.yaw:
+            is_alike = there is not None and not there.support and posture_of(other.pose) == posture_of(part.pose)
+            if there and is_alike and distance(there.position, spot.position) < _LEG_ROOM and there.yaw != spot.yaw:
                 return Spot(self._room(part.who, there.position + 0.8 * facing(there.yaw + 90)), there.yaw)
         return spot
 

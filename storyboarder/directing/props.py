@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storyboarder.analysis.beats import Thing
+from storyboarder.analysis.beats import FLOOR, Thing
 from storyboarder.directing.floor import Floor, Spot, distance
 from storyboarder.directing.pieces import PieceFacts, facts_of
 from storyboarder.stage.appearance import Appearance
@@ -36,6 +36,9 @@ def place_thing(floor: Floor, thing: Thing, people: Sequence[Spot], owner: Spot 
     if thing.thrown_by:
         in_the_air = as_point(owner.position + _THROWN[0] * facing(owner.yaw) + _THROWN[1] * Y)
         return [floor.bring(Prop(thing.piece, in_the_air, round(owner.yaw + 40), colour=thing.colour))]
+    if thing.on == FLOOR and facts.is_small and floor.has_standing_room:
+        places = (owner.position + 0.55 * facing(owner.yaw + 30 - 50 * copy) for copy in range(thing.count))
+        return [floor.bring(Prop(thing.piece, floor.room_near(at, [], 0.15), 40, colour=thing.colour)) for at in places]
     seats = [mark for mark in floor.marks("seat", "bed") if thing.on and thing.on in mark.piece]
     if free := [mark for mark in seats if all(distance(mark.position, person.position) > 0.4 for person in people)]:
         return [floor.bring(Prop(thing.piece, free[0].position, free[0].yaw + 50, colour=thing.colour))]

@@ -81,9 +81,8 @@ def test_people_are_counted_once():
 
 def test_a_corpse_is_found_lying_and_a_pupil_seated():
     assert parts(script("Ann kneels beside a body."))["Corpse"].pose == "sprawl"
-    pupil, teacher = script("A BOY (9) smiles.", "ANN (40) smiles.", heading="INT. CLASSROOM - DAY").parts
-    assert pupil.pose == "sit"
-    assert not teacher.looks
+    assert script("A BOY (9) smiles.", heading="INT. CLASSROOM - DAY").parts[0].pose == "sit"
+    assert script("ANN (40) smiles.", heading="INT. CLASSROOM - DAY").parts[0].pose == "stand"
 
 
 def test_they_are_still_the_couple_after_a_waiter_has_come():
@@ -100,6 +99,16 @@ def test_a_raincoat_is_for_one_scene():
     wet, dry = beats(StoryAnalyser(None), "ANN, in a raincoat, waits.", "INT. KITCHEN - NIGHT", "Ann waits.")
     assert ("outfit", "coat") in parts(wet)["Ann"].looks
     assert not parts(dry)["Ann"].looks
+
+
+def test_whoever_an_alarm_clock_wakes_is_in_bed_and_dressed_for_it():
+    ann = parts(script("An alarm clock rings.", "Ann groans.", heading="INT. BEDROOM - MORNING"))["Ann"]
+    assert ann.on == "bed"
+    assert ("outfit", "shirt") in ann.looks
+
+
+def test_a_diver_is_swimming_afterwards():
+    assert parts(script("Ann dives.", "Ann smiles.", heading="EXT. POOL - DAY"))["Ann"].pose == "swim"
 
 
 def test_a_centred_line_is_not_staged():

@@ -55,6 +55,12 @@ def test_someone_who_runs_up_is_still_some_way_off_and_then_joins_them():
     assert distance(*(actor.position for actor in joined.actors)) < 1.6
 
 
+def test_a_dropped_thing_is_on_the_floor_even_beside_a_table():
+    (dropped,) = blocked("INT. KITCHEN - DAY", "Ann sits at the table.", "Ann drops a book.")[-1].props
+    (placed,) = blocked("INT. KITCHEN - DAY", "Ann sits at the table.", "Ann puts down a book.")[-1].props
+    assert dropped.position[1] == 0 < placed.position[1]
+
+
 def test_bins_lie_behind_whoever_falls_into_them():
     blocking = blocked("EXT. ALLEY - DAY", "Ann waits.", "Ann falls into the bins.")[-1]
     (ann,) = blocking.actors
