@@ -2,11 +2,12 @@
 
 from storyboarder.analysis.beats import Placing, Target, Thing
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import Activity, activities, verb_words
+from storyboarder.analysis.lexicon import activities, verb_words
 from storyboarder.analysis.meanings import phrases_of
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.scene import RESTING, SceneState, posture_of
 from storyboarder.analysis.things import GUNS, OPENINGS, TABLES, height_of, is_small, rests
+from storyboarder.analysis.word_lists import Activity
 
 _ASIDES = (None, "talk", "shout", "laugh", "explain", "whisper", "think")  # One can do these and carry on.
 _TOOLS = ("wrench", "hammer", "screwdriver", "pliers", "knife", "scissors", "cloth", "sponge", "torch", "drill")

@@ -4,7 +4,8 @@ import functools
 from collections.abc import Collection, Sequence
 
 from storyboarder.analysis.clause import Clause
-from storyboarder.analysis.lexicon import Activity, activities, verb_words, vocabulary
+from storyboarder.analysis.lexicon import activities, verb_words, vocabulary
+from storyboarder.analysis.word_lists import Activity
 from storyboarder.analysis.words import REFLEXIVES, phrase_ending
 
 _SEVERAL = frozenset("we they couple family everyone group".split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from storyboarder.analysis.apposition import described_by
 from storyboarder.analysis.chunk_row import ChunkRow
 from storyboarder.analysis.chunks import Chunk
 from storyboarder.analysis.clause import Clause, Complement
@@ -9,16 +10,13 @@ from storyboarder.analysis.clause_revision import revise
 from storyboarder.analysis.lexicon import (
     act_phrases,
     contact_phrases,
-    people_words,
-    piece_phrases,
     pose_phrases,
     verb_words,
     vocabulary,
 )
-from storyboarder.analysis.listed_nouns import names_an_animal
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.phrases import chunks_of
-from storyboarder.analysis.words import BE, MODALS, PARTICLES, Word, phrase_ending
+from storyboarder.analysis.words import BE, MODALS, PARTICLES, Word
 
 _PERCEIVING = frozenset("see watch notice spot find reveal discover catch".split())
 _REPORTING = frozenset("say tell ask explain insist announce reply admit promise warn claim whisper shout".split())
@@ -90,16 +88,8 @@ class _ClauseFinder:
     def _noun(self, at: int, noun: NounPhrase) -> None:
         clause, before = self._clause, self._row.before(at)
         kind = self._row.kind(before)
-        if noun.name and self._last_noun and self._last_noun.is_body_part and kind == "comma":
-            owner = self._last_noun.owner  # As in "the hand of the groom, Harlan".
-            self._last_noun = owner if owner and owner.role and self._last_noun.article else self._last_noun
-        is_described_again = kind == "and" and bool(noun.role) and not (noun.article or noun.owner or noun.name)
-        is_described_again &= bool(self._last_noun and self._last_noun.descriptions) and not noun.head.is_plural
-        is_titled = bool(self._last_noun and self._last_noun.name) and noun.article == "the"
-        is_titled &= bool(noun.role) or names_an_animal(noun.words)
-        is_described_again |= is_titled and kind == "noun" and not self._has_predicate  # As in "Karl the giant".
-        if self._last_noun and (is_described_again or (kind == "comma" and self._describes(noun, at))):
-            self._last_noun.descriptions.append(noun)
+        if self._last_noun and (host := described_by(self._row, at, noun, self._last_noun, self._has_predicate)):
+            host.descriptions.append(noun)
             return
         if kind == "preposition" and not self._is_particle(before):
             preposition = self._row[before].word.lower
@@ -286,34 +276,6 @@ class _ClauseFinder:
         verb = self._row[ahead].word
         is_finite = not verb.lower.endswith("ing") and verb.tag not in ("VBN", "VB")
         return is_linked or (is_finite and self._opens_a_thought())
-
-    def _describes(self, noun: NounPhrase, at: int) -> bool:
-        """Whether it says more of the person before the comma, and is not someone else."""
-        host = self._last_noun
-        if host is None or self._row.kind(at - 2) not in ("noun", "adverb") or noun.pronoun or host.pronoun:
-            return False
-        is_closed = self._row.kind(at + 1) in ("comma", "preposition", "who", "")
-        if noun.head.text[0].isdigit() or noun.words[0].text[0].isdigit():
-            return host.is_person and not noun.head.lower.endswith("men") and not (noun.role and noun.head.is_plural)
-        if noun.name:
-            return (
-                is_closed
-                and not host.name
-                and not host.head.is_plural
-                and bool(
-                    host.role
-                    or names_an_animal(host.words)
-                    or (host.owner and not phrase_ending(host.words, piece_phrases()))
-                )
-            )
-        if not host.name:  # As in "his father, a tall man,".
-            return is_closed and bool(host.role) and noun.role in people_words().generic and noun.article in ("a", "an")
-        is_participle = self._row.kind(at + 1) == "verb" and self._row[at + 1].word.lower.endswith(("ing", "ed"))
-        if noun.role:
-            return not noun.head.is_plural and (is_closed or is_participle or bool(noun.owner))
-        is_a_thing = phrase_ending(noun.words, piece_phrases()) is not None and not names_an_animal(noun.words)
-        is_set_off = self._row.kind(at + 1) == "comma" and noun.article == "the"
-        return ((is_closed and noun.article in ("a", "an")) or is_set_off) and not (self._has_predicate or is_a_thing)
 
     def _is_particle(self, at: int) -> bool:
         """In "picks up the gun", the gun is the object. In "runs up the stairs", the stairs are not."""

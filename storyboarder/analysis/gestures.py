@@ -3,8 +3,9 @@
 from storyboarder.analysis.activity_finder import sports
 from storyboarder.analysis.beats import Placing, Target
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import Activity, activities, by_phrase, verb_words
+from storyboarder.analysis.lexicon import activities, by_phrase, verb_words
 from storyboarder.analysis.things import GUNS, is_small
+from storyboarder.analysis.word_lists import Activity
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.scenery.library import piece_kinds
 

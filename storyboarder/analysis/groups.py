@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from storyboarder.analysis.lexicon import Traits, people_words, roles
+from storyboarder.analysis.lexicon import people_words, roles
 from storyboarder.analysis.looks import MINORS
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.recognition import has_earned, speaker_fits
 from storyboarder.analysis.roster import NARRATOR, Roster
+from storyboarder.analysis.word_lists import Traits
 
 LARGEST_GROUP = 8  # More people than this are a crowd.
 _ANY_GROUP = ("friend", "couple", "group", "family", "kids", "children")

@@ -21,7 +21,8 @@ def name_one_of_a_group(scene: SceneState, roster: Roster, subjects: Sequence[st
     """In "Two friends go fishing. Sam catches a pike", Sam is one of the two."""
     members = [name for name in scene.parts if name not in scene.newcomers and roster.is_one_of_a_group(name)]
     members = [name for name in members if name not in roster.party or roster.records[name].role == "friend"]
-    name_strangers(scene, roster, members, [name for name in subjects if roster.is_unseen(name)])
+    unplaced = [name for name in subjects if roster.is_unseen(name) and not roster.records[name].was]
+    name_strangers(scene, roster, members, unplaced)
 
 
 def name_by_role(scene: SceneState, roster: Roster, noun: NounPhrase, name: str) -> None:

@@ -4,8 +4,9 @@ import functools
 import re
 from collections.abc import Sequence
 
-from storyboarder.analysis.lexicon import Traits, by_phrase, people_words, vocabulary
+from storyboarder.analysis.lexicon import by_phrase, people_words, vocabulary
 from storyboarder.analysis.noun_phrase import NounPhrase
+from storyboarder.analysis.word_lists import Traits
 from storyboarder.analysis.words import Word, phrase_ending, phrases_in, plain_words
 
 YOUNG = ("small child", "child")

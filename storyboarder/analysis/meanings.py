@@ -7,8 +7,6 @@ from typing import NamedTuple, TypeVar, cast
 from storyboarder.analysis.activity_finder import find_activity, find_stroke
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import (
-    Act,
-    Activity,
     act_phrases,
     attitude_phrases,
     by_phrase,
@@ -18,6 +16,7 @@ from storyboarder.analysis.lexicon import (
     vocabulary,
 )
 from storyboarder.analysis.noun_phrase import NounPhrase
+from storyboarder.analysis.word_lists import Act, Activity
 from storyboarder.analysis.words import DENIALS, REFLEXIVES, Word
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression

@@ -2,12 +2,13 @@
 
 from storyboarder.analysis.beats import BACK_SEAT, Placing, Relation, Target
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import listed, set_phrases
+from storyboarder.analysis.lexicon import set_phrases
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.pose_choice import suits_objects
 from storyboarder.analysis.scene import posture_of
 from storyboarder.analysis.things import OPENINGS, TABLES, is_a_seat, is_small, pose_on
+from storyboarder.analysis.word_lists import listed
 from storyboarder.analysis.words import phrase_ending
 
 _RELATIONS: dict[str, Relation] = {"opposite": "opposite", "behind": "behind", "away from": "away from"}

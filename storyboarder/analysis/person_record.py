@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from storyboarder.analysis.ages import Ages
-from storyboarder.analysis.lexicon import Traits, people_words, roles
+from storyboarder.analysis.lexicon import people_words, roles
 from storyboarder.analysis.looks import MINORS, YOUNG
+from storyboarder.analysis.word_lists import Traits
 
 Build = Literal["woman", "man"]
 

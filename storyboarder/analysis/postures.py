@@ -2,11 +2,12 @@
 
 from storyboarder.analysis.beats import Placing, Target, Thing
 from storyboarder.analysis.event import Event
-from storyboarder.analysis.lexicon import Activity, by_phrase, verb_words
+from storyboarder.analysis.lexicon import by_phrase, verb_words
 from storyboarder.analysis.places import is_inside, is_vehicle
 from storyboarder.analysis.pose_choice import pose_called_for
 from storyboarder.analysis.scene import RESTING, SceneState, posture_of
 from storyboarder.analysis.things import can_be_lain_on, is_bed, pose_on, rests
+from storyboarder.analysis.word_lists import Activity
 from storyboarder.stage.scenery.library import piece_kinds
 
 _NEEDING_FEET = ("stand", "fight", "dance", "cook", "sweep", "dig", "bow", "kick", "stagger")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from storyboarder.analysis import topics
 from storyboarder.analysis.beats import Place
 from storyboarder.analysis.clause import Clause
-from storyboarder.analysis.lexicon import by_phrase, listed, piece_phrases, piece_rests, place_words, set_phrases
+from storyboarder.analysis.lexicon import by_phrase, piece_phrases, piece_rests, place_words, set_phrases
 from storyboarder.analysis.meanings import meaning_of, phrases_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import (
@@ -22,6 +22,7 @@ from storyboarder.analysis.places import (
 )
 from storyboarder.analysis.times import is_later, weather_in, with_time_and_weather
 from storyboarder.analysis.topics import Clauses
+from storyboarder.analysis.word_lists import listed
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import Word, phrase_ending, phrases_in
 from storyboarder.cartoon.world import Setting

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from storyboarder.analysis.lexicon import Traits, first_names, people_words
+from storyboarder.analysis.lexicon import first_names, people_words
 from storyboarder.analysis.looks import YOUNG
 from storyboarder.analysis.names import first_name_of, likely_build, role_in
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.person_record import PersonRecord
 from storyboarder.analysis.roster import NARRATOR, Roster
+from storyboarder.analysis.word_lists import Traits
 
 _SHADOWY = frozenset(("figure", "stranger", "man", "guy"))
 

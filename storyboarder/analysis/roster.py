@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from storyboarder.analysis.beats import Person
-from storyboarder.analysis.lexicon import Traits, first_names, people_words, roles
+from storyboarder.analysis.lexicon import first_names, people_words, roles
 from storyboarder.analysis.looks import (
     MINORS,
     adjective_traits,
@@ -17,6 +17,7 @@ from storyboarder.analysis.looks import (
 from storyboarder.analysis.names import first_name_of, likely_build, name_words, own_words, role_in, tidy
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.person_record import Build, PersonRecord
+from storyboarder.analysis.word_lists import Traits
 from storyboarder.analysis.words import plain_words
 from storyboarder.board.character import name_key
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from storyboarder.analysis.beats import BeatAnalysis, CameraCue, Interest, Part, Place, Target, Thing
-from storyboarder.analysis.lexicon import Activity, listed
 from storyboarder.analysis.places import SEATED_PLACES, outside_of, place_at
 from storyboarder.analysis.things import GUNS, OPENINGS, can_be_held, can_be_lain_on, pose_on, rests
+from storyboarder.analysis.word_lists import Activity, listed
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression
 

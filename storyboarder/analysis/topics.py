@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from storyboarder.analysis.clause import Clause
-from storyboarder.analysis.lexicon import Topic, place_words, set_phrases, topics
+from storyboarder.analysis.lexicon import place_words, set_phrases, topics
 from storyboarder.analysis.meanings import meaning_of, phrases_of
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.places import is_hint
+from storyboarder.analysis.word_lists import Topic
 from storyboarder.analysis.words import phrase_ending, phrases_in
 from storyboarder.stage.scenery.library import NEUTRAL_GROUND, NEUTRAL_ROOM
 from storyboarder.stage.staging import Time

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from storyboarder.analysis.lexicon import listed, people_words
+from storyboarder.analysis.lexicon import people_words
+from storyboarder.analysis.word_lists import listed
 from storyboarder.analysis.word_vectors import word_vectors
 from storyboarder.cartoon import world
 from storyboarder.cartoon.world import Setting

@@ -76,6 +76,7 @@ def test_people_are_counted_once():
     assert len(script("The band waits.").parts) == 3
     assert len(script("Ann takes the hand of the groom, Harlan.").parts) == 2
     assert len(script("Ann waits. Tom collapses.", "Ann stares at the body.").parts) == 2
+    assert len(prose("Two friends wait. Sam smiles and waves.")[-1].parts) == 2
     assert not prose("Pip the rabbit waits.")[0].parts
 
 

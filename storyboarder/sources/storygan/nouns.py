@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.clause_finder import clauses_of
 from storyboarder.analysis.cues import directions_in
-from storyboarder.analysis.lexicon import listed, piece_phrases, set_phrases, vocabulary
+from storyboarder.analysis.lexicon import piece_phrases, set_phrases, vocabulary
 from storyboarder.analysis.meanings import meaning_of
 from storyboarder.analysis.names import mark_names
 from storyboarder.analysis.noun_phrase import NounPhrase
+from storyboarder.analysis.word_lists import listed
 from storyboarder.analysis.words import Word, phrase_ending, sentences_of
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference import english
