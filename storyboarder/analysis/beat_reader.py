@@ -25,6 +25,7 @@ from storyboarder.analysis.references import Referents
 from storyboarder.analysis.roster import GivenNames, Roster
 from storyboarder.analysis.scene import SceneState
 from storyboarder.analysis.speech import directions_for, give_quotation, play_speech
+from storyboarder.analysis.things import can_be_held
 from storyboarder.analysis.titles import without_titles
 from storyboarder.analysis.word_matcher import WordMatcher
 from storyboarder.analysis.words import Word, has_quotation, parse_ahead, plain_words, sentences_of
@@ -192,6 +193,7 @@ class BeatReader:
         end_scene(self._roster, is_continuous)
         if is_continuous:
             self._scene.carried_in = before.carried_out()
+            self._scene.last_thing = before.last_thing if can_be_held(before.last_thing or "") else None
 
     def _play_action(self, text: str, sentences: Sentences, request: FrameRequest, may_move: bool) -> CameraCue:
         directions = directions_in(text)

@@ -62,7 +62,10 @@ def _partner(event: Event, contact: str) -> str | None:
     if not partners and any(noun.is_body_part for noun in clause.objects) and len(phrase) == 1:
         return None
     if len(phrase) > 1:
-        linked = event.referents.people(clause.after(*phrase[1:], "with"))
+        nouns = [
+            noun for noun in clause.after(*phrase[1:], "with") if noun.head.lower != "hands"
+        ]  # Those are their own.
+        linked = event.referents.people(nouns)
         partners = partners or [name for name in linked if name not in event.doers]
     has_thing = any(event.referents[noun].thing for noun in clause.objects)
     if contact in ("shove", "carry") and any(noun.is_body_part for noun in clause.objects):

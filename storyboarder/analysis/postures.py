@@ -41,6 +41,8 @@ def _strike(scene: SceneState, name: str, pose: str, support: str | None) -> Non
     ):
         scene.take(name, tool)
         scene.activities[name] = Activity(pose=pose, holding=(tool,))
+    if pose == "climb":  # As in "fetches a ladder and climbs up".
+        scene.put_down_bulky(name)
     is_supported = posture_of(pose) in ("sitting", "lying")
     scene.set_pose(name, pose, support if is_supported else None)
     if pose == "cook" and scene.place.location == "kitchen":

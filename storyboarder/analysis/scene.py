@@ -120,7 +120,11 @@ class SceneState:
     def seat_with_the_rest(self, name: str) -> None:
         """Someone who has not been seen to enter was there all along, so they are sitting if all the others are."""
         others = [part for part in self.parts.values() if part.who != name]
-        if others and all(posture_of(part.pose) == "sitting" and part.pose != "sit up in bed" for part in others):
+        if (
+            others
+            and not _is_staff(name)
+            and all(posture_of(part.pose) == "sitting" and part.pose != "sit up in bed" for part in others)
+        ):
             self.set_pose(name, "sit")
 
     def seat_diners(self) -> None:
@@ -179,6 +183,11 @@ class SceneState:
                 self.change(name, contact=("hold hands", part.contact[1]))  # It is the one touch that walks.
             if posture_of(pose) == "swimming":
                 self.empty_hands(name)
+
+    def put_down_bulky(self, name: str) -> None:
+        if (held := self.parts[name].holding) and not can_be_held(held) and rests(held) == "ground":
+            self.empty_hands(name)
+            self.put(Thing(held))
 
     def end_activity(self, name: str) -> None:
         """They put down its tool, and stay sitting or lying if they were."""

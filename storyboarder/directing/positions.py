@@ -65,9 +65,11 @@ class Positions:
                 self.spots[name] = spot._replace(support=replace(spot.support, table=None))
 
     def step_clear(self, part: Part) -> None:
-        """Of a vehicle that has been brought on where they stand."""
+        """Of a vehicle that has been brought on where they stand, or of someone who has come there to work."""
         spot = self.spots[part.who]
-        if not (spot.support or spot.position[1]) and self.floor.is_in_a_vehicle(spot.position):
+        workers = (self.spots[name].position for name in self._at_work if part.who not in self._at_work)
+        is_in_the_way = not part.contact and any(distance(spot.position, worker) < _ELBOW_ROOM for worker in workers)
+        if not (spot.support or spot.position[1]) and (is_in_the_way or self.floor.is_in_a_vehicle(spot.position)):
             self.spots[part.who] = spot._replace(position=self._room(part.who, spot.position))
 
     def locate(self, target: Target, near: Point = (0, 0, 0)) -> Point | None:

@@ -27,6 +27,7 @@ def prose(text):
         (["Ann digs in her pocket."], None),
         (["Ann stops and drinks from her bottle."], "bottle"),
         (["Ann shoots."], None),
+        (["Ann fetches a ladder and climbs up."], None),
     ],
 )
 def test_what_is_in_the_hand(lines, held):
@@ -110,6 +111,16 @@ def test_whoever_an_alarm_clock_wakes_is_in_bed_and_dressed_for_it():
 
 def test_a_diver_is_swimming_afterwards():
     assert parts(script("Ann dives.", "Ann smiles.", heading="EXT. POOL - DAY"))["Ann"].pose == "swim"
+
+
+def test_a_waitress_does_not_sit_down_with_her_customer():
+    beat = script("Tom sits. A WAITRESS smiles.", "WAITRESS\nCoffee?", heading="INT. DINER - DAY")
+    assert parts(beat)["Waitress"].pose == "stand"
+
+
+def test_she_buries_her_face_in_her_own_hands():
+    ann = parts(script("Ann and Sue wait.", "Ann buries her face in her hands."))["Ann"]
+    assert (ann.gesture, ann.contact) == ("head in hands", None)
 
 
 def test_a_centred_line_is_not_staged():
