@@ -61,11 +61,10 @@ def _partner(event: Event, contact: str) -> str | None:
     phrase, partners = event.meaning.contact_phrase.split(), event.objects
     if not partners and any(noun.is_body_part for noun in clause.objects) and len(phrase) == 1:
         return None
+    if event.meaning.pose == "head in hands" and any(n.head.lower == "hands" for n in clause.after("in")):
+        return None  # To bury one's face in anything else of someone's is to hug them.
     if len(phrase) > 1:
-        nouns = [
-            noun for noun in clause.after(*phrase[1:], "with") if noun.head.lower != "hands"
-        ]  # Those are their own.
-        linked = event.referents.people(nouns)
+        linked = event.referents.people(clause.after(*phrase[1:], "with"))
         partners = partners or [name for name in linked if name not in event.doers]
     has_thing = any(event.referents[noun].thing for noun in clause.objects)
     if contact in ("shove", "carry") and any(noun.is_body_part for noun in clause.objects):
