@@ -72,6 +72,9 @@ def samples_for(session: ort.InferenceSession) -> list[Inputs]:
         waves[given.name] = np.sin(np.linspace(0, 40, noise.size)).reshape(shape).astype(np.float32)
         if given.type == "tensor(int64)":  # Whole numbers are indices, so they count up.
             noises[given.name] = waves[given.name] = np.arange(noise.size, dtype=np.int64).reshape(shape)
+        elif given.name == "sentences":  # StoryGAN looks up the cartoon's facts in tables, so they must be one-hot.
+            for sample in (noises, waves):
+                sample[given.name] = np.eye(shape[-1], dtype=np.float32)[sample[given.name].argmax(axis=-1)]
     return [noises, waves]
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from storyboarder.errors import StoryboarderError
 from storyboarder.inference import devices
+from storyboarder.inference.device_trial import samples_for
 from storyboarder.inference.devices import Device
 from storyboarder.sources.storygan.model import StoryGan
 
@@ -43,6 +44,12 @@ def test_it_paints_on_the_gpu_and_finishes_on_the_cpu_if_that_fails(path, monkey
     path.unlink()  # The fallback must not read the file again, since training may have replaced it.
     assert np.array_equal(frames_of(model), frames)
     assert str(model.runner.device) == "CPU (DirectML failed: out of memory)"
+
+
+def test_the_trial_s_samples_suit_a_model_of_the_cartoon():
+    runner = StoryGan().runner
+    one, other = (runner.run_named({**sample, "wanted": np.arange(1)})[0] for sample in samples_for(runner.session))
+    assert not np.array_equal(one, other)
 
 
 def test_coreml_is_not_tried(path, monkeypatch):
