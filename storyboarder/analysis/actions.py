@@ -9,7 +9,7 @@ from storyboarder.analysis.handling import handle_things
 from storyboarder.analysis.lexicon import vocabulary
 from storyboarder.analysis.meanings import expression_in
 from storyboarder.analysis.movement import move_people, place_others
-from storyboarder.analysis.postures import take_attitude, take_pose
+from storyboarder.analysis.postures import take_attitude, take_pose, take_wheel
 from storyboarder.analysis.scene import RESTING, posture_of
 from storyboarder.analysis.thing_states import open_or_shut_door, overturn_things
 from storyboarder.analysis.things import TABLES
@@ -41,6 +41,7 @@ def play_event(event: Event) -> None:
     if not has_contact and not event.is_body_part:
         take_pose(event, is_done_to_them)
     take_attitude(event)
+    take_wheel(event)
     for name in event.doers[1:]:  # In "he and a girl drink tea", she sits if he is sitting.
         if name in scene.newcomers - scene.busy:
             scene.seat_with_the_rest(name)
@@ -104,6 +105,7 @@ def _note_hands_and_things(event: Event) -> None:
     faces = [noun for noun in clause.subjects if noun.is_body_part]
     faces += [] if event.doers else clause.after("down", "across", "over", "in", "on", "from")  # As tears do.
     has_face = any(noun.owner and not vocabulary().face.isdisjoint(noun.head.noun_forms) for noun in faces)
+    has_face |= bool(event.doers) and any(noun.is_a_feeling for noun in clause.subjects)
     scene.is_about_a_face |= has_face and not scene.busy
     if any((noun.article or noun.owner) and not noun.is_person for noun in clause.objects):
         scene.last_thing = None  # "It" would now mean this object, which may have no piece.

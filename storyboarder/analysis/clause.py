@@ -8,6 +8,8 @@ from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.words import BE, Word
 
 _BE = Word("is", ("is", "be"))
+_WHEELS = (["wheel"], ["steering", "wheel"])
+_TAKING_A_SEAT = frozenset("be sit get climb slide slip jump hop settle".split())
 
 
 class Complement(NamedTuple):
@@ -56,6 +58,15 @@ class Clause:
 
     def nouns(self) -> Iterator[NounPhrase]:
         yield from (*self.subjects, *self.objects, *(complement.noun for complement in self.complements))
+
+    def at_the_wheel(self) -> list[NounPhrase]:
+        """As in "Tom is at the wheel" and "They set off, Tom at the wheel"."""
+        is_seated = not _TAKING_A_SEAT.isdisjoint(self.verb_forms)  # Whoever kneels at the wheel is changing it.
+        drivers: list[NounPhrase] = []
+        for preposition, noun, host in self.complements:
+            if preposition in ("at", "behind") and [word.lower for word in noun.words] in _WHEELS:
+                drivers += [host] if host and host.is_person else self.subjects[:1] if is_seated else []
+        return drivers
 
     def after(self, *prepositions: str) -> list[NounPhrase]:
         return [complement.noun for complement in self.complements if complement.preposition in prepositions]

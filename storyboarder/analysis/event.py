@@ -18,5 +18,5 @@ class Event:
         self.objects = [name for name in referents.people(clause.objects) if name not in self.doers]
         if clause.is_passive and (agents := referents.people(clause.after("by"))):
             self.doers, self.objects = agents, self.doers
-        is_part = (noun.is_body_part and noun.head.lower not in _WHOLE_BODIES for noun in clause.subjects)
+        is_part = (n.is_a_feeling or (n.is_body_part and n.head.lower not in _WHOLE_BODIES) for n in clause.subjects)
         self.is_body_part = bool(clause.subjects) and all(is_part)

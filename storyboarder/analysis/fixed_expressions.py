@@ -53,7 +53,7 @@ def fixed_expression(words: Sequence[Word], start: int) -> FixedExpression | Non
         for phrase in reversed(phrases):  # The words as written win, so that "on her feet" is not "on foot".
             if phrase in _PREPOSITIONS:
                 found = FixedExpression("preposition", _as_word(_PREPOSITIONS[phrase]), end - start)
-            elif phrase in _adverbs() and not _goes_on(words, end):
+            elif phrase in _adverbs() and not _goes_on(words, end) and not _is_literal(phrase, words[end]):
                 found = FixedExpression("adverb", _as_word(phrase), end - start)
         if not phrases:
             break
@@ -69,13 +69,18 @@ def _goes_on(words: Sequence[Word], end: int) -> bool:
     return is_a_part or (is_word and is_open and following.tag in ("NN", "JJ", ""))
 
 
+def _is_literal(phrase: str, following: Word) -> bool:
+    """Real tables are "turned over"."""
+    return phrase in verb_words().sayings and following.lower in ("over", "upside", "upside down", "to", "towards")
+
+
 def _as_word(phrase: str) -> Word:
     return Word(phrase, (phrase,))
 
 
 @functools.cache
 def _adverbs() -> frozenset[str]:
-    return verb_words().adverbials.union(attitude_phrases())
+    return verb_words().adverbials.union(attitude_phrases(), verb_words().sayings)
 
 
 @functools.cache

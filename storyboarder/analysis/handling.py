@@ -26,6 +26,9 @@ _HOLDS = {
     "at": frozenset("ear lip".split()),
     "from": frozenset("lip".split()),
 }
+# Where a thing is when someone is wearing it.
+_WORN = dict.fromkeys(("around", "round"), frozenset("neck throat wrist ankle waist".split()))
+_WORN |= {"on": frozenset("finger wrist ankle lapel".split()), "from": frozenset("neck ear wrist".split())}
 _LARGEST_CARRIED = 0.5  # Metres. A taller animal that is taken somewhere walks there.
 _FOOTWEAR = ("shoe", "sneaker", "high heel", "boot")
 _FALLING = ("to", "onto", "across", "from", "out of", "into", "off", "down")
@@ -93,9 +96,8 @@ def _is_only_a_word(event: Event, noun: NounPhrase, thing: Thing) -> bool:
         return True
     if noun in clause.subjects and clause.verb and clause.verb.tag == "VBN" and event.scene.holder_of(thing.piece):
         return not clause.auxiliaries and noun.is_indefinite  # It is the same one, in "finds a key taped there".
-    is_round_a_neck = any(near.head.lower == "neck" for near in clause.after("around", "round", "from"))
     is_footwear = thing.piece in _FOOTWEAR and noun in clause.after("with", "in") and not noun.article
-    if (is_round_a_neck and not event.doers) or is_footwear or ("wear" in clause.verb_forms and noun in clause.objects):
+    if _is_on_a_body(event, noun, thing) or is_footwear or ("wear" in clause.verb_forms and noun in clause.objects):
         return True  # The stage cannot put a piece on someone, and it would lie on the ground.
     if thing.piece == "photograph":
         is_shown = clause.is_copula and not clause.after("on", "in", "above", "beside") and noun.of is not None
@@ -106,6 +108,17 @@ def _is_only_a_word(event: Event, noun: NounPhrase, thing: Thing) -> bool:
         host is noun and (near.is_person or near.article or near.owner) for _, near, host in clause.complements
     )
     return noun in clause.remarks and noun.article in ("a", "an") and rests(thing.piece) == "animal" and not is_placed
+
+
+def _is_on_a_body(event: Event, noun: NounPhrase, thing: Thing) -> bool:
+    """As in "a ring on her finger" and "Round his neck hangs a key"."""
+    hosts = [
+        host
+        for preposition, part, host in event.clause.complements
+        if not _WORN.get(preposition, frozenset()).isdisjoint(part.head.noun_forms)
+    ]
+    is_only_seen = not event.doers or event.clause.is_copula or "look" in event.meaning.acts
+    return noun in hosts or (bool(hosts) and is_only_seen and can_be_held(thing.piece))
 
 
 def _handled(event: Event) -> list[NounPhrase]:
@@ -140,6 +153,10 @@ def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
     is_fetched = bool(clause.after("from", "out of")) and not clause.after("to", "onto", "on", "into", "in")
     is_fetched |= is_under_a_table(event)
     is_set_aside = not {"aside", "away", "down"}.isdisjoint(clause.particles) and meaning.act_phrase != "take down"
+    is_put_away = ("put away" in acts and "take" not in acts) or (is_hidden and acts & {"put down", "give", "throw"})
+    is_given_up = "give" in acts and not {"in", "up", "away", "back", "over"}.isdisjoint(clause.particles)
+    if "give" in acts and noun.pronoun == "it" and scene.holder_of(piece) not in (None, doer):
+        piece = scene.parts[doer].holding or piece  # They cannot give what someone else has.
     if acts & {"give", "throw"} and (receiver := _receiver(event, noun, doer)):
         scene.release(doer, piece)
         scene.take(receiver, piece)
@@ -148,7 +165,7 @@ def _handle(event: Event, noun: NounPhrase, doers: Sequence[str]) -> bool:
             scene.change(doer, contact=("hand over", receiver), gesture=None)
     elif is_fetched and "throw" not in acts:
         _take(event, noun, piece, doers)
-    elif ("put away" in acts and "take" not in acts) or (is_hidden and acts & {"put down", "give", "throw"}):
+    elif is_given_up or is_put_away:
         scene.release(doer, piece)
         scene.things.pop(piece, None)
     elif (

@@ -11,13 +11,15 @@ from storyboarder.analysis.lexicon import (
     attitude_phrases,
     by_phrase,
     contact_phrases,
+    piece_phrases,
+    piece_phrases_by_use,
     pose_phrases,
     verb_words,
     vocabulary,
 )
 from storyboarder.analysis.noun_phrase import NounPhrase
 from storyboarder.analysis.word_lists import Act, Activity
-from storyboarder.analysis.words import DENIALS, REFLEXIVES, Word
+from storyboarder.analysis.words import DENIALS, REFLEXIVES, Word, phrase_ending
 from storyboarder.stage.posing.library import poses
 from storyboarder.stage.staging import Expression
 
@@ -25,6 +27,7 @@ Value = TypeVar("Value")
 _FEELINGS_AS_VERBS_ONLY = frozenset("wave miss love beam bark swallow gulp freeze narrow faint cheer hiss nap".split())
 
 _HANDLING = frozenset(("take", "put down", "put away", "give"))
+_LITERAL_WITH_A_THING = ("hang back", "hang up", "give up", "give away")
 PATHS = ("across", "along", "through", "toward", "towards", "past", "up", "down", "into", "out of", "away from")
 _WAYS = frozenset("along past uphill downhill upstairs downstairs indoors onward onwards ashore".split())
 
@@ -99,8 +102,15 @@ def _expression_phrases() -> dict[str, Expression]:
 
 def _is_idiom(phrase: str, clause: Clause) -> bool:
     """To "dig in" is one, but to dig in the garden is not."""
+    if phrase in _LITERAL_WITH_A_THING and any(map(_may_be_a_piece, clause.objects)):
+        return False
     ending = phrase.partition(" ")[2]
     return phrase in verb_words().idioms and (ending not in ("in", "on", "over") or ending in clause.particles)
+
+
+def _may_be_a_piece(noun: NounPhrase) -> bool:
+    is_listed = any(phrase_ending(noun.words, known) for known in (piece_phrases(), piece_phrases_by_use()))
+    return noun.pronoun == "it" or (is_listed and bool(noun.article or noun.owner))
 
 
 def _goes_nowhere(clause: Clause) -> bool:

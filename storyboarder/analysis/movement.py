@@ -36,6 +36,7 @@ def move_people(event: Event) -> None:
     exits &= event.meaning.pose != "back away"
     if not is_inside(scene.place.location) and "exit" not in acts:  # Outdoors, one steps out from behind things.
         exits &= not {"off", "away"}.isdisjoint(clause.particles)
+    exits |= is_moving and not enters and _follows_out(event)
     for name in event.objects if exits and is_moving else ():  # As in "escorts her out".
         scene.change(name, exits=True)
     for name in event.doers:
@@ -53,6 +54,20 @@ def move_people(event: Event) -> None:
         if placing := _placing(event, name, is_moving):
             scene.change(name, placing=placing)
             _match_company(event, name, placing)
+
+
+def _follows_out(event: Event) -> bool:
+    """They follow someone who is leaving. In a room, so is someone who has been given nowhere else to go."""
+    clause, scene = event.clause, event.scene
+    if "follow" not in clause.verb_forms or "chase" not in event.meaning.acts or clause.complements:
+        return False
+    leaving = scene.just_left | {name for name, part in scene.parts.items() if part.exits}
+    if not event.objects:
+        return bool(leaving) and all(noun.pronoun in ("him", "her", "them") for noun in clause.objects)
+    leader = scene.parts[event.objects[0]]
+    is_about = leader.who in scene.just_moved | scene.newcomers or posture_of(leader.pose) != "standing"
+    is_anyone_left = len(scene.parts) > len(event.doers) + len(event.objects)
+    return leader.who in leaving or (is_inside(scene.place.location) and is_anyone_left and not is_about)
 
 
 def _comes_in(event: Event) -> bool:
@@ -144,6 +159,10 @@ def place_others(event: Event) -> None:
             if doer and is_joined and name in scene.newcomers - scene.busy and name in scene.parts and name != doer.who:
                 scene.set_pose(name, "sit" if doer.pose in ("drive", "row") else doer.pose, doer.on)
                 scene.change(name, enters=doer.enters, exits=doer.exits)
+        is_sat_opposite = doer and preposition == "opposite" and event.meaning.pose == "sit"
+        for name in referents[noun].people if is_sat_opposite else ():
+            if name not in scene.posed:  # The story had not said that they were standing.
+                scene.set_pose(name, "sit")
         for name in referents[noun].people if doer and preposition == "ahead of" else ():
             scene.change(name, placing=Placing("behind", Target("person", event.doers[0])))
         is_hosted = host and host not in event.clause.subjects and not host.is_body_part and not event.meaning.contact

@@ -67,6 +67,11 @@ class NounPhrase:
     def is_body_part(self) -> bool:
         return not self.head.is_name and not vocabulary().body.isdisjoint(self.head.noun_forms)
 
+    @property
+    def is_a_feeling(self) -> bool:
+        """As in "her patience", which shows in her face."""
+        return self.owner is not None and self.owner.is_person and self.head.lower in vocabulary().feelings
+
 
 def _is_of_no_person(modifier: Word, head: Word) -> bool:
     """As in "a stone angel", "the duck family" and "a rubber band"."""

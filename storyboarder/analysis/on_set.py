@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import vocabulary
 from storyboarder.analysis.looks import MINORS
 from storyboarder.analysis.noun_phrase import NounPhrase
@@ -10,6 +11,7 @@ from storyboarder.analysis.roster import Roster
 from storyboarder.analysis.scene import SceneState, posture_of
 
 _MOUNTS = {"cyclist": "bicycle", "motorcyclist": "motorcycle", "jockey": "horse", "horseman": "horse"}
+_CARERS = frozenset("doctor dr nurse surgeon physician specialist consultant midwife therapist dentist".split())
 
 
 def picked_out(noun: NounPhrase, scene: SceneState, roster: Roster, others: Sequence[str]) -> list[str]:
@@ -43,3 +45,20 @@ def pose_by_role(scene: SceneState, roster: Roster, name: str, noun: NounPhrase,
         scene.change(name, pose="lie", on="bed")
     elif is_new and location == "classroom" and roster.records[name].all_traits.get("age") in MINORS:
         scene.change(name, pose="sit")
+
+
+def patients_in(clause: Clause) -> list[NounPhrase]:
+    """On a ward, these are "a patient", whoever is visited, and whoever is named as having a bed or a chart."""
+    nouns = list(clause.nouns())
+    owners = [noun.owner for noun in nouns if noun.owner and noun.head.lower in ("bed", "bedside", "chart")]
+    visited = clause.objects if "visit" in clause.verb_forms else []
+    found = [*(noun for noun in nouns if noun.role == "patient"), *visited, *(n for n in owners if not n.pronoun)]
+    singles = (noun for noun in found if noun.is_person and not noun.head.is_plural)
+    return [noun for noun in singles if _CARERS.isdisjoint(word.lower for word in noun.words)]
+
+
+def put_to_bed(scene: SceneState, names: Sequence[str]) -> None:
+    """Only those who have just been found here, and only until the clause says otherwise."""
+    for name in names:
+        if name in scene.newcomers - scene.busy:
+            scene.set_pose(name, "lie", "bed")

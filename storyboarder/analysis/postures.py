@@ -68,6 +68,19 @@ def _mount(event: Event, pose: str) -> str:
     return next(here, "bicycle" if is_in_town else "horse")
 
 
+def take_wheel(event: Event) -> None:
+    """Whoever is said to be at the wheel drives, and whoever was taken to be driving is a passenger."""
+    scene = event.scene
+    is_taken = event.meaning.pose_phrase == "take wheel"
+    for name in (event.doers if is_taken else event.referents.people(event.clause.at_the_wheel()))[:1]:
+        here = [scene.parts[name].on, *(part.on for part in scene.parts.values()), *scene.things]
+        vehicle = next((piece for piece in here if piece and pose_on(piece) == "drive"), None)
+        if vehicle or is_vehicle(scene.place.location):
+            for part in [part for part in scene.parts.values() if part.pose == "drive" and part.on == vehicle]:
+                scene.change(part.who, pose="sit")
+            _strike(scene, name, "drive", vehicle)
+
+
 def take_attitude(event: Event) -> None:
     """In "he knocks her flat on her back", it is the object who lies there."""
     pose, clause = event.meaning.attitude, event.clause

@@ -1,5 +1,7 @@
 """The ways in which a sentence names someone or something that is not on the set."""
 
+from collections.abc import Iterator, Sequence
+
 from storyboarder.analysis.clause import Clause, Complement
 from storyboarder.analysis.lexicon import set_phrases
 from storyboarder.analysis.looks import is_worn
@@ -18,6 +20,34 @@ _AT_A_PANE = ("on", "against", "behind", "down", "through")  # After these, "the
 _SERVING = frozenset("pour serve open hold play sing dance perform pose".split())
 _LOUDSPEAKERS = frozenset("radio intercom loudspeaker loudspeakers speakers comms headset earpiece tannoy".split())
 _ABSENT = frozenset("gone away absent missing late nowhere abroad".split())
+_OUT_OF_SHOT = frozenset(("unseen", "offscreen", "off screen", "off camera", "offstage", "off stage"))
+_SOUNDS = frozenset("sound noise hubbub murmur echo".split())
+_SOUNDING = frozenset("shout yell scream call cry sob laugh cough sing argue talk speak bark honk whistle".split())
+
+
+def unseen_in(sentence: Sequence[Clause]) -> Iterator[NounPhrase]:
+    """As in "a man we can't see", "an unseen crowd" and "a baby cries in the next room"."""
+    is_listing_sounds = False
+    for before, clause in zip([Clause(), *sentence], sentence, strict=False):
+        yield from (noun for noun in clause.nouns() if any(word.lower in _OUT_OF_SHOT for word in noun.words[:-1]))
+        if clause.is_denied and "see" in clause.verb_forms and any(noun.pronoun == "we" for noun in clause.subjects):
+            yield from clause.objects or [n for n in before.nouns() if not (before.verb and n in before.subjects)][-1:]
+        if _is_only_heard(clause):
+            yield from clause.subjects
+        elif is_listing_sounds and clause.verb and clause.verb.tag != "VBZ":  # As in "Street noise, men shouting".
+            yield from (noun for noun in clause.subjects if noun.is_indefinite)
+        is_listing_sounds |= clause.is_copula and any(_SOUNDS.intersection(n.head.noun_forms) for n in clause.subjects)
+
+
+def _is_only_heard(clause: Clause) -> bool:
+    if clause.is_passive:
+        return not {"hear", "overhear", "page"}.isdisjoint(clause.verb_forms)
+    said = {*clause.particles, *(noun.head.lower for noun in (*clause.objects, *clause.remarks))}
+    rooms = [noun for noun in clause.after("in", "from") if noun.head.lower == "room"]
+    is_next_door = any(noun.article == "another" or noun.words[0].lower in ("next", "other") for noun in rooms)
+    is_addressed = any(noun.is_person for noun in (*clause.objects, *clause.after("to", "at", "with")))
+    is_away = is_next_door or not said.isdisjoint(_OUT_OF_SHOT)
+    return is_away and not is_addressed and not _SOUNDING.isdisjoint(clause.verb_forms)
 
 
 def looks_elsewhere(clause: Clause, meaning: Meaning, location: str, is_watched: bool) -> bool:

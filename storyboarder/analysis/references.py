@@ -12,7 +12,7 @@ from storyboarder.analysis.lexicon import people_words
 from storyboarder.analysis.looks import birthday_age, is_worn
 from storyboarder.analysis.meanings import Meaning
 from storyboarder.analysis.noun_phrase import NounPhrase
-from storyboarder.analysis.on_set import picked_out, pose_by_role
+from storyboarder.analysis.on_set import patients_in, picked_out, pose_by_role, put_to_bed
 from storyboarder.analysis.people import people_meant
 from storyboarder.analysis.presence import (
     PICTURES,
@@ -23,6 +23,7 @@ from storyboarder.analysis.presence import (
     is_only_had,
     is_thought,
     looks_elsewhere,
+    unseen_in,
 )
 from storyboarder.analysis.roster import BUILDS, NARRATOR, Roster
 from storyboarder.analysis.scene import SceneState, posture_of
@@ -67,6 +68,7 @@ class Referents:
         self._named_later: list[str] = []
         self._subjects: list[NounPhrase] = []  # Of all the sentence's clauses.
         self._foretold: dict[NounPhrase, list[str]] = {}  # Whom a pronoun means that comes before their name.
+        self._unseen: set[NounPhrase] = set()
         self.mentioned: list[str] = []
 
     def __getitem__(self, noun: NounPhrase | None) -> Referent:
@@ -81,6 +83,7 @@ class Referents:
         names = (noun.name for clause in clauses if clause.subjects for noun in clause.objects if noun.name)
         self._named_later = list(filter(None, (self._roster.find(name, list(self._scene.parts)) for name in names)))
         self._subjects = [noun for clause in clauses for noun in clause.subjects]
+        self._unseen = set(unseen_in(clauses))
         if clauses[1:] and clauses[0].is_reason and clauses[0].subjects:  # In "As he goes, Tom waves", he is.
             pronoun, main = clauses[0].subjects[0], next((c for c in clauses if not c.is_reason), clauses[0])
             for name in (self._roster.find(noun.name, self._roster.recent) for noun in main.subjects if noun.name):
@@ -108,6 +111,9 @@ class Referents:
         if self._is_elsewhere and self._is_outside and has_subject:
             things = filter(None, map(thing_named, (*clause.subjects, *clause.objects)))
             self._scene.seen_outside += [thing for thing in things if rests(thing.piece) in ("vehicle", "animal")][:1]
+        for patient in patients_in(clause) if is_real and self._scene.place.location == "hospital" else ():
+            self._resolve(patient, True, subjects)
+            put_to_bed(self._scene, self.people([patient]))
         if clause.is_copula:
             self._name_strangers(clause)
         if "enter" not in meaning.acts and (posture_of(meaning.pose or "") != "moving" or clause.complements):
@@ -158,7 +164,8 @@ class Referents:
             if noun.role and not noun.name and not _BEING.isdisjoint(clause.verb_forms):
                 continue
             is_put_on = "wear" in meaning.acts and is_worn(noun)
-            is_spoken_of = is_thought(meaning) or (self._is_only_spoken_of(noun) and not meaning.contact)
+            is_met = bool(meaning.contact) or "visit" in clause.verb_forms
+            is_spoken_of = is_thought(meaning) or (self._is_only_spoken_of(noun) and not is_met)
             is_spoken_of &= not (meaning.act_phrase in ("love", "like") and noun.owner and not noun.is_person)
             is_absent = is_put_on or is_spoken_of or is_an_office(noun) or is_only_had(clause, noun)
             self._resolve(noun, is_real and not is_absent, subjects)
@@ -192,14 +199,16 @@ class Referents:
             is_a_prop &= is_real and noun.article not in ("that", "this")
             if is_a_prop and (thing := self._things.find(replace(noun, article=noun.article or "a"), subjects)):
                 self._found[noun] = Referent(thing=thing)
-            elif noun.is_body_part and noun.owner:
+            elif (noun.is_body_part and noun.owner) or (noun.is_person and noun in clause.at_the_wheel()):
                 self._resolve(noun, is_real, subjects)
 
     def _resolve(self, noun: NounPhrase, is_there: bool, others: Sequence[str]) -> None:
         if noun in self._found:
             return
         present = list(self._scene.parts)
-        owner = noun.owner if noun.is_body_part or noun.head.lower == "voice" else None
+        is_there &= noun not in self._unseen
+        is_of_them = noun.is_body_part or noun.head.lower == "voice" or (noun.is_a_feeling and noun in self._subjects)
+        owner = noun.owner if is_of_them else None
         while owner and owner.owner and owner.is_body_part:
             owner = owner.owner
         if noun.owner and not owner and noun.owner.name not in self._pets:  # After "Ann's birthday", "she" is Ann.

@@ -55,6 +55,8 @@ class SceneState:
         self.featured: list[Target] = []
         self.newcomers: set[str] = set()
         self.busy: set[str] = set()  # Those whom this beat has given a pose.
+        self.just_left: set[str] = set()  # In the beat before.
+        self.just_moved: set[str] = set()
         self.seen_outside: list[Thing] = []  # Through a window.
         self.speaker: str | None = None
         self.is_about_hands = self.is_about_a_face = False
@@ -95,6 +97,8 @@ class SceneState:
             self.set_pose(part.who, "stand")
         for name in [name for name, activity in self.activities.items() if not activity.lasts]:
             self.end_activity(name)
+        self.just_left = {name for name, part in self.parts.items() if part.exits}
+        self.just_moved = {name for name, part in self.parts.items() if posture_of(part.pose) == "moving"}
         after = {name: self._afterwards(part) for name, part in self.parts.items()}
         self._left_with |= {
             name: part.holding for name, part in after.items() if part.holding and self.parts[name].exits

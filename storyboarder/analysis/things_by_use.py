@@ -37,6 +37,8 @@ def _is_handled(noun: NounPhrase, clause: Clause, meaning: Meaning) -> bool:
         return False
     if noun in clause.objects[-1:]:  # In "gives the baby a bottle", the baby stays where it is.
         return not (meaning.acts.isdisjoint(_HANDLING_ACTS) and _HANDLING_VERBS.isdisjoint(clause.verb_forms))
+    if "take" in meaning.acts and noun in clause.after(*meaning.act_phrase.split()[1:]):  # "Leafs through a form".
+        return True
     if noun in clause.remarks:  # As in "Ann walks in, her badge raised".
         return clause.verb is not None and not noun.head.is_plural
     holds = {"arm", *vocabulary().hands}

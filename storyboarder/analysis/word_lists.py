@@ -40,6 +40,7 @@ class Vocabulary:
     body: Phrases
     hands: Phrases
     face: Phrases
+    feelings: Phrases
     measures: Phrases
     untouched: Phrases
     portions: Phrases
@@ -156,6 +157,7 @@ class VerbWords:
     handiwork: Phrases
     upsetting: Phrases
     adverbials: Phrases
+    sayings: Phrases
     attitudes: dict[str, Phrases]
     poses: dict[str, Phrases]
     contacts: dict[str, Phrases]

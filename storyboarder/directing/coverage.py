@@ -87,6 +87,7 @@ class Coverage:
             yield from views.of_place(master, None if beat.is_new_place else self._so_far.last_setup, is_far)
         if beat.is_about_a_face and not (is_action or actor.contact or beat.is_new_place):
             yield Setup("close-up", (subject,), off_axis=20)
+            yield Setup("medium close-up", (subject,), off_axis=55)  # For when the last shot was that close-up.
         if actor.pose == "pose for photo":  # The camera is the photographer's.
             posing = [n for n, other in enumerate(self._actors) if other.pose == actor.pose]
             yield replace(self._group("medium", subject, *posing), bearing=0)

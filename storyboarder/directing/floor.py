@@ -17,6 +17,7 @@ from storyboarder.stage.staging import MAX_PROPS, Prop, Support
 PERSON_RADIUS = 0.3
 _NEARBY = 9  # A piece further from the middle of the set than this is only background, unless it is large.
 _FURTHEST_MARK, _OPEN_WATER = 14, 2.5
+_KEPT_CLEAR = {"fire": 0.8}  # The radius of each piece that is low enough to step in, though nobody would.
 
 
 class Spot(NamedTuple):
@@ -79,6 +80,8 @@ class Floor:
         room = self._clearance.copy()
         standing = [(prop.position, facts_of(prop.piece)) for prop in self.props if prop.position[1] < 0.3]
         taken = [(position, facts.radius) for position, facts in standing if not facts.is_small]
+        pieces = (*self.set.whole.landmarks, *self.props)
+        taken += [(one.position, _KEPT_CLEAR[one.piece]) for one in pieces if one.piece in _KEPT_CLEAR]
         for position, size in [*taken, *((position, 0.45) for position in people)]:
             room = np.minimum(room, np.linalg.norm((self._points - position)[:, ::2], axis=1) - size)
         for prop in self._vehicles():

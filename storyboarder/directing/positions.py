@@ -48,7 +48,8 @@ class Positions:
         self.spots = {part.who: self.spots[part.who] for part in parts if part.who in self.spots}
         self._at_work.clear()
         self._finish_moves(parts)
-        for part in sorted(parts, key=lambda part: (_is_placed_by_another(part), bool(part.contact))):
+        self._change_drivers(parts)
+        for part in sorted(parts, key=lambda one: (one.pose != "drive", _is_placed_by_another(one), bool(one.contact))):
             self.spots[part.who] = self._place(part, beat, bring)
 
     def put(self, name: str, spot: Spot) -> None:
@@ -85,6 +86,13 @@ class Positions:
                     spot = spot._replace(yaw=_cheated(yaw_towards(spot.position, host.position)))
                 self.spots[part.who] = spot
         self._destinations = {}
+
+    def _change_drivers(self, parts: list[Part]) -> None:
+        """When a passenger takes the wheel, both they and the last driver have to be seated again."""
+        seats = {name: spot.support.kind for name, spot in self.spots.items() if spot.support}
+        misplaced = [p for p in parts if p.who in seats and (p.pose == "drive") != (seats[p.who] == "driver")]
+        for part in misplaced if any(part.pose == "drive" for part in misplaced) else ():
+            del self.spots[part.who]
 
     def _place(self, part: Part, beat: BeatAnalysis, bring: Callable[[Target], None]) -> Spot:
         spot, kind = self.spots.get(part.who), support_for(part)

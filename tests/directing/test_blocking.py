@@ -74,3 +74,9 @@ def test_a_few_people_fit_on_every_set_without_sharing_a_spot(place):
     parts = [Part("Ann"), Part("Bo", "sit")]
     (blocking,) = blocked(place, parts)
     assert all(distance(one.position, other.position) > 0.33 for one, other in combinations(blocking.actors, 2))
+
+
+def test_nobody_stands_in_the_fire():
+    (blocking,) = blocked("campsite", [Part(name) for name in ("Ann", "Bo", "Cy", "Di", "Ed")])
+    fire = SceneBlocker("campsite").floor.find("fire", (0, 0, 0))
+    assert min(distance(actor.position, fire) for actor in blocking.actors) > 0.9

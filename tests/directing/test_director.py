@@ -270,3 +270,29 @@ def test_a_loose_shot_is_not_over_the_shoulder_for_having_a_back_in_it():
     further = replace(camera, lens=camera.lens / 2)
     sizes = [recipe_of(replace(staging, camera=one), 16 / 9).size for one in (camera, further)]
     assert sizes == ["over the shoulder", "medium"]
+
+
+def test_a_beat_about_a_feeling_is_close_on_whoever_has_it():
+    text = "INT. OFFICE - DAY\n\nANN and TOM sit.\n\nHer patience is wearing thin.\n\nHer temper snaps."
+    for recipe in recipes(directed(written(text, k=1)))[1:]:
+        assert "close-up" in recipe.size
+        assert abs(on_screen(recipe, 0)[0]) < 0.6
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "EXT. STREET - DAY\n\nANN and TOM get into the car, Tom at the wheel.",
+        "EXT. STREET - DAY\n\nANN and TOM get into the car.\n\nTom is behind the wheel.",
+        "INT. CAR - DAY\n\nANN drives. TOM sits.\n\nTom takes the wheel.",
+    ],
+)
+def test_whoever_is_at_the_wheel_drives(text):
+    blocking = recipes(directed(written(text, k=1)))[-1].staging.blocking
+    assert [actor.support.kind for actor in blocking.actors] == ["seat", "driver"]
+    assert len(blocking.props) <= 1
+
+
+def test_to_sit_across_from_someone_is_to_join_them_at_the_table():
+    text = "INT. KITCHEN - DAY\n\nANN and TOM talk.\n\nAnn sits down across from him at the table."
+    assert all(actor.support.table for actor in recipes(directed(written(text, k=1)))[-1].staging.blocking.actors)

@@ -46,3 +46,9 @@ def test_a_wall_is_struck_with_its_door_when_the_camera_is_behind_it():
     (door,) = room.walls["left"].marks
     assert (door.position[0] < -2.5, door.yaw) == (True, 90)
     assert set(room.walls) - set(room.walls_seen_from((-5, 4, 0))) == {"left", "ceiling"}
+
+
+@pytest.mark.parametrize("name", ["clipboard", "ticket", "credit card", "pizza"])
+def test_the_layers_of_a_thin_prop_share_no_underside(name):
+    undersides = [mesh.points[:, 1].min() for mesh in build_piece(name).meshes[:2]]
+    assert abs(undersides[0] - undersides[1]) > 5e-5

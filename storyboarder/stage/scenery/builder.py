@@ -17,6 +17,7 @@ from storyboarder.stage.scenery.signs import lettering
 _HORIZON = 600  # How far the ground runs.
 _RUN_ON = 60  # And a room's floor and walls.
 _WALL = 0.06  # Its thickness.
+_LAYER = 0.0001  # How much higher each part of a small piece is than the one before it.
 _LAMPLIGHT, _SET_COLOUR = "#ffd9a0", "#9a948c"
 _WALL_YAWS: dict[Wall, float] = {"back": 0, "left": 90, "front": 180, "right": 270}
 
@@ -27,7 +28,10 @@ def build_piece(name: str, colour: str | None = None) -> Scenery:
     design = piece_designs().get(name)
     if design is None:
         return Scenery(cutouts=(Cutout(name, colour=colour),), landmarks=(Landmark(name),))
-    built = Scenery.joined(_build_part(part, colour or design.colour) for part in design.parts)
+    parts = [_build_part(part, colour or design.colour) for part in design.parts]
+    if design.rests in ("hand", "table"):  # These are seen from below, where layers that share a plane would flicker.
+        parts = [part.moved((0, order * _LAYER, 0)) for order, part in enumerate(parts)]
+    built = Scenery.joined(parts)
     marks = tuple(replace(mark, piece=mark.piece or name) for mark in built.marks)
     return replace(built, marks=marks, landmarks=(Landmark(name, colour=colour), *built.landmarks))
 
