@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from storyboarder.analysis.beats import Target
 from storyboarder.analysis.clause import Clause
 from storyboarder.analysis.lexicon import vocabulary
 from storyboarder.analysis.looks import MINORS
@@ -57,8 +58,9 @@ def patients_in(clause: Clause) -> list[NounPhrase]:
     return [noun for noun in singles if _CARERS.isdisjoint(word.lower for word in noun.words)]
 
 
-def put_to_bed(scene: SceneState, names: Sequence[str]) -> None:
+def put_to_bed(scene: SceneState, names: Sequence[str], visitors: Sequence[str]) -> None:
     """Only those who have just been found here, and only until the clause says otherwise."""
     for name in names:
         if name in scene.newcomers - scene.busy:
             scene.set_pose(name, "lie", "bed")
+            scene.featured += [Target("person", shown) for shown in (*visitors, name)]

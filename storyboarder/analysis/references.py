@@ -113,7 +113,7 @@ class Referents:
             self._scene.seen_outside += [thing for thing in things if rests(thing.piece) in ("vehicle", "animal")][:1]
         for patient in patients_in(clause) if is_real and self._scene.place.location == "hospital" else ():
             self._resolve(patient, True, subjects)
-            put_to_bed(self._scene, self.people([patient]))
+            put_to_bed(self._scene, self.people([patient]), subjects)
         if clause.is_copula:
             self._name_strangers(clause)
         if "enter" not in meaning.acts and (posture_of(meaning.pose or "") != "moving" or clause.complements):

@@ -15,6 +15,7 @@ _HIDDEN_SUBJECT, _HIDDEN_OTHER, _CLUTTER, _CROSSED_LINE, _OFF_AXIS = 9, 4, 7, 6,
 _OUTSIDE_ROOM, _WIDER_LENS, _BARE_SIDE, _SHOULDER_ASTRAY, _INTRUDER, _LOOSE = 1.6, 0.9, 0.25, 5, 1.1, 1.5
 _UPSIDE_DOWN, _HEADLESS, _LOOMING, _IN_THE_WAY = 5, 3.5, 30, 6
 _SHOULDER_ROOM = 0.62
+_MASKING, _AT_THE_LENS = 0.45, 0.6  # Metres: of someone from the line of sight, and of what they hold from the camera.
 FAILURE = 5.5  # A shot that costs more than this does not show what it was meant to.
 
 _PROBES = vector([(x, y, 1) for y in (-0.55, 0.1, 0.7) for x in (-0.8, -0.4, 0, 0.4, 0.8)])  # Places in the frame.
@@ -30,6 +31,7 @@ def choose_camera(setup: Setup, sight: Sight, aspect: float) -> tuple[Camera, fl
     """The best camera, and the cost of its faults."""
     cameras = cameras_for(setup, sight, aspect)
     costs = _placing_costs(cameras, setup, sight) + _framing_costs(cameras, setup, sight)
+    costs += _masking_costs(cameras, setup, sight)
     order = np.argsort(costs, kind="stable")
     best, least = order[0], np.inf
     for batch in np.split(order, range(_FINALISTS, len(order), _FINALISTS)):
@@ -97,6 +99,26 @@ def _framing_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:
         costs += _INTRUDER * is_seen * (0.15 + 0.5 * is_cut + is_in_front)
         costs += _IN_THE_WAY * is_seen * is_in_front * (y > -0.4) * np.minimum(breadth, 0.5) * np.maximum(1 - x**2, 0)
     return vector(costs)
+
+
+def _masking_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:
+    """Someone who stands in front of a seated subject, or who holds something up to the lens."""
+    costs, actors = np.zeros(len(cameras.positions)), sight.blocking.actors
+    if not setup.actors:
+        return costs
+    subject = actors[setup.actors[0]]
+    rays = (cameras.positions - subject.position) * (1, 0, 1)
+    for index, other in enumerate(actors):
+        if index in (setup.actors[0], setup.over, setup.seen_by):
+            continue
+        if other.holding:
+            gaps = np.linalg.norm(cameras.positions - sight.people[index].grip[:3, 3], axis=1)
+            costs += _HIDDEN_SUBJECT * (gaps < _AT_THE_LENS)
+        if subject.support and not (other.support or other.contact) and index in setup.actors:
+            offset = (vector(other.position) - subject.position) * (1, 0, 1)
+            aside = np.linalg.norm(np.cross(unit(rays), offset), axis=1)
+            costs += _HIDDEN_OTHER * (aside < _MASKING) * (rays @ offset > 0)
+    return costs
 
 
 def _view_costs(cameras: Candidates, setup: Setup, sight: Sight) -> Array:

@@ -11,7 +11,7 @@ from storyboarder.stage.geometry import Array, Point, as_point, euler, vector
 from storyboarder.stage.occupancy import CELL, occupancy
 from storyboarder.stage.scenery.builder import build_set
 from storyboarder.stage.scenery.library import piece_designs
-from storyboarder.stage.scenery.model import Mark, Scenery
+from storyboarder.stage.scenery.model import Landmark, Mark, Scenery
 from storyboarder.stage.staging import MAX_PROPS, Prop, Support
 
 PERSON_RADIUS = 0.3
@@ -80,7 +80,7 @@ class Floor:
         room = self._clearance.copy()
         standing = [(prop.position, facts_of(prop.piece)) for prop in self.props if prop.position[1] < 0.3]
         taken = [(position, facts.radius) for position, facts in standing if not facts.is_small]
-        pieces = (*self.set.whole.landmarks, *self.props)
+        pieces: list[Landmark | Prop] = [*self.set.whole.landmarks, *self.props]
         taken += [(one.position, _KEPT_CLEAR[one.piece]) for one in pieces if one.piece in _KEPT_CLEAR]
         for position, size in [*taken, *((position, 0.45) for position in people)]:
             room = np.minimum(room, np.linalg.norm((self._points - position)[:, ::2], axis=1) - size)

@@ -296,3 +296,9 @@ def test_whoever_is_at_the_wheel_drives(text):
 def test_to_sit_across_from_someone_is_to_join_them_at_the_table():
     text = "INT. KITCHEN - DAY\n\nANN and TOM talk.\n\nAnn sits down across from him at the table."
     assert all(actor.support.table for actor in recipes(directed(written(text, k=1)))[-1].staging.blocking.actors)
+
+
+def test_someone_who_takes_a_seat_is_not_masked_by_someone_standing():
+    text = "INT. KITCHEN - DAY\n\nTOM stands. ANN stands.\n\nAnn takes a seat at the table."
+    recipe = recipes(directed(written(text, k=1)))[-1]
+    assert abs(on_screen(recipe, 0)[0] - on_screen(recipe, 1)[0]) > 0.15
