@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from storygan_judge import OF_FRAME, OF_PERSON, SIZE, Judge, halve, person_in
+from storygan_judge import OF_FRAME, OF_PERSON, SIZE, Judge, halve, person_in, whole
 from torch import Tensor
 from torch.nn import functional
 
@@ -39,7 +39,8 @@ def accuracies(judge: Judge, made: Tensor, batch: Batch) -> dict[str, Tensor]:
     frames, facts, placements, sentences = (
         part[:, 1:].flatten(0, 1) for part in (made, batch.facts, batch.placements, batch.sentences)
     )
-    predictions = dict(zip(OF_FRAME, judge.frame(halve(frames)), strict=True))
+    frames = halve(frames)
+    predictions = dict(zip(OF_FRAME, judge.frame(whole(frames)), strict=True))
     for side in SIDES:
         predictions |= zip(
             (f"{side}.{name}" for name in OF_PERSON), judge.person(person_in(frames, placements, side)), strict=True

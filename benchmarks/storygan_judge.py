@@ -19,7 +19,7 @@ from storyboarder.training.storygan.optimisers import Optimisers
 from storyboarder.training.storygan.story_buffer import as_batch
 
 OF_FRAME, OF_PERSON = ("setting", "time", "size"), ("top", "pose", "expression")
-SIZE = (256, 144)
+SIZE = (512, 288)  # The judge sees frames at half of this.
 _PASSES, _BATCH = 5, 48
 
 
@@ -52,8 +52,14 @@ class Judge(nn.Module):
 
 
 def halve(frames: Tensor) -> Tensor:
-    """Shrinks (n, height, width, 3) bytes to what `Judge.frame` takes."""
-    return torch.cat([functional.avg_pool2d(some.permute(0, 3, 1, 2).float(), 2).byte() for some in frames.split(200)])
+    """(n, height, width, 3) bytes, at half the size."""
+    halves = (functional.avg_pool2d(some.permute(0, 3, 1, 2).float(), 2).byte() for some in frames.split(50))
+    return torch.cat([some.permute(0, 2, 3, 1) for some in halves])
+
+
+def whole(frames: Tensor) -> Tensor:
+    """What `Judge.frame` takes, from halved frames."""
+    return halve(frames).permute(0, 3, 1, 2)
 
 
 def person_in(frames: Tensor, placements: Tensor, side: str) -> Tensor:
@@ -76,12 +82,19 @@ def fit(classifier: Classifier, pictures: Tensor, truths: Tensor) -> None:
         optimisers.step(4e-3 * min((step + 1) / 30, 1 - step / steps))
 
 
+def examples(world: CartoonWorld, first: int) -> tuple[Tensor, Tensor, Tensor]:
+    """The halved frames, facts and placements of fifty stories. At full size, all the stories would take 5 GB."""
+    batch = as_batch([world.story(number, SIZE) for number in range(first, first + 50)], torch.device("cpu"))
+    return halve(batch.frames.flatten(0, 1)), batch.facts.flatten(0, 1), batch.placements.flatten(0, 1)
+
+
 def main(out: Path, stories: int) -> None:
     torch.manual_seed(0)
     world, judge = CartoonWorld(seed=1), Judge()
-    batch = as_batch([world.story(number, SIZE) for number in range(stories)], torch.device("cpu"))
-    frames, facts, placements = (part.flatten(0, 1) for part in (batch.frames, batch.facts, batch.placements))
-    fit(judge.frame, halve(frames), facts[:, columns(OF_FRAME)])
+    frames, facts, placements = map(
+        torch.cat, zip(*(examples(world, first) for first in range(0, stories, 50)), strict=True)
+    )
+    fit(judge.frame, whole(frames), facts[:, columns(OF_FRAME)])
     people = torch.cat([person_in(frames, placements, side) for side in SIDES])
     truths = torch.cat([facts[:, columns([f"{side}.{name}" for name in OF_PERSON])] for side in SIDES])
     fit(judge.person, people[truths[:, 0] > 0], truths[truths[:, 0] > 0])

@@ -161,7 +161,7 @@ def _add_training(train: ArgumentParser) -> None:
     gan.add_argument("--variant", choices=["storygan", "svfn", "svc", "imagegan"], default="storygan")
     gan.add_argument("--size", metavar="WxH", type=_frame_size, help="of a frame")
     gan.add_argument("--width", metavar="N", type=_between(4, 256), help="channels at the finest scale")
-    gan.add_argument("--batch", metavar="N", type=_between(2, 4096), help="stories in a step on whole frames")
+    gan.add_argument("--batch", metavar="N", type=_between(2, 4096), help="stories in a step, pretraining aside")
     gan.add_argument("--no-warm-up", action="store_true", help="the paper's losses alone, with no reconstruction")
     gan.add_argument("--supervised", action="store_true", help="at low priority; save and stop when the input ends")
     gan.add_argument("--seed", metavar="N", type=_between(0, 2**32 - 1), default=0)

@@ -16,6 +16,7 @@ from storyboarder.library import picture_cache
 from storyboarder.paths import TRAINED_MODELS
 from storyboarder.progress import silent
 from storyboarder.sources.resources import Resources
+from storyboarder.sources.storygan.facts import vocabulary
 from storyboarder.sources.storygan.model import StoryGan
 from storyboarder.sources.storygan.training_run import MODEL
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
@@ -46,12 +47,20 @@ def pixels(frame):
 
 
 def test_the_model_is_small():
-    assert (TRAINED_MODELS / MODEL).stat().st_size < 25_000_000
+    assert (TRAINED_MODELS / MODEL).stat().st_size < 40_000_000
+
+
+def test_a_lasting_fact_is_told_once_and_the_model_remembers_it(draft, monkeypatch):
+    told, paint = [], StoryGan.paint
+    monkeypatch.setattr(StoryGan, "paint", lambda self, *given: told.append(given[0][0]) or paint(self, *given))
+    draft(STORY)
+    settings_told = np.vstack(told)[:7, : len(vocabulary()["setting"])].sum(axis=1)
+    assert settings_told.tolist() == [1, 0, 0, 0, 0, 0, 1]
 
 
 def test_a_story_longer_than_the_model_s_keeps_its_place_until_it_moves(draft):
     frames = [pixels(panel.frame.background) for panel in draft(STORY).panels]
-    assert {frame.shape for frame in frames} == {(144, 256, 3)}
+    assert {frame.shape for frame in frames} == {(288, 512, 3)}
     assert [frame.mean() > 130 for frame in frames] == [True] * 6 + [False]
     red, _, blue = np.array([frame[-12:].mean(axis=(0, 1)) for frame in frames[:6]]).T
     assert (red > blue + 20).all()  # sand
@@ -76,7 +85,7 @@ def test_a_seed_reproduces_a_board_and_another_changes_it(draft):
 def test_unseen_stories_told_once_come_out_close_to_the_stage_s_own_frames():
     model, world, errors = StoryGan(), CartoonWorld(seed=2, held_out=True), []
     for number in range(6):
-        story, noise = world.story(number, (256, 144)), model.noise(1, np.random.default_rng(number))
+        story, noise = world.story(number, (512, 288)), model.noise(1, np.random.default_rng(number))
         noise[-1][0, :, : model.staging_bits] = 2 * story.facts[:, -model.staging_bits :] - 1
         frames = model.paint(story.sentences[None], noise, [1, 2, 3, 4]).frames
         errors += list(np.abs(frames.astype(float) - story.frames[1:]).mean(axis=(1, 2, 3)))

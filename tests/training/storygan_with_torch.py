@@ -28,8 +28,13 @@ from storyboarder.training.storygan.clevr import ClevrWorld
 from storyboarder.training.storygan.discriminators import ImageDiscriminator, StoryDiscriminator
 from storyboarder.training.storygan.export import Exported, export
 from storyboarder.training.storygan.layered import plates
+from storyboarder.training.storygan.layered.bodies import all_bodies, body_of, head_squares
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
+from storyboarder.training.storygan.layered.cells import LearnedMaps, PlateLayer
+from storyboarder.training.storygan.layered.crops import Crops
+from storyboarder.training.storygan.layered.examples import Plate, cells_of
 from storyboarder.training.storygan.layered.fact_decoder import SIZES
+from storyboarder.training.storygan.layered.layers import BodyNumbers
 from storyboarder.training.storygan.layered.memory_stories import UNTOLD, memory_story
 from storyboarder.training.storygan.layered.painter import place_plates
 from storyboarder.training.storygan.layered.staging import to_sketch
@@ -37,9 +42,9 @@ from storyboarder.training.storygan.memory import recall, remembers
 from storyboarder.training.storygan.networks import Generator, NetworkConfig, StoryEncoder, apply_kernels, draw_noise
 from storyboarder.training.storygan.optimisers import orthogonalise
 from storyboarder.training.storygan.presets import network_config_for
-from storyboarder.training.storygan.pretraining import pretrain, pretraining_tasks
+from storyboarder.training.storygan.pretraining import as_tensor, pretrain, pretraining_tasks
 from storyboarder.training.storygan.runs import Run
-from storyboarder.training.storygan.stories import SentenceFormat
+from storyboarder.training.storygan.stories import CELL, SentenceFormat
 from storyboarder.training.storygan.story_buffer import as_batch
 from storyboarder.training.storygan.trainer import Trainer, TrainingOptions
 from storyboarder.training.storygan.training import CHECKPOINT, SAMPLES, train
@@ -159,28 +164,75 @@ def test_a_tiny_run_learns():
     assert end["discriminators"] < start["discriminators"]
 
 
-def test_the_pretraining_tasks_reach_every_weight_of_the_layered_generator_and_each_learns(tmp_path):
+def test_the_pretraining_tasks_reach_every_weight_but_the_finisher_s_and_each_learns(tmp_path):
     generator = Generator(replace(cartoon_config(), state=96))
-    for task in pretraining_tasks(generator, CartoonWorld()):
+    tasks = pretraining_tasks(generator, CartoonWorld())
+    for task in tasks:
         examples = itertools.islice(task.examples(random.Random(1)), 24)
-        unseen = [torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)]
-        before = task.loss(*unseen).item()
-        pretrain(replace(task, batch=12, fresh=4, rate=3 * task.rate), {}, Run(60, 50), tmp_path, 0, print)
+        unseen = [as_tensor(np.concatenate(part), CPU) for part in zip(*examples, strict=True)]
+        before, batch = task.loss(*unseen).item(), max(12, task.batch // 12)
+        pretrain(
+            replace(task, batch=batch, fresh=batch // 3, rate=3 * task.rate, sheet=None),
+            {},
+            Run(60, 30),
+            tmp_path,
+            0,
+            print,
+        )
         generator.zero_grad()
         (after := task.loss(*unseen)).backward()
         assert after.item() < 0.95 * before, task.name
         assert unreached(task.network) == []
-    taught = {weight for task in pretraining_tasks(generator, CartoonWorld()) for weight in task.network.parameters()}
-    assert taught == set(generator.parameters())
+    taught = {weight for task in tasks for weight in task.network.parameters()}
+    assert set(generator.parameters()) - taught == set(generator.painter.finisher.parameters())
 
 
-def test_the_discriminators_teach_the_layered_painter_s_convolutions_and_leave_its_memory():
-    trainer = Trainer(cartoon_config(), TrainingOptions(), CPU)
+def test_a_plate_s_cells_go_back_where_they_came_from():
+    pixels = np.random.default_rng(0).integers(256, size=(16, 24, 4), dtype=np.uint8)
+    _, numbers, cells = cells_of(Plate((0,), pixels), np.random.default_rng(0))
+    assert numbers.flatten().tolist() == list(range(6))  # Noise has edges everywhere.
+    layer = PlateLayer((24, 16))
+    layer.forward = lambda facts, wanted: torch.from_numpy(cells[:, 0])[wanted]
+    assert np.array_equal(layer.plates(torch.zeros(1, 1))[0].permute(1, 2, 0), pixels)
+
+
+def test_a_head_has_the_same_pixels_in_its_square_whatever_the_pose():
+    def head(pose, on=None):
+        figure = Figure("", Appearance(hair="bun", hat="cap"), pose, "angry", on=on)
+        sketch, actors = to_sketch(nearest_trained(Setup("kitchen", size="full", left=figure)), False, False)
+        left, top, side, first = head_squares(40, 36)[0][all_bodies()[body_of(actors.left, "full")]] * CELL
+        plate = plates.figure_plate(sketch, actors.left, (320, 288))[0].astype(int)
+        return first, plate[top : top + side // 2, left : left + side]
+
+    (standing, upright), (sitting, seated), (running, _) = head("stand"), head("sit", "stool"), head("run")
+    assert standing == sitting != running
+    assert upright[..., 3].mean() > 30
+    assert np.abs(upright - seated).mean() < 1.5
+
+
+def test_every_figure_that_is_trained_on_has_a_body_of_its_own():
+    world, rng = CartoonWorld(), random.Random(0)
+    for setup in (setup for _ in range(40) for setup in world.setups(rng)):
+        numbers = BodyNumbers()(torch.from_numpy(world.facts(setup, [False, False]))[None])[0].tolist()
+        figures = (setup.left, setup.right)
+        assert numbers == [all_bodies()[body_of(figure, setup.size)] if figure else 0 for figure in figures]
+
+
+def test_a_crop_of_the_composite_is_cut_where_the_true_frame_s_is():
+    story = batch_of(CartoonWorld(), cartoon_config(), 1)
+    painter = SimpleNamespace(eval=lambda: painter, composite=lambda *_: story.pixels())
+    batch, composites = Crops(SimpleNamespace(sample=lambda _: story), painter, (64, 64)).sample(3)
+    assert composites.shape == (15, 3, 64, 64)
+    assert torch.equal(composites, batch.pixels())
+
+
+def test_the_discriminators_teach_the_layered_painter_s_finisher_and_leave_the_rest():
+    config = replace(cartoon_config(), size=(64, 64))
+    trainer, batch = Trainer(config, TrainingOptions(), CPU), batch_of(CartoonWorld(), config)
     before = {name: weight.clone() for name, weight in trainer.generator.state_dict().items()}
-    trainer.step(batch_of(CartoonWorld(), cartoon_config()), 1e-3, adversarial_share=1)
+    trainer.step(batch, 1e-3, adversarial_share=1, composites=0.9 * batch.pixels())
     changed = {name for name, weight in trainer.generator.state_dict().items() if not torch.equal(weight, before[name])}
-    assert {name.split(".")[1] for name in changed} == {"sets", "figures", "things"}
-    assert [name for name in changed if "rows" in name] == []
+    assert {name.split(".")[1] for name in changed} == {"finisher"}
 
 
 def test_a_told_fact_is_taken_as_told_and_the_noise_gives_the_staging_bits():
@@ -203,8 +255,8 @@ def test_true_plates_on_their_marks_make_the_true_frame(size):
     def channels(plate):
         return torch.from_numpy(plate.copy()).permute(2, 0, 1)[None] / 255
 
-    bare, front, cover = channels(plates.set_plate(sketch, (256, 144))).split([3, 3, 1], dim=1)
-    frame = bare
+    frame = bare = channels(plates.set_plate(sketch, (256, 144)))
+    front, cover = channels(plates.foreground_plate(sketch, (256, 144))).split([3, 1], dim=1)
     for actor, placement in zip(actors, torch.from_numpy(plates.placements_of(sketch, actors)), strict=True):
         if isinstance(actor, Figure):
             plate = plates.figure_plate(sketch, actor, (160, 144))[0]
@@ -235,10 +287,14 @@ def test_onnx_paints_what_torch_does(variant, tmp_path):
     for weight in trainer.generator.painter.parameters():  # or every frame is the same grey
         weight.data *= 1.8 if weight.ndim > 1 else 1
     if variant == "layered":  # everyone is shown, somewhere near the middle
-        trainer.generator.painter.marks.marks.weight.data *= 0.02
-        trainer.generator.painter.marks.marks.bias.data = torch.tensor([0, 0, -1, -1, -1, 1.0]).repeat(6)
+        trainer.generator.painter.placements.placements.weight.data *= 0.02
+        trainer.generator.painter.placements.placements.bias.data = torch.tensor([0, 0, -1, -1, -1, 1.0]).repeat(6)
+        for maps in trainer.generator.modules():  # A cell with no features would be left clear.
+            if isinstance(maps, LearnedMaps):
+                maps.rows.weight.data.uniform_(-0.5, 0.5)
+    forward = trainer.generator.encode if variant == "layered" else trainer.generator
     for _ in range(30):  # for the batch norms' statistics
-        trainer.generator(batch.sentences, trainer.noise_for(batch))
+        forward(batch.sentences, trainer.noise_for(batch))
     export(trainer.generator, trainer.image_discriminator, world.sentence_format, tmp_path / MODEL)
     model, wanted = StoryGan(tmp_path / MODEL), [9, 0, 5, 2]
     noise = model.noise(3, np.random.default_rng(0))

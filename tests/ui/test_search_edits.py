@@ -51,7 +51,7 @@ def test_a_damaged_generator_is_explained_and_the_frames_stay(script_user, tmp_p
     window.scheduler.set_generator(str(tmp_path / "mine.onnx"))
     script_user.pick(window.source_pane.source, "StoryGAN")
     assert window.source_pane.caveat.isVisible()
-    assert "small, soft thumbnails of the world mine.onnx was trained on" in window.source_pane.caveat.text()
+    assert "only the world that mine.onnx was trained on" in window.source_pane.caveat.text()
     script_user.wait(lambda: "mine.onnx" in script_user.banner_text)
     assert [panel.frame.background for panel in script_user.board.panels] == frames
     script_user.click_banner("Use the Bundled Model")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.inference import bundled
-from storyboarder.inference.device_trial import Inputs
 from storyboarder.inference.runner import ModelRunner
 from storyboarder.paths import TRAINED_MODELS, is_remote
 from storyboarder.progress import Report, silent
@@ -23,6 +23,7 @@ INPUTS = ["sentences", "story", "start", "noise", "wanted"]
 OUTPUTS = ["frames", "scores"]
 STATE, NEXT_STATE = "state", "next_state"  # Only a model that remembers has this input and this output.
 _MAX_BYTES = 2**30
+_FRAMES_A_RUN = 10  # Each takes about 30 MB while it is painted.
 Floats = NDArray[np.float32]
 
 
@@ -90,13 +91,14 @@ class StoryGan:
 
     def paint(self, sentences: Floats, noise: list[Floats], wanted: list[int], state: Floats | None = None) -> Painted:
         """`sentences` is (stories, length, width), and the `wanted` frames are counted through all the stories."""
+        inputs, outputs = self.inputs(sentences, noise, state), [*OUTPUTS, NEXT_STATE] if self.remembers else OUTPUTS
+        parts = np.array_split(np.array(wanted, np.int64), math.ceil(len(wanted) / _FRAMES_A_RUN))
         try:
-            inputs: Inputs = {**self.inputs(sentences, noise, state), "wanted": np.array(wanted, np.int64)}
-            outputs = [*OUTPUTS, NEXT_STATE] if self.remembers else OUTPUTS
-            frames, scores, *states = self.runner.run_named(inputs, outputs)
+            runs = [self.runner.run_named({**inputs, "wanted": part}, outputs) for part in parts]
         except Exception as error:
             raise self.unusable(reason(error)) from error
-        return Painted(frames, scores, next(iter(states), None))
+        frames, scores, *states = zip(*runs, strict=True)
+        return Painted(np.concatenate(frames), np.concatenate(scores), states[0][0] if states else None)
 
     def unusable(self, cause: str) -> StoryboarderError:
         return StoryboarderError(

@@ -19,7 +19,7 @@ from storyboarder.sources.storygan.facts import sentence_vectors
 from storyboarder.sources.storygan.model import Floats, StoryGan
 from storyboarder.sources.storygan.setups import Setup, setup_of
 
-_MAX_SETUPS = 4  # Each of a panel's set-ups is painted twice. More would be too slow to type with.
+_MAX_SETUPS = 4  # Each of a panel's set-ups has two takes. More would be too slow to type with.
 _MAX_SAMPLES = 2 * _MAX_SETUPS
 Found = dict[int, tuple[Alternative, ...]]
 
@@ -39,8 +39,8 @@ class FactPainter:
         for start in range(0, len(indices), model.length):
             part = slice(start, start + model.length)
             sentences = np.stack([vectors[part] for vectors in told]).repeat(2, axis=0)
-            counts = {index: len(setups[index]) for index in indices[part]}
-            painted, state = self._paint(counts, sentences, state, requests, seed)
+            takes = {index: _takes(len(setups[index]), k) for index in indices[part]}
+            painted, state = self._paint(takes, sentences, state, requests, seed)
             found |= {index: _alternatives(frames[:k]) for index, frames in painted.items()}
         return _answer(requests, found)
 
@@ -54,35 +54,40 @@ class FactPainter:
 
     def _paint(
         self,
-        counts: dict[int, int],
+        takes: dict[int, list[int]],
         sentences: Floats,
         state: Floats | None,
         requests: Sequence[FrameRequest],
         seed: int,
     ) -> tuple[dict[int, list[NDArray[np.uint8]]], Floats | None]:
-        """Each panel's frames, the best first, and the next state. `counts` is how many set-ups each panel has.
-
-        Stories 2n and 2n + 1 are two takes of each panel's nth set-up, with opposite staging bits.
-        """
+        """Each panel's frames, the best first, and the next state. `takes` are the stories that it is painted from."""
         model = self._model
         noise = model.noise(len(sentences), _rng(seed, ""))
         # Noise is seeded by a panel's words, so that its frames do not depend on its position.
-        for step, index in enumerate(counts):
+        for step, index in enumerate(takes):
             noise[-1][:, step] = model.noise(len(sentences), _rng(seed, requests[index].beat.caption))[-1][:, 0]
         noise[-1][1::2] = -noise[-1][::2]
-        takes = {
-            index: [story * model.length + step for story in range(2 * count)]
-            for step, (index, count) in enumerate(counts.items())
-        }
-        wanted = [take for own in takes.values() for take in own]
-        painted = model.paint(sentences, noise, wanted, state)
-        frames, scores = (dict(zip(wanted, part, strict=True)) for part in (painted.frames, painted.scores))
-        found = {}
+        wanted = [story * model.length + step for step, own in enumerate(takes.values()) for story in own]
+        painted, found = model.paint(sentences, noise, wanted, state), {}
+        results = zip(painted.frames, painted.scores, strict=True)
         for index, own in takes.items():
-            pairs = [sorted(own[at : at + 2], key=lambda take: -scores[take]) for at in range(0, len(own), 2)]
-            runners_up = sorted((pair[1] for pair in pairs), key=lambda take: -scores[take])
-            found[index] = [frames[take] for take in [pair[0] for pair in pairs] + runners_up]
+            found[index] = _in_order(dict(zip(own, results, strict=False)))
         return found, painted.state
+
+
+def _takes(setups: int, k: int) -> list[int]:
+    """Stories 2n and 2n + 1 are two takes of a panel's nth set-up, with opposite staging bits.
+
+    The first set-up always gets both, so that the discriminator has a choice. Others do only to make up `k`.
+    """
+    return [story for story in range(2 * setups) if story % 2 == 0 or story // 2 < max(1, k - setups)]
+
+
+def _in_order(takes: dict[int, tuple[NDArray[np.uint8], float]]) -> list[NDArray[np.uint8]]:
+    """Each set-up's better take, and then the others by their scores."""
+    by_score = sorted(takes, key=lambda story: -takes[story][1])
+    better = {story // 2: story for story in reversed(by_score)}.values()
+    return [takes[story][0] for story in (*sorted(better), *(story for story in by_score if story not in better))]
 
 
 class CaptionPainter:

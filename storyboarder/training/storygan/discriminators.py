@@ -49,7 +49,8 @@ class StoryDiscriminator(nn.Module):
             nn.Conv2d(8 * config.discriminator_width, 32, 4, 2, 1, bias=False),
             nn.BatchNorm2d(32),
         )
-        features = config.length * 32 * (config.size[0] // SHRINK // 2) * (config.size[1] // SHRINK // 2)
+        across, down = (side // SHRINK // 2 for side in config.judged_size)
+        features = config.length * 32 * across * down
         # Longer sentences are first brought to the paper's length.
         sentence_width = min(config.sentence, NetworkConfig.sentence)
         self.shorten = nn.Linear(config.sentence, sentence_width) if sentence_width < config.sentence else nn.Identity()

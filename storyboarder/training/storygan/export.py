@@ -89,6 +89,7 @@ def _store_as_bytes(graph: onnx.GraphProto) -> None:
         weights, name = numpy_helper.to_array(tensor), tensor.name
         if weights.dtype == np.float32 and weights.size > _LARGE:
             within = tuple(range(1, weights.ndim)) if len(weights) > 1 else -1
+            within = 0 if len(weights) > _LARGE else within  # A learned map's rows are too short to have a scale each.
             scale = np.abs(weights).max(axis=within, keepdims=True) / 127 + 1e-12
             tensor.CopyFrom(numpy_helper.from_array(np.round(weights / scale).astype(np.int8), f"{name}.bytes"))
             graph.initializer.append(numpy_helper.from_array(scale, f"{name}.scale"))

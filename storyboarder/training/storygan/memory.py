@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from storyboarder.training.storygan.layered.memory_stories import UNTOLD, MemoryStory, memory_story
+from storyboarder.training.storygan.layered.examples import Rows
+from storyboarder.training.storygan.layered.memory_stories import UNTOLD, memory_story
 from storyboarder.training.storygan.networks import Generator, draw_noise
 
 _TRAINING_PANELS = 20
@@ -17,10 +18,10 @@ _MOST_LOST = 0.01  # This is the share of those stories that may lose a fact, in
 _KL_BESIDE_RECALL = 1e-3
 
 
-def memory_examples(rng: random.Random) -> Iterator[MemoryStory]:
+def memory_examples(rng: random.Random) -> Iterator[Rows]:
     numpy_rng = np.random.default_rng(rng.getrandbits(32))
     while True:
-        yield memory_story(_TRAINING_PANELS, numpy_rng)
+        yield tuple(part[None] for part in memory_story(_TRAINING_PANELS, numpy_rng))
 
 
 def memory_loss(generator: Generator, sentences: Tensor, facts: Tensor) -> Tensor:

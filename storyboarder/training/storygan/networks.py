@@ -39,6 +39,11 @@ class NetworkConfig:
         return self.kernels * self.state
 
     @property
+    def judged_size(self) -> tuple[int, int]:
+        """What the discriminators are trained on: whole frames, or the layered painter's crops."""
+        return (64, 64) if self.painter == "layered" else self.size
+
+    @property
     def discriminator_width(self) -> int:
         """Halved for our wide frames, where the discriminators would otherwise cost more than the generator."""
         return self.width if self.painter == "table" else max(1, self.width // 2)

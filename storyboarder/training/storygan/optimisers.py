@@ -7,11 +7,11 @@ from torch import Tensor, nn
 
 _MAX_MUON_SIDE = 320  # This limits a matrix's shorter side. Orthogonalising more costs a CPU more than it gains.
 # These multiply the rate, since a row is updated only in the steps that use its fact.
-_MAPS_FASTER, _ROWS_FASTER = 40, 4
+_MAPS_FASTER, _ROWS_FASTER = 180, 4
 
 
 class Optimisers:
-    """Muon for matrices and convolutions, sparse Adam for learned maps, and Adam for the rest."""
+    """Muon for matrices and convolutions, RMSProp for learned maps, and Adam for the rest."""
 
     def __init__(self, network: nn.Module):
         tables = [module for module in network.modules() if isinstance(module, nn.Embedding)]
@@ -24,8 +24,7 @@ class Optimisers:
         if matrices:
             self._all.append(Muon(matrices, {"faster": 1}))
         if maps:
-            groups = [{"params": maps, "faster": _MAPS_FASTER}]
-            self._all.append(torch.optim.SparseAdam(groups, betas=(0.5, 0.95), eps=1e-10))
+            self._all.append(RowRmsProp(maps, {"faster": _MAPS_FASTER}))
 
     def step(self, rate: float) -> None:
         for optimiser in self._all:
@@ -39,6 +38,26 @@ class Optimisers:
     def load_state_dict(self, state: dict[str, Any]) -> None:
         for optimiser, own in zip(self._all, state["all"], strict=True):
             optimiser.load_state_dict(own)
+
+
+class RowRmsProp(torch.optim.Optimizer):
+    """RMSProp for sparse gradients, with one second moment for each row.
+
+    A row whose gradient is much smaller than the step's others hardly moves, where Adam would shake it.
+    """
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for weight in (weight for weight in group["params"] if weight.grad is not None):
+            if not self.state[weight]:
+                self.state[weight]["squares"] = weight.new_zeros(len(weight), 1)
+            squares, sparse = self.state[weight]["squares"], weight.grad.coalesce()
+            rows, gradient = sparse.indices()[0], sparse.values()
+            square = gradient.square().mean(dim=1, keepdim=True)
+            squares[rows] = mean = torch.where(squares[rows] > 0, square.lerp(squares[rows], 0.9), square)
+            update = gradient / (mean.sqrt() + 0.5 * square.sqrt().mean() + 1e-20)
+            weight[rows] -= group["lr"] * (update + 0.02 * weight[rows])  # The second term is weight decay.
 
 
 class Muon(torch.optim.Optimizer):

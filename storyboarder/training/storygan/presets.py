@@ -33,7 +33,9 @@ def network_config_for(world: World, paper: bool, warm_up: bool = True) -> Netwo
     # With captions, a state larger than the paper's would spend most of each step in the optimiser.
     state = config.state if world.sentence_format.name == ENCODER else 320
     wide = replace(config, size=(256, 144), width=32, state=state, kernels=4, painter="steered")
-    return replace(wide, kernels=3, painter="layered") if isinstance(world, CartoonWorld) and warm_up else wide
+    if isinstance(world, CartoonWorld) and warm_up:
+        return replace(wide, size=(512, 288), kernels=3, painter="layered")
+    return wide
 
 
 def options_for(world: World, config: NetworkConfig, batch: int | None, warm_up: bool) -> TrainingOptions:
@@ -41,5 +43,5 @@ def options_for(world: World, config: NetworkConfig, batch: int | None, warm_up:
     if config.painter == "steered" and world.sentence_format.name == ENCODER:
         options = replace(options, warm_up=0.85)
     if config.painter == "layered":
-        options = TrainingOptions(batch_size=2, warm_up=0.85, adversarial_weight=2, relativistic=True)
+        options = TrainingOptions(batch_size=4, warm_up=0.9, rate=2e-2, adversarial_weight=2, relativistic=True)
     return replace(options, batch_size=batch or options.batch_size, warm_up=options.warm_up if warm_up else 0.0)

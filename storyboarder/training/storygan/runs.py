@@ -14,6 +14,7 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
+from storyboarder import heap
 from storyboarder.errors import StoryboarderError, reason
 from storyboarder.files import replacing
 from storyboarder.training.fitting import Log
@@ -95,6 +96,7 @@ def run_steps(
         with suppress(BrokenPipeError):  # A supervisor that was killed reads no more, and the run must still be saved.
             log(_summary(run, recent))
         recent.clear()
+        heap.trim()
 
     with _deferred_interrupt() as interrupted:
         while run.progress < 1 and not interrupted.is_set():

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-CELL = 8  # The side, in pixels, of a cell of the emphasis map.
+CELL = 8  # The side, in pixels, of a cell: the unit of emphasis, and of the layered painter's work.
 
 
 class Story(NamedTuple):

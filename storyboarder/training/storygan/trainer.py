@@ -32,6 +32,8 @@ class TrainingOptions:
     adversarial_weight: float = 0.25
     uses_l2: bool = False  # L2 suits small things on bare ground, where L1 settles on the ground alone.
     relativistic: bool = False  # This suits frames so near the truth that the paper's discriminators stay at chance.
+    # How much the image discriminator's verdict and the story discriminator's count, in the generator's loss.
+    verdict_weights: tuple[float, float] = (1, 1)
 
 
 class Trainer:
@@ -46,7 +48,7 @@ class Trainer:
         networks.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         painter = self.generator.painter
         self._layered = painter if isinstance(painter, LayeredPainter) else None
-        self._trainable = self._layered.convolutions() if self._layered else self.generator
+        self._trainable = self._layered.finisher if self._layered else self.generator
         self._optimiser = Optimisers(self._trainable) if options.warm_up else _paper_optimiser(self._trainable)
         self._discriminator_optimiser = (
             Optimisers(self._discriminators) if options.relativistic else _paper_optimiser(self._discriminators)
@@ -60,16 +62,17 @@ class Trainer:
             noise.frames[..., : len(STAGING_BITS)] = 2 * batch.facts[..., -len(STAGING_BITS) :] - 1
         return noise
 
-    def step(self, batch: Batch, rate: float, adversarial_share: float | None) -> dict[str, Tensor]:
-        """Returns the losses. `adversarial_share` runs from 0 to 1; with None the discriminators are not used."""
+    def step(
+        self, batch: Batch, rate: float, adversarial_share: float | None, composites: Tensor | None = None
+    ) -> dict[str, Tensor]:
+        """Returns the losses. `adversarial_share` runs from 0 to 1; with None the discriminators are not used.
+
+        The layered painter learns only to finish its `composites`, which are cut as the batch's frames are.
+        """
         self.generator.eval().requires_grad_(False).zero_grad()
         self._trainable.train().requires_grad_(True)
         real, latents = batch.pixels(), self.generator.encode(batch.sentences, self.noise_for(batch))
-        # The true placements are used, since a figure that is one pixel off would learn to blur.
-        if self._layered:
-            fake = self._layered(batch.facts.flatten(0, 1), batch.placements.flatten(0, 1))
-        else:
-            fake = self.generator.painter(latents.codes.flatten(0, 1))
+        fake = self._trainable(composites) if self._layered else self.generator.painter(latents.codes.flatten(0, 1))
         losses = {"kl": latents.kl}
         total = latents.kl * (_KL_BESIDE_RECONSTRUCTION if self.options.warm_up else 1)
         if adversarial_share is None:
@@ -96,9 +99,10 @@ class Trainer:
         # Their running statistics are those of real and generated frames together.
         self._discriminators.eval().requires_grad_(False)
         all_logits = self._logits(fake, batch.sentences, latents.story.detach())
-        losses["adversarial"] = sum(
-            (functional.softplus(-logits).mean() for logits in all_logits), start=latents.kl * 0
-        )
+        verdicts = zip(self.options.verdict_weights, all_logits, strict=False)
+        losses["adversarial"] = torch.stack(
+            [own * functional.softplus(-logits).mean() for own, logits in verdicts]
+        ).sum()
         (adversarial,) = torch.autograd.grad(losses["adversarial"], fake)
         if not self.options.warm_up:
             return adversarial

@@ -12,6 +12,8 @@ from storyboarder.sources.storygan.training_run import CHECKPOINT, MODEL, SAMPLE
 from storyboarder.training.fitting import Log, best_device
 from storyboarder.training.storygan.export import export
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
+from storyboarder.training.storygan.layered.crops import Crops
+from storyboarder.training.storygan.layered.painter import LayeredPainter
 from storyboarder.training.storygan.networks import NetworkConfig
 from storyboarder.training.storygan.pretraining import pretrain, pretraining_tasks
 from storyboarder.training.storygan.runs import Checkpoint, Run, run_steps, saved_settings
@@ -55,18 +57,20 @@ def train(
             pretrain(task, asdict(config), run.part(options.warm_up * task.share), out, seed, log)
         export(trainer.generator, trainer.image_discriminator, world.sentence_format, out / WARM_UP_MODEL)
         done, run = options.warm_up, run.part(1 - options.warm_up)
-    _train_on_frames(trainer, world, run, done, out, log)
+    train_on_frames(trainer, world, run, done, out, log)
     export(trainer.generator, trainer.image_discriminator, world.sentence_format, out / MODEL)
     log(f"Wrote {out / MODEL}")
     return trainer
 
 
-def _train_on_frames(trainer: Trainer, world: World, run: Run, done: float, out: Path, log: Log) -> None:
+def train_on_frames(trainer: Trainer, world: World, run: Run, done: float, out: Path, log: Log) -> None:
     """`run` is what is left after the share of the schedule that is `done`."""
     options, checkpoint = trainer.options, Checkpoint(out / CHECKPOINT, asdict(trainer.config), trainer.parts)
     checkpoint.resume(run)
     is_warming = done + (1 - done) * run.progress < options.warm_up
     with StoryBuffer(world, trainer.config.size, trainer.device, first=run.steps * 1000) as buffer:
+        painter = trainer.generator.painter
+        crops = Crops(buffer, painter, trainer.config.judged_size) if isinstance(painter, LayeredPainter) else None
 
         def step() -> dict[str, Tensor]:
             nonlocal is_warming
@@ -74,11 +78,12 @@ def _train_on_frames(trainer: Trainer, world: World, run: Run, done: float, out:
             if is_warming and adversarial_share is not None:
                 is_warming = False
                 export(trainer.generator, trainer.image_discriminator, world.sentence_format, out / WARM_UP_MODEL)
-            return trainer.step(buffer.sample(options.batch_size), rate, adversarial_share)
+            batch, composites = crops.sample(options.batch_size) if crops else (buffer.sample(options.batch_size), None)
+            return trainer.step(batch, rate, adversarial_share, composites)
 
         @torch.no_grad()
         def show() -> None:
-            batch = buffer.sample(4)
+            batch = buffer.sample(2 if crops else 4)  # The layered painter's frames are large.
             made = trainer.generator.eval()(batch.sentences, trainer.noise_for(batch))
             write_sheet((batch.pixels() + 1) / 2, (made + 1) / 2, world.length, out / SAMPLES)
 

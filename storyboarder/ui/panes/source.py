@@ -58,8 +58,7 @@ class SourcePane(QWidget):
         self.source.show_value(board.source)
         self.continuity.show_value(round(board.continuity * _STEPS))
         self._library.setVisible(any(source.searches_library for source in sources))
-        model = PurePath(board.generator).name[:40] if board.generator else "the model"
-        self.caveat.setText(f"StoryGAN frames are small, soft thumbnails of the world {model} was trained on.")
+        self.caveat.setText(_caveat(board.generator))
         for widget in (self.caveat, self._takes):
             widget.setVisible(any(source.uses_generator for source in sources))
 
@@ -69,3 +68,9 @@ def _pair(name: QWidget, control: QWidget) -> QHBoxLayout:
     row.addWidget(name, 2)
     row.addWidget(control, 3)
     return row
+
+
+def _caveat(generator: str | None) -> str:
+    if generator:
+        return f"StoryGAN frames show only the world that {PurePath(generator).name[:40]} was trained on."
+    return "StoryGAN paints flat cartoons of up to two people and a prop. To place people and the camera, use sketches."

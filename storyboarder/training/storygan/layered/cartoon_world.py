@@ -104,9 +104,13 @@ def random_location(rng: random.Random) -> Setup:
 def _random_appearance(rng: random.Random) -> Appearance:
     (age,) = rng.choices(get_args(Age), [2, 5, 1])
     appearance = replace(dress(str(rng.random()), rng.choice(get_args(Build)), age), top=rng.choice(TOPS))
-    # The user can give anyone anything.
+    return with_any_traits(appearance, 0.2, rng)
+
+
+def with_any_traits(appearance: Appearance, odds: float, rng: random.Random) -> Appearance:
+    """The user can give anyone anything. Each trait is drawn afresh at these odds."""
     rare = {"hair": get_args(Hair), "outfit": get_args(Outfit), "hat": get_args(Hat), "glasses": (True,)}
-    return replace(appearance, **{trait: rng.choice(values) for trait, values in rare.items() if rng.random() < 0.2})
+    return replace(appearance, **{trait: rng.choice(values) for trait, values in rare.items() if rng.random() < odds})
 
 
 def _random_figure(appearance: Appearance, location: Setup, portable: list[str], rng: random.Random) -> Figure:

@@ -1,38 +1,34 @@
-"""Three networks that each paint one kind of plate, a part of a frame, from facts.
+"""The networks that each paint one kind of plate, a part of a frame, from facts."""
 
-Channels run from 0 to 1, and are premultiplied by alpha.
-"""
+import itertools
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
+from storyboarder.cartoon.shapes import rgba
 from storyboarder.cartoon.world import settings
-from storyboarder.sources.storygan.facts import SIDES, vocabulary
+from storyboarder.sources.storygan.facts import NONE, SIDES, vocabulary
+from storyboarder.sources.storygan.setups import Size
+from storyboarder.training.storygan.layered.bodies import BODY_FACTS, all_bodies, body_numbers, head_squares
+from storyboarder.training.storygan.layered.cells import (
+    CellDecoder,
+    LearnedMaps,
+    PlateLayer,
+    cells_in,
+    mix,
+    with_alpha,
+)
 from storyboarder.training.storygan.layered.facts import SummedEmbedding, columns, counts, starts_of
-from storyboarder.training.storygan.painters import SteeredBlock
+from storyboarder.training.storygan.stories import CELL
 
-_SIZES_IN_FOCUS = 3  # The set is in focus in only this many of the shot sizes, the widest ones.
-_TRAITS = ("expression", "build", "hair", "outfit", "hat", "beard", "glasses")
-_FORM = ("pose", "on", "age", *_TRAITS)
-_CHILD = vocabulary()["left.age"].index("child")
+_HEAD_TRAITS = ("expression", "hair", "outfit", "hat", "beard", "glasses")
 _COLOURED_PARTS = ("top", "skin", "hair_colour")
 
 
-class LearnedMaps(nn.Module):
-    """A learned feature map for each value of a fact, or of a few facts combined.
-
-    It is what a linear layer would write from their one-hot vector.
-    """
-
-    def __init__(self, values: int, channels: int, size: tuple[int, int], shrink: int):
-        super().__init__()
-        self.map = (size[1] // shrink, size[0] // shrink, channels)
-        self.rows = nn.Embedding(values, self.map[0] * self.map[1] * channels, sparse=True)
-        nn.init.zeros_(self.rows.weight)
-
-    def forward(self, values: Tensor) -> Tensor:
-        return torch.as_tensor(self.rows(values).view(-1, *self.map).permute(0, 3, 1, 2))
+def _channels(at_default: int, width: int) -> int:
+    """A learned map's channels, which are `at_default` in a network of width 32."""
+    return max(2, at_default * width // 32)
 
 
 class Lighting(nn.Module):
@@ -57,125 +53,154 @@ class Lighting(nn.Module):
         return torch.stack([light, self.ground[setting]], dim=1)
 
 
-class SetLayer(nn.Module):
-    """Paints the set as (n, 7, height, width): RGB behind the actors, then RGBA in front of them."""
+class BodyNumbers(nn.Module):
+    """Reduces facts to the number of the body on each side, (n, 2)."""
 
-    def __init__(self, size: tuple[int, int], width: int):
+    numbers: Tensor
+    strides: Tensor
+
+    def __init__(self) -> None:
         super().__init__()
-        count, style = counts(), 2 * width
-        self.lighting = Lighting()
-        self.style = SummedEmbedding([Lighting.SIZES[0], count["setting"], count["size"], count["time"]], style)
-        self.places = LearnedMaps(count["size"] * count["setting"] * 2, 8, size, 8)
-        self.skies = LearnedMaps(count["size"] * count["time"] * count["weather"] * 2, 4, size, 8)
-        self.details = LearnedMaps(1 + _SIZES_IN_FOCUS * count["setting"] * 2, 10, size, 4)
-        self.weather = LearnedMaps(count["weather"], 6, size, 4)
-        self.coarse = SteeredBlock(nn.Conv2d(12, 3 * width // 2, 3, padding=1), 3 * width // 2, style)
-        self.up = nn.Sequential(nn.Conv2d(3 * width // 2, 4 * 16, 1), nn.PixelShuffle(2))
-        self.fine = _PixelHead(32, 3 * width // 2, style, 7)
+        numbers = torch.tensor(body_numbers())
+        self.register_buffer("numbers", numbers.flatten(), persistent=False)
+        self.register_buffer("strides", torch.tensor(numbers.stride()), persistent=False)
 
     def forward(self, facts: Tensor) -> Tensor:
-        count = counts()
+        indices = (facts[:, columns(["size", *(f"{side}.{name}" for name in BODY_FACTS)])] for side in SIDES)
+        return self.numbers[torch.stack([(index * self.strides).sum(dim=1) for index in indices], dim=1)]
+
+
+class SetLayer(PlateLayer):
+    """Paints the set behind the actors, in RGB, for the sizes of shot in `shots`."""
+
+    shots: Tensor
+    views: Tensor
+
+    def __init__(self, size: tuple[int, int], width: int, shots: Sequence[Size], channels: int, hidden: int):
+        super().__init__(size)
+        count, sizes, style = counts(), vocabulary()["size"], 2 * width
+        self.register_buffer("shots", torch.tensor([shots.index(s) if s in shots else 0 for s in sizes]), False)
+        # A room has no establishing shot.
+        pairs = itertools.product(shots, vocabulary()["setting"])
+        exists = torch.tensor([shot != "establishing" or not settings()[name].is_inside for shot, name in pairs])
+        self.register_buffer("views", (exists.cumsum(0) - 1).clamp(min=0).view(len(shots), -1), persistent=False)
+        self.lighting = Lighting()
+        self.style = SummedEmbedding([Lighting.SIZES[0], count["setting"], count["time"]], style)
+        self.places = LearnedMaps(2 * int(exists.sum()), cells_in(size), _channels(channels, width))
+        self.skies = LearnedMaps(2 * len(shots) * (count["time"] + 2), cells_in(size), _channels(6, width))
+        features = _channels(channels, width) + _channels(6, width)
+        self.decoder = CellDecoder(features, style, hidden * width, colours=4, code=3)
+        self.tint = SummedEmbedding([Lighting.SIZES[0]], 3, std=0)
+
+    def forward(self, facts: Tensor, cells: Tensor) -> Tensor:
         setting, time, weather, size, turned = facts[:, columns(["setting", "time", "weather", "size", "turned"])].T
-        style = functional.silu(self.style(torch.stack([self.lighting(facts)[:, 0], setting, size, time], dim=1)))
-        view = 2 * (size * count["setting"] + setting) + turned
-        sky = 2 * ((size * count["time"] + time) * count["weather"] + weather) + turned
-        coarse = self.coarse(torch.cat([self.places(view), self.skies(sky)], dim=1), style)
-        details = self.details((view + 1) * (size < _SIZES_IN_FOCUS))
-        return torch.as_tensor(self.fine(torch.cat([self.up(coarse), details, self.weather(weather)], dim=1), style))
+        light, shot, times = self.lighting(facts)[:, :1], self.shots[size], counts()["time"]
+        # A clear sky has the hour's sun or moon, and a storm has its lightning.
+        clear, storm = (weather == vocabulary()["weather"].index(name) for name in ("clear", "storm"))
+        sky = torch.where(clear & (self.lighting.inside[setting] == 0), time, times + storm.long())
+        features = [
+            self.places(2 * self.views[shot, setting] + turned, cells),
+            self.skies(2 * (shot * (times + 2) + sky) + turned, cells),
+        ]
+        colour, logits = self.decoder(features, self.style(torch.stack([light[:, 0], setting, time], dim=1)))
+        return mix((0.5 + colour) * (1 + self.tint(light))[:, None, :, None], logits)
 
 
-class FigureLayer(nn.Module):
-    """Paints one person, facing right, for either side of the frame: (n, 4, height, width).
+class ForegroundLayer(PlateLayer):
+    """Paints what goes over the actors, in RGBA: a wide shot's near pieces, the weather and the vignette."""
 
-    The convolutions never learn a colour. They say how much of the top's, the skin's and the hair's colour each pixel
-    takes, so any appearance can be mixed.
+    def __init__(self, size: tuple[int, int], width: int):
+        super().__init__(size)
+        self.lighting = Lighting()
+        self.style = SummedEmbedding([Lighting.SIZES[0]], width)
+        self.pieces = LearnedMaps(1 + counts()["setting"], cells_in(size), _channels(6, width))
+        self.weather = LearnedMaps(counts()["weather"], cells_in(size), _channels(12, width))
+        self.decoder = CellDecoder(_channels(6, width) + _channels(12, width), width, 2 * width, colours=3, code=4)
+
+    def forward(self, facts: Tensor, cells: Tensor) -> Tensor:
+        setting, weather, size = facts[:, columns(["setting", "weather", "size"])].T
+        pieces = self.pieces((1 + setting) * (size == vocabulary()["size"].index("wide")), cells)
+        code, logits = self.decoder([pieces, self.weather(weather, cells)], self.style(self.lighting(facts)[:, :1]))
+        return mix(with_alpha(0.5 + code[:, :, :3], code[:, :, 3:] - 0.25), logits)
+
+
+class FigureLayer(PlateLayer):
+    """Paints one person, facing right, for either side of the frame, in RGBA.
+
+    The decoder never learns a person's colours. It says how much of the top's, the skin's and the hair's each colour of
+    its palette takes, so any appearance can be mixed.
     """
 
-    view: Tensor
+    squares: Tensor
     traits: Tensor
+    inks: Tensor
+    parts: Tensor
 
     def __init__(self, size: tuple[int, int], width: int):
-        super().__init__()
-        count, hidden, style = counts(), 16 * width, 4 * width
-        views = [{"medium": 1, "close-up": 2}.get(name, 0) for name in vocabulary()["size"]]
-        self.register_buffer("view", torch.tensor(views), persistent=False)
-        form = [count[f"left.{name}"] for name in _FORM]
-        self.lighting = Lighting()
-        self.read = SummedEmbedding([*(3 * values for values in form), Lighting.SIZES[1]], hidden, std=1.5)
-        self.combine = nn.Sequential(nn.SiLU(), nn.Linear(hidden, hidden), nn.SiLU())
-        self.map = (size[1] // 8, size[0] // 8, width // 2)
-        self.start = nn.Linear(hidden, self.map[0] * self.map[1] * self.map[2])
-        self.style = SummedEmbedding([*form, 3, Lighting.SIZES[1], 2 * Lighting.SIZES[0]], style)
-        self.bodies = LearnedMaps(2 * count["left.pose"] * count["left.age"] * 2, 6, size, 8)
-        self.seats = LearnedMaps(2 * count["left.on"] * count["left.age"], 6, size, 8)
-        traits = [count[f"left.{name}"] for name in _TRAITS]
+        super().__init__(size)
+        count, style = counts(), 2 * width
+        self.lighting, self.numbers = Lighting(), BodyNumbers()
+        self.bodies = LearnedMaps(len(all_bodies()), cells_in(size), _channels(10, width))
+        squares, head_cells = head_squares(size[0] // CELL, size[1] // CELL)
+        self.register_buffer("squares", torch.tensor(squares), persistent=False)
+        traits = [count[f"left.{name}"] - 1 for name in _HEAD_TRAITS]  # There is no map for nobody.
         self.register_buffer("traits", starts_of(traits), persistent=False)
-        self.faces = LearnedMaps(4 * sum(traits), 8, size, 8)
-        self.coarse = SteeredBlock(nn.Conv2d(self.map[2] + 20, 3 * width, 3, padding=1), 3 * width, style)
-        self.up = nn.Sequential(nn.Conv2d(3 * width, 4 * width, 1), nn.PixelShuffle(2))
-        self.fine = _PixelHead(width, 3 * width // 2, style, 8)
-        self.inks = nn.ModuleList(SummedEmbedding([count[f"left.{name}"]], 3, std=0) for name in _COLOURED_PARTS)
+        self.heads = LearnedMaps(sum(traits), head_cells, _channels(6, width))
+        looks = [count[f"left.{name}"] for name in ("age", "build", "skin", *_HEAD_TRAITS)]
+        self.style = SummedEmbedding(
+            [*looks, count["size"], Lighting.SIZES[1], 2 * count["time"], count["weather"]], style
+        )
+        features = _channels(10, width) + len(traits) * _channels(6, width)
+        self.decoder = CellDecoder(features, style, 5 * width, colours=6, code=4 + len(_COLOURED_PARTS))
+        inks = [vocabulary()[f"left.{name}"] for name in _COLOURED_PARTS]
+        colours = [(0, 0, 0) if ink == NONE else rgba(ink)[:3] for ink in itertools.chain(*inks)]
+        self.register_buffer("inks", torch.tensor(colours), persistent=False)
+        self.register_buffer("parts", starts_of([len(own) for own in inks]), persistent=False)
         self.tint = SummedEmbedding([Lighting.SIZES[0]], 3, std=0)
 
-    def forward(self, facts: Tensor, side: Tensor, flipped: Tensor) -> Tensor:
+    def forward(self, facts: Tensor, side: Tensor, flipped: Tensor, cells: Tensor) -> Tensor:
         """`side` and `flipped` are (n,), each 0 or 1. A flipped figure is lit from the other side."""
-        left, right = (facts[:, columns([f"{which}.{name}" for name in (*_FORM, *_COLOURED_PARTS)])] for which in SIDES)
-        form, inks = torch.where(side[:, None] == 0, left, right).split([len(_FORM), len(_COLOURED_PARTS)], dim=1)
-        view, (light, ground) = self.view[facts[:, columns(["size"])]], self.lighting(facts).chunk(2, dim=1)
-        start = self.start(self.combine(self.read(torch.cat([3 * form + view, ground], dim=1))))
-        style = functional.silu(self.style(torch.cat([form, view, ground, 2 * light + flipped[:, None]], dim=1)))
-        pose, on, age = (form[:, _FORM.index(name)] for name in ("pose", "on", "age"))
-        build = age * 2 + (view[:, 0] > 0)
-        body = self.bodies((build * counts()["left.pose"] + pose) * 2 + (on > 0)) * (view < 2)[..., None, None]
-        seat = self.seats(build * counts()["left.on"] + on) * (on > 0)[:, None, None, None]
-        traits = 4 * (form[:, -len(_TRAITS) :] + self.traits) + 2 * (view > 1) + (age[:, None] == _CHILD)
-        face = 0.4 * sum(map(self.faces, traits.unbind(1))) * (view > 0)[..., None, None]
-        start = start.view(-1, *self.map).permute(0, 3, 1, 2)
-        coarse = self.coarse(torch.cat([start, body, seat, face], dim=1), style)
-        colour, shade, cover, shares = self.fine(self.up(coarse), style).split([3, 1, 1, 3], dim=1)
-        shares = functional.pad(1.5 * shares, (0, 0, 0, 0, 1, 0)).softmax(dim=1)
-        palette = 0.5 + torch.stack([ink(value[:, None]) for ink, value in zip(self.inks, inks.T, strict=True)], dim=2)
-        inked = (palette @ shares[:, 1:].flatten(2)).view_as(colour) * (1 + shade)
-        lit = torch.addcmul(inked, shares[:, :1], 0.3 + colour) * (1 + self.tint(light))[..., None, None]
-        return _with_alpha(lit, cover)
+
+        def own(*names: str) -> Tensor:
+            left, right = (facts[:, columns([f"{which}.{name}" for name in names])] for which in SIDES)
+            return torch.where(side[:, None] == 0, left, right)
+
+        body, (light, ground) = self.numbers(facts).gather(1, side[:, None])[:, 0], self.lighting(facts).chunk(2, dim=1)
+        size, time, weather = facts[:, columns(["size", "time", "weather"])].chunk(3, dim=1)
+        looks = own("age", "build", "skin", *_HEAD_TRAITS)
+        style = self.style(torch.cat([looks, size, ground, 2 * time + flipped[:, None], weather], dim=1))
+        features = [self.bodies(body, cells), self._head(body, own(*_HEAD_TRAITS), cells)]
+        code, logits = self.decoder(features, style)
+        inks = self.inks[own(*_COLOURED_PARTS) + self.parts].transpose(1, 2)[:, None]
+        colour = (0.3 + code[:, :, :3] + inks @ code[:, :, 4:]) * (1 + self.tint(light))[:, None, :, None]
+        return mix(self.cleared(with_alpha(colour, code[:, :, 3:4]), features), logits)
+
+    def _head(self, body: Tensor, traits: Tensor, cells: Tensor) -> Tensor:
+        """Each trait's features, side by side. They are zeros outside the head's square."""
+        left, top, side, first = self.squares[body].chunk(4, dim=1)
+        across = self.size[0] // CELL
+        column, row = cells % across - left, cells // across - top
+        is_inside = (column >= 0) & (column < side) & (row >= 0) & (row < side)
+        own = (first + row * side + column) * is_inside
+        maps = (traits - 1).clamp(min=0) + self.traits
+        return torch.cat([self.heads(trait, own) for trait in maps.unbind(1)], dim=-1) * is_inside[..., None]
 
 
-class ThingLayer(nn.Module):
-    """Paints one prop, stretched to fill its plate: (n, 4, height, width)."""
+class ThingLayer(PlateLayer):
+    """Paints one prop, stretched to fill its plate, in RGBA."""
 
     def __init__(self, size: tuple[int, int], width: int):
-        super().__init__()
+        super().__init__(size)
         self.lighting = Lighting()
-        self.things = LearnedMaps(counts()["thing"], 6, size, 4)
-        self.style = SummedEmbedding([counts()["thing"], Lighting.SIZES[0]], width)
-        self.fine = _PixelHead(6, width, width, 4)
+        self.things = LearnedMaps(counts()["thing"], cells_in(size), _channels(14, width))
+        self.style = SummedEmbedding([counts()["thing"], Lighting.SIZES[0], counts()["time"]], width)
+        self.decoder = CellDecoder(_channels(14, width), width, 4 * width, colours=4, code=4)
         self.tint = SummedEmbedding([Lighting.SIZES[0]], 3, std=0)
 
-    def forward(self, facts: Tensor, thing: Tensor) -> Tensor:
+    def forward(self, facts: Tensor, thing: Tensor, cells: Tensor) -> Tensor:
         light = self.lighting(facts)[:, :1]
-        style = functional.silu(self.style(torch.cat([thing[:, None], light], dim=1)))
-        colour, cover = self.fine(self.things(thing), style).split([3, 1], dim=1)
-        return _with_alpha((0.5 + colour) * (1 + self.tint(light))[..., None, None], cover)
-
-
-class _PixelHead(nn.Module):
-    """Turns features at a quarter of the plate's size into pixels. Finer convolutions would cost the most."""
-
-    def __init__(self, channels: int, width: int, style: int, outputs: int):
-        super().__init__()
-        self.block = SteeredBlock(nn.Conv2d(channels, width, 3, padding=1), width, style)
-        self.widen = nn.Conv2d(width, 2 * width, 1)
-        self.pixels = nn.Conv2d(3 * width, 16 * outputs, 1)
-        # A cell's pixels must start alike, or they settle into a chequerboard.
-        for weight in self.pixels.parameters():
-            weight.data = weight.data[::16].repeat_interleave(16, dim=0)
-
-    def forward(self, x: Tensor, style: Tensor) -> Tensor:
-        x = self.block(x, style)
-        pixels = self.pixels(torch.cat([x, functional.silu(self.widen(x))], dim=1))
-        return functional.pixel_shuffle(pixels.contiguous(), 4)
-
-
-def _with_alpha(colour: Tensor, cover: Tensor) -> Tensor:
-    alpha = torch.sigmoid(4 * cover - 1)
-    return torch.cat([colour * alpha, alpha], dim=1)
+        style = self.style(torch.cat([thing[:, None], light, facts[:, columns(["time"])]], dim=1))
+        features = [self.things(thing, cells)]
+        code, logits = self.decoder(features, style)
+        colour = (0.5 + code[:, :, :3]) * (1 + self.tint(light))[:, None, :, None]
+        return mix(self.cleared(with_alpha(colour, code[:, :, 3:]), features), logits)

@@ -1,15 +1,27 @@
-"""Paints a frame from facts: three networks paint the plates, and a fourth says where each goes."""
+"""Paints a frame from facts: networks paint the plates, another places them, and a last finishes the whole."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from storyboarder.sources.storygan.facts import SIDES, vocabulary
+from storyboarder.sources.storygan.setups import Size
+from storyboarder.training.storygan.layered.bodies import BODY_FACTS, all_bodies
+from storyboarder.training.storygan.layered.cells import gated_step
 from storyboarder.training.storygan.layered.facts import SummedEmbedding, columns, counts
-from storyboarder.training.storygan.layered.layers import FigureLayer, SetLayer, ThingLayer
+from storyboarder.training.storygan.layered.layers import (
+    BodyNumbers,
+    FigureLayer,
+    ForegroundLayer,
+    Lighting,
+    SetLayer,
+    ThingLayer,
+)
 from storyboarder.training.storygan.layered.staging import ASPECT, Actors
+from storyboarder.training.storygan.stories import CELL
 
-_BLOCKING = ("setting", "size", "thing", "central")
-_STANCE = ("pose", "on", "holding", "build", "age")
+IN_FOCUS: tuple[Size, ...] = ("establishing", "wide", "full")  # The shots whose set is sharp.
+OUT_OF_FOCUS: tuple[Size, ...] = ("medium", "close-up", "insert")
 
 
 class PlacementNetwork(nn.Module):
@@ -17,68 +29,107 @@ class PlacementNetwork(nn.Module):
 
     def __init__(self, width: int):
         super().__init__()
-        names = [*_BLOCKING, *(f"{side}.{name}" for side in SIDES for name in _STANCE)]
-        self.columns, sizes, hidden = columns(names), [counts()[name] for name in names], 8 * width
-        self.read = SummedEmbedding(sizes, hidden, std=0.3)
-        self.steps = nn.ModuleList(
-            nn.Sequential(nn.Linear(hidden, 2 * hidden), nn.GLU(), nn.Linear(hidden, hidden)) for _ in range(3)
-        )
-        self.marks = nn.Linear(hidden, 6 * len(Actors._fields))
+        names = ["size", "thing", "central", *(f"{side}.{name}" for side in SIDES for name in (*BODY_FACTS, "holding"))]
+        self.columns, hidden = columns(names), 6 * width
+        self.lighting, self.numbers = Lighting(), BodyNumbers()
+        sizes = [*(counts()[name] for name in names), counts()["setting"], 2, Lighting.SIZES[1]]
+        self.read = SummedEmbedding([*sizes, *[len(all_bodies())] * len(SIDES)], hidden, std=0.3)
+        self.steps = nn.ModuleList(gated_step(hidden) for _ in range(3))
+        self.placements = nn.Linear(hidden, 6 * len(Actors._fields))
 
     def forward(self, facts: Tensor) -> Tensor:
-        x = self.read(facts[:, self.columns])
+        setting = facts[:, columns(["setting"])]
+        place = [setting, self.lighting.inside[setting], self.lighting.ground[setting]]
+        x = self.read(torch.cat([facts[:, self.columns], *place, self.numbers(facts)], dim=1))
         for step in self.steps:
             x = x + step(x)
-        return torch.as_tensor(self.marks(x).unflatten(1, (-1, 6)))
+        return torch.as_tensor(self.placements(x).unflatten(1, (-1, 6)))
+
+
+class Finisher(nn.Module):
+    """Corrects a composite: the softness that scaling a plate brings, and the seams between cells.
+
+    It sees only about a cell to each side, so it can be trained on crops. It starts as the identity.
+    """
+
+    def __init__(self, width: int):
+        super().__init__()
+        hidden = max(8, width * 3 // 4)
+        last = nn.Conv2d(hidden, 12, 3, padding=1, padding_mode="replicate")
+        for weight in last.parameters():
+            nn.init.zeros_(weight)
+        # The first layer halves the size, since a CPU is slow with few channels.
+        first = nn.Conv2d(3, hidden, 6, 2, padding=2, padding_mode="replicate")
+        middle = nn.Conv2d(hidden, hidden, 3, padding=2, dilation=2, padding_mode="replicate")
+        self.layers = nn.Sequential(first, nn.SiLU(), middle, nn.SiLU(), last, nn.PixelShuffle(2))
+
+    def forward(self, frames: Tensor) -> Tensor:
+        return torch.as_tensor(frames + self.layers(frames))
 
 
 class LayeredPainter(nn.Module):
     """Paints the cartoon from separate plates. It is not in the paper.
 
-    Each pose, set and prop is learned once, not in every combination, so two cores can learn them sharply.
+    Each pose, set and prop is learned once, not in every combination, so one core can learn them sharply.
     """
 
     held: Tensor
+    is_in_focus: Tensor
 
     def __init__(self, size: tuple[int, int], width: int):
         super().__init__()
         self.size, self.table = size, vocabulary()["thing"].index("table")
         things = [vocabulary()["thing"].index(thing) for thing in vocabulary()["left.holding"]]
         self.register_buffer("held", torch.tensor(things), persistent=False)
-        self.figure_size = (size[1] * 10 // 72 * 8, size[1])
-        self.thing_size = (size[1] * 2 // 9 * 4, size[1] // 6 * 4)
-        # Checkpoints know the placement network as `marks`.
-        self.sets, self.marks = SetLayer(size, width), PlacementNetwork(width)
-        self.figures, self.things = FigureLayer(self.figure_size, width), ThingLayer(self.thing_size, width)
+        self.register_buffer("is_in_focus", torch.tensor([s in IN_FOCUS for s in vocabulary()["size"]]), False)
+        rows = size[1] // CELL
+        self.sets = SetLayer(size, width, IN_FOCUS, channels=18, hidden=4)
+        # The cartoon itself paints a blurred set small, and enlarges it.
+        self.blurred_sets = SetLayer((size[0] // 2, size[1] // 2), width, OUT_OF_FOCUS, channels=10, hidden=4)
+        self.foregrounds = ForegroundLayer(size, width)
+        self.figures = FigureLayer((rows * 10 // 9 * CELL, size[1]), width)
+        self.things = ThingLayer((rows * 2 // 3 * CELL, rows * 5 // 9 * CELL), width)
+        self.placements, self.finisher = PlacementNetwork(width), Finisher(width)
 
-    def convolutions(self) -> nn.Module:
-        """The parts that adversarial training updates. Whole frames use each learned map too seldom to improve it."""
-        return nn.ModuleList(
-            [self.sets.fine, self.figures.coarse, self.figures.up, self.figures.fine, self.things.fine]
-        )
+    def forward(self, facts: Tensor) -> Tensor:
+        """(n, facts) to (n, 3, height, width), from -1 to 1."""
+        return torch.as_tensor(self.finisher(self.composite(facts, self.placements(facts))))
 
-    def forward(self, facts: Tensor, placements: Tensor | None = None) -> Tensor:
-        """(n, facts) to (n, 3, height, width), from -1 to 1. Without `placements`, it predicts its own."""
-        frames, front, cover = self.sets(facts).split([3, 3, 1], dim=1)
-        placements = self.marks(facts) if placements is None else placements
+    def composite(self, facts: Tensor, placements: Tensor) -> Tensor:
+        """The plates laid over each other, unfinished."""
+        frames = self._sets(facts)
         thing, *holding = facts[:, columns(["thing", *(f"{side}.holding" for side in SIDES)])].unbind(1)
         props = {"table": torch.full_like(thing, self.table), "thing": thing}
         props |= {f"{side}_holding": self.held[held] for side, held in zip(SIDES, holding, strict=True)}
         for actor, placement in zip(Actors._fields, placements.unbind(1), strict=True):
             shown = placement[:, 5] > 0.5
-            # The first frame always takes part, since ONNX Runtime cannot reshape an empty batch.
-            rows = torch.cat([torch.ones_like(shown[:1]), shown[1:]]).nonzero()[:, 0]
+            rows = _rows_where(shown)
             if actor in props:
-                plates = self.things(facts[rows], props[actor][rows])
+                plates = self.things.plates(facts[rows], props[actor][rows])
             else:
-                plates = self.figures(
-                    facts[rows], torch.full_like(rows, SIDES.index(actor)), (placement[rows, 4] < 0).long()
-                )
-            colour, alpha = place_plates(plates * shown[rows, None, None, None], placement[rows], self.size).split(
-                [3, 1], dim=1
-            )
-            frames = frames.index_put((rows,), torch.addcmul(colour, frames[rows], 1 - alpha))
-        return torch.as_tensor(2 * torch.addcmul(front, frames, 1 - cover) - 1)
+                side, flipped = torch.full_like(rows, SIDES.index(actor)), (placement[rows, 4] < 0).long()
+                plates = self.figures.plates(facts[rows], side, flipped)
+            placed = place_plates(plates * shown[rows, None, None, None], placement[rows], self.size)
+            frames = frames.index_put((rows,), _over(placed, frames[rows]))
+        return 2 * _over(self.foregrounds.plates(facts), frames) - 1
+
+    def _sets(self, facts: Tensor) -> Tensor:
+        is_sharp = self.is_in_focus[facts[:, columns(["size"])[0]]]
+        sharp, blurred = _rows_where(is_sharp), _rows_where(~is_sharp)
+        enlarged = functional.interpolate(self.blurred_sets.plates(facts[blurred]), scale_factor=2, mode="bilinear")
+        # Each frame's position among the sharp sets followed by the blurred ones.
+        among_sharp, among_blurred = (own.long().cumsum(0) - 1 for own in (is_sharp, ~is_sharp))
+        order = torch.where(is_sharp, among_sharp, sharp.shape[0] + among_blurred)
+        return torch.cat([self.sets.plates(facts[sharp]), enlarged])[order]
+
+
+def _rows_where(is_wanted: Tensor) -> Tensor:
+    """If there are none it gives the last row, since ONNX Runtime cannot reshape an empty batch."""
+    return torch.cat([is_wanted[:-1], is_wanted[-1:] | (is_wanted.long().sum() == 0)]).nonzero()[:, 0]
+
+
+def _over(plates: Tensor, frames: Tensor) -> Tensor:
+    return torch.addcmul(plates[:, :3], frames, 1 - plates[:, 3:])
 
 
 def place_plates(plates: Tensor, placements: Tensor, size: tuple[int, int]) -> Tensor:
@@ -91,9 +142,12 @@ def place_plates(plates: Tensor, placements: Tensor, size: tuple[int, int]) -> T
 
 
 def _resampling(middle: Tensor, extent: Tensor, before: int, after: int) -> Tensor:
-    """Catmull-Rom weights (n, after, before), widened where a plate shrinks. Inputs are shares of the frame."""
+    """Cubic weights (n, after, before), widened where a plate shrinks. Inputs are shares of the frame.
+
+    The kernel is Keys's with a = -0.75, which keeps thin lines stronger than Catmull-Rom does.
+    """
     source, target = ((torch.arange(count, device=middle.device) + 0.5) / count - 0.5 for count in (before, after))
     widening = (before / (after * extent.abs())).clamp(min=1)
     gap = (((target[:, None] - middle) / extent - source) * before / widening).abs().clamp(max=2)
-    weights = torch.where(gap < 1, (1.5 * gap - 2.5) * gap * gap + 1, ((2.5 - 0.5 * gap) * gap - 4) * gap + 2)
-    return weights / widening
+    weights = torch.where(gap < 1, (1.25 * gap - 2.25) * gap * gap + 1, ((3.75 - 0.75 * gap) * gap - 6) * gap + 3)
+    return weights / weights.sum(dim=2, keepdim=True).clamp(min=0.9 * widening)

@@ -15,7 +15,7 @@ from storyboarder.cartoon.painter.scene import background, paint_foreground, smo
 from storyboarder.cartoon.projection import Projection
 from storyboarder.cartoon.sketch import Camera, Figure, Prop, Sketch
 from storyboarder.cartoon.world import props, settings
-from storyboarder.sources.storygan.setups import LONG
+from storyboarder.training.storygan.layered.bodies import body_of, window_of
 from storyboarder.training.storygan.layered.staging import ASPECT, Actors, head_of
 from storyboarder.training.storygan.stories import CELL
 
@@ -25,23 +25,29 @@ _GROUNDED = {"animal", "ground", "vehicle", "far"}  # These kinds of prop cast a
 
 
 def set_plate(sketch: Sketch, size: tuple[int, int]) -> Pixels:
-    """Seven channels: what is behind the actors, then what is over them, with its alpha."""
+    """What is behind the actors, in RGB."""
     setting = settings()[sketch.setting]
-    lit, front = light(sketch.time, sketch.weather, setting), _transparent_image(*size)
-    with smooth_painter(front) as painter:
+    return _pixels(background(sketch, setting, light(sketch.time, sketch.weather, setting), *size))[..., :3]
+
+
+def foreground_plate(sketch: Sketch, size: tuple[int, int]) -> Pixels:
+    setting, image = settings()[sketch.setting], _transparent_image(*size)
+    with smooth_painter(image) as painter:
+        lit = light(sketch.time, sketch.weather, setting)
         paint_foreground(painter, Projection(sketch.camera, *size), sketch, setting, lit)
-    return np.dstack([_pixels(background(sketch, setting, lit, *size))[..., :3], _pixels(front)])
+    return _pixels(image)
 
 
 def figure_plate(sketch: Sketch, figure: Figure, size: tuple[int, int]) -> tuple[Pixels, Pixels]:
-    """The figure facing right, whichever way they face in the frame, and how much each cell's errors count."""
+    """The figure facing right, whichever way they face in the frame, and how much each cell counts."""
     setting = settings()[sketch.setting]
     image = _transparent_image(*size)
     projection = Projection(_window(sketch, figure), *size)
     with smooth_painter(image) as painter:
         actors.paint(painter, projection, figure, setting, light(sketch.time, sketch.weather, setting))
     emphasis = np.ones((size[1] // CELL, size[0] // CELL), np.uint8)
-    emphasise(emphasis, face_of(Projection(projection.camera, *emphasis.shape[::-1]), figure), 4)
+    if sketch.camera.size != "close-up":  # Its face has cells enough.
+        emphasise(emphasis, face_of(Projection(projection.camera, *emphasis.shape[::-1]), figure), 2)
     return _pixels(image)[:, :: figure.facing], emphasis[:, :: figure.facing]
 
 
@@ -88,19 +94,10 @@ def emphasise(emphasis: Pixels, box: QRectF, weight: int) -> None:
 
 
 def _window(sketch: Sketch, figure: Figure) -> Camera:
-    """The part of the scene that a figure's plate covers.
-
-    Close shots follow the head, so that every face is learned in one position. Wide and full shots share a window.
-    """
-    x, y, _ = head_of(figure)
-    if sketch.camera.size == "close-up":
-        x, y, height = x, y - 0.06, 0.6
-    elif sketch.camera.size == "medium":
-        x, y, height = x + 0.16 * figure.facing, y - 0.32, 1.27
-    else:
-        x, y = figure.x, 0.6 if settings()[sketch.setting].is_water else figure.y + 1.02
-        height = 4 if figure.on in LONG else 2.35
-    return Camera("full", x, y, FIGURE_ASPECT * height, height, y)
+    """The camera of a figure's plate."""
+    (x, y, _), window = head_of(figure), window_of(body_of(figure, sketch.camera.size))
+    x, y = x + window.ahead * window.cell * figure.facing, y + window.up * window.cell
+    return Camera("full", x, y, FIGURE_ASPECT * window.height, window.height, y)
 
 
 def _padded_extent(kind: str) -> tuple[float, float, float, float]:
