@@ -116,7 +116,9 @@ class LayeredPainter(nn.Module):
     def _sets(self, facts: Tensor) -> Tensor:
         is_sharp = self.is_in_focus[facts[:, columns(["size"])[0]]]
         sharp, blurred = _rows_where(is_sharp), _rows_where(~is_sharp)
-        enlarged = functional.interpolate(self.blurred_sets.plates(facts[blurred]), scale_factor=2, mode="bilinear")
+        # Seams between cells would show in a blur, and a little more blur hides them.
+        smoothed = functional.avg_pool2d(self.blurred_sets.plates(facts[blurred]), 3, 1, 1, count_include_pad=False)
+        enlarged = functional.interpolate(smoothed, scale_factor=2, mode="bilinear")
         # Each frame's position among the sharp sets followed by the blurred ones.
         among_sharp, among_blurred = (own.long().cumsum(0) - 1 for own in (is_sharp, ~is_sharp))
         order = torch.where(is_sharp, among_sharp, sharp.shape[0] + among_blurred)
