@@ -88,6 +88,8 @@ class CartoonWorld:
 
 
 def is_held_out(setup: Setup) -> bool:
+    if settings()[setup.setting].is_airless and not (setup.figures or setup.thing):
+        return False  # Such a set has only one light, so it would never be seen.
     return zlib.crc32(" ".join(facts_of(setup).values()).encode()) % 8 == 0
 
 

@@ -32,6 +32,32 @@ class LearnedMaps(nn.Module):
         return torch.as_tensor(self.rows(maps[:, None] * self.cells + cells))
 
 
+class SmoothMaps(nn.Module):
+    """Learned features on a coarse grid, blended across the cells between its points.
+
+    Neighbours share them, so skies and glows are learned sooner, and without the mosaic that cells alone leave.
+    """
+
+    _SPACING = 3  # Cells.
+
+    def __init__(self, maps: int, size: tuple[int, int], channels: int):
+        super().__init__()
+        self.columns = size[0] // CELL
+        self.across, down = ((side // CELL - 1) // self._SPACING + 2 for side in size)
+        self.points = LearnedMaps(maps, self.across * down, channels)
+
+    def forward(self, maps: Tensor, cells: Tensor) -> Tensor:
+        """(n,) and (n, m) to (n, m, channels)."""
+        row, column = cells // self.columns, cells % self.columns
+        first = row // self._SPACING * self.across + column // self._SPACING
+        down, along = ((index % self._SPACING / self._SPACING)[..., None] for index in (row, column))
+        above, below = (
+            torch.lerp(self.points(maps, left), self.points(maps, left + 1), along)
+            for left in (first, first + self.across)
+        )
+        return torch.lerp(above, below, down)
+
+
 class CellDecoder(nn.Module):
     """Gives each cell a small palette, and each of its pixels a mix of those colours.
 

@@ -15,6 +15,7 @@ from storyboarder.training.storygan.layered.cells import (
     CellDecoder,
     LearnedMaps,
     PlateLayer,
+    SmoothMaps,
     cells_in,
     mix,
     with_alpha,
@@ -88,7 +89,8 @@ class SetLayer(PlateLayer):
         self.style = SummedEmbedding([Lighting.SIZES[0], count["setting"], count["time"]], style)
         self.places = LearnedMaps(2 * int(exists.sum()), cells_in(size), _channels(channels, width))
         self.skies = LearnedMaps(2 * len(shots) * (count["time"] + 2), cells_in(size), _channels(6, width))
-        features = _channels(channels, width) + _channels(6, width)
+        self.washes = SmoothMaps(2 * int(exists.sum()), size, _channels(10, width))
+        features = sum(_channels(own, width) for own in (channels, 6, 10))
         self.decoder = CellDecoder(features, style, hidden * width, colours=4, code=3)
         self.tint = SummedEmbedding([Lighting.SIZES[0]], 3, std=0)
 
@@ -98,8 +100,10 @@ class SetLayer(PlateLayer):
         # A clear sky has the hour's sun or moon, and a storm has its lightning.
         clear, storm = (weather == vocabulary()["weather"].index(name) for name in ("clear", "storm"))
         sky = torch.where(clear & (self.lighting.inside[setting] == 0), time, times + storm.long())
+        view = 2 * self.views[shot, setting] + turned
         features = [
-            self.places(2 * self.views[shot, setting] + turned, cells),
+            self.places(view, cells),
+            self.washes(view, cells),
             self.skies(2 * (shot * (times + 2) + sky) + turned, cells),
         ]
         colour, logits = self.decoder(features, self.style(torch.stack([light[:, 0], setting, time], dim=1)))

@@ -83,7 +83,7 @@ class LayeredPainter(nn.Module):
         self.register_buffer("held", torch.tensor(things), persistent=False)
         self.register_buffer("is_in_focus", torch.tensor([s in IN_FOCUS for s in vocabulary()["size"]]), False)
         rows = size[1] // CELL
-        self.sets = SetLayer(size, width, IN_FOCUS, channels=18, hidden=4)
+        self.sets = SetLayer(size, width, IN_FOCUS, channels=17, hidden=4)
         # The cartoon itself paints a blurred set small, and enlarges it.
         self.blurred_sets = SetLayer((size[0] // 2, size[1] // 2), width, OUT_OF_FOCUS, channels=10, hidden=4)
         self.foregrounds = ForegroundLayer(size, width)
