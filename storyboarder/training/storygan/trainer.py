@@ -31,6 +31,7 @@ class TrainingOptions:
     # The size of the adversarial gradient on the pixels, relative to reconstruction's.
     adversarial_weight: float = 0.25
     uses_l2: bool = False  # L2 suits small things on bare ground, where L1 settles on the ground alone.
+    contrast_weight: float = 0  # Of `contrast_loss`, as a part of reconstruction.
     relativistic: bool = False  # This suits frames so near the truth that the paper's discriminators stay at chance.
     # How much the image discriminator's verdict and the story discriminator's count, in the generator's loss.
     verdict_weights: tuple[float, float] = (1, 1)
@@ -76,7 +77,7 @@ class Trainer:
         losses = {"kl": latents.kl}
         total = latents.kl * (_KL_BESIDE_RECONSTRUCTION if self.options.warm_up else 1)
         if adversarial_share is None:
-            losses["reconstruction"] = reconstruction_loss(fake, real, batch.emphasis, self.options.uses_l2)
+            losses["reconstruction"] = self._reconstruction(fake, real, batch.emphasis)
             torch.autograd.backward(total + losses["reconstruction"])
         else:
             losses["discriminators"] = self._train_discriminators(real, fake.detach(), batch.sentences, latents)
@@ -106,7 +107,7 @@ class Trainer:
         (adversarial,) = torch.autograd.grad(losses["adversarial"], fake)
         if not self.options.warm_up:
             return adversarial
-        losses["reconstruction"] = reconstruction_loss(fake, real, batch.emphasis, self.options.uses_l2)
+        losses["reconstruction"] = self._reconstruction(fake, real, batch.emphasis)
         (reconstruction,) = torch.autograd.grad(losses["reconstruction"], fake)
         # A fixed weight is either negligible or ruinous as the discriminators learn, so the two gradients are kept in
         # proportion.
@@ -114,6 +115,10 @@ class Trainer:
             adversarial_share * self.options.adversarial_weight * reconstruction.norm() / (adversarial.norm() + 1e-12)
         )
         return reconstruction + weight * adversarial
+
+    def _reconstruction(self, fake: Tensor, real: Tensor, emphasis: Tensor) -> Tensor:
+        loss, weight = reconstruction_loss(fake, real, emphasis, self.options.uses_l2), self.options.contrast_weight
+        return loss + weight * contrast_loss(fake, real) if weight else loss
 
     def _train_discriminators(self, real: Tensor, fake: Tensor, sentences: Tensor, latents: Latents) -> Tensor:
         self._discriminators.train().requires_grad_(True)
@@ -172,3 +177,16 @@ def reconstruction_loss(fake: Tensor, real: Tensor, emphasis: Tensor, uses_l2: b
         errors = errors + functional.pad(down.abs().mean(1), (0, 0, 0, 1))
     weights = emphasis.flatten(0, 1).float()
     return (functional.avg_pool2d(errors, CELL) * weights).sum() / weights.sum()
+
+
+def contrast_loss(fake: Tensor, real: Tensor) -> Tensor:
+    """Compares the strength of the fine detail in each cell, wherever in the cell it lies.
+
+    A loss on pixels blurs an edge that may be a pixel out. This one keeps it hard, and keeps flat cells flat.
+    """
+
+    def strength(frames: Tensor) -> Tensor:
+        laplacian = frames.diff(2, dim=2)[..., 1:-1] + frames.diff(2, dim=3)[:, :, 1:-1]
+        return (functional.avg_pool2d(laplacian.square().mean(1), CELL, ceil_mode=True) + 1e-6).sqrt()
+
+    return functional.l1_loss(strength(fake), strength(real))
