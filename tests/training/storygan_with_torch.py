@@ -32,6 +32,7 @@ from storyboarder.training.storygan.layered.bodies import all_bodies, body_of, h
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
 from storyboarder.training.storygan.layered.cells import LearnedMaps, PlateLayer
 from storyboarder.training.storygan.layered.crops import Crops
+from storyboarder.training.storygan.layered.deblocking import deblock
 from storyboarder.training.storygan.layered.examples import Plate, cells_of
 from storyboarder.training.storygan.layered.fact_decoder import SIZES
 from storyboarder.training.storygan.layered.layers import BodyNumbers
@@ -46,7 +47,7 @@ from storyboarder.training.storygan.pretraining import as_tensor, pretrain, pret
 from storyboarder.training.storygan.runs import Run
 from storyboarder.training.storygan.stories import CELL, SentenceFormat
 from storyboarder.training.storygan.story_buffer import as_batch
-from storyboarder.training.storygan.trainer import Trainer, TrainingOptions
+from storyboarder.training.storygan.trainer import Trainer, TrainingOptions, contrast_loss
 from storyboarder.training.storygan.training import CHECKPOINT, SAMPLES, train
 
 CPU = torch.device("cpu")
@@ -194,6 +195,19 @@ def test_a_plate_s_cells_go_back_where_they_came_from():
     layer = PlateLayer((24, 16))
     layer.forward = lambda facts, wanted: torch.from_numpy(cells[:, 0])[wanted]
     assert np.array_equal(layer.plates(torch.zeros(1, 1))[0].permute(1, 2, 0), pixels)
+
+
+def test_deblocking_smooths_a_faint_seam_and_leaves_an_edge():
+    row = torch.tensor([0.2, 0.23, 0.9]).repeat_interleave(CELL)
+    steps = deblock(row.expand(1, 3, 3 * CELL, -1))[0, 0, 12].diff()
+    assert steps[: 2 * CELL - 1].abs().max() < 0.01
+    assert steps[2 * CELL - 1].item() == pytest.approx(0.67, abs=0.001)
+
+
+def test_the_contrast_loss_prefers_an_edge_one_pixel_out_to_a_blurred_one():
+    true, shifted, blurred = (torch.zeros(1, 3, 10, 10) for _ in range(3))
+    true[..., 4:], shifted[..., 5:], blurred[...] = 1, 1, ((torch.arange(10) - 2) / 3).clamp(0, 1)
+    assert contrast_loss(shifted, true) < 0.01 < 0.1 < contrast_loss(blurred, true)
 
 
 def test_a_head_has_the_same_pixels_in_its_square_whatever_the_pose():

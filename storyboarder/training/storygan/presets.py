@@ -43,5 +43,7 @@ def options_for(world: World, config: NetworkConfig, batch: int | None, warm_up:
     if config.painter == "steered" and world.sentence_format.name == ENCODER:
         options = replace(options, warm_up=0.85)
     if config.painter == "layered":
-        options = TrainingOptions(batch_size=4, warm_up=0.9, rate=2e-2, adversarial_weight=2, relativistic=True)
+        options = TrainingOptions(
+            batch_size=4, warm_up=0.9, rate=6e-2, adversarial_weight=0.5, contrast_weight=8, relativistic=True
+        )
     return replace(options, batch_size=batch or options.batch_size, warm_up=options.warm_up if warm_up else 0.0)

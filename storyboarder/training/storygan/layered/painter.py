@@ -8,6 +8,7 @@ from storyboarder.sources.storygan.facts import SIDES, vocabulary
 from storyboarder.sources.storygan.setups import Size
 from storyboarder.training.storygan.layered.bodies import BODY_FACTS, all_bodies
 from storyboarder.training.storygan.layered.cells import gated_step
+from storyboarder.training.storygan.layered.deblocking import deblock
 from storyboarder.training.storygan.layered.facts import SummedEmbedding, columns, counts
 from storyboarder.training.storygan.layered.layers import (
     BodyNumbers,
@@ -22,6 +23,7 @@ from storyboarder.training.storygan.stories import CELL
 
 IN_FOCUS: tuple[Size, ...] = ("establishing", "wide", "full")  # The shots whose set is sharp.
 OUT_OF_FOCUS: tuple[Size, ...] = ("medium", "close-up", "insert")
+_DETAIL_GAIN = 30
 
 
 class PlacementNetwork(nn.Module):
@@ -47,7 +49,7 @@ class PlacementNetwork(nn.Module):
 
 
 class Finisher(nn.Module):
-    """Corrects a composite: the softness that scaling a plate brings, and the seams between cells.
+    """Gives a composite back the sharpness that its plates lose in being learned and scaled.
 
     It sees only about a cell to each side, so it can be trained on crops. It starts as the identity.
     """
@@ -64,7 +66,9 @@ class Finisher(nn.Module):
         self.layers = nn.Sequential(first, nn.SiLU(), middle, nn.SiLU(), last, nn.PixelShuffle(2))
 
     def forward(self, frames: Tensor) -> Tensor:
-        return torch.as_tensor(frames + self.layers(frames))
+        # The faults are tiny beside the colours, so it reads only the detail, magnified.
+        detail = frames - functional.avg_pool2d(frames, 3, 1, 1, count_include_pad=False)
+        return torch.as_tensor(frames + self.layers(_DETAIL_GAIN * detail) / _DETAIL_GAIN)
 
 
 class LayeredPainter(nn.Module):
@@ -108,7 +112,7 @@ class LayeredPainter(nn.Module):
                 plates = self.things.plates(facts[rows], props[actor][rows])
             else:
                 side, flipped = torch.full_like(rows, SIDES.index(actor)), (placement[rows, 4] < 0).long()
-                plates = self.figures.plates(facts[rows], side, flipped)
+                plates = deblock(self.figures.plates(facts[rows], side, flipped))
             placed = place_plates(plates * shown[rows, None, None, None], placement[rows], self.size)
             frames = frames.index_put((rows,), _over(placed, frames[rows]))
         return 2 * _over(self.foregrounds.plates(facts), frames) - 1
@@ -116,13 +120,13 @@ class LayeredPainter(nn.Module):
     def _sets(self, facts: Tensor) -> Tensor:
         is_sharp = self.is_in_focus[facts[:, columns(["size"])[0]]]
         sharp, blurred = _rows_where(is_sharp), _rows_where(~is_sharp)
-        # Seams between cells would show in a blur, and a little more blur hides them.
-        smoothed = functional.avg_pool2d(self.blurred_sets.plates(facts[blurred]), 3, 1, 1, count_include_pad=False)
+        small = deblock(self.blurred_sets.plates(facts[blurred]))
+        smoothed = functional.avg_pool2d(small, 3, 1, 1, count_include_pad=False)  # Any grain would show in a blur.
         enlarged = functional.interpolate(smoothed, scale_factor=2, mode="bilinear")
         # Each frame's position among the sharp sets followed by the blurred ones.
         among_sharp, among_blurred = (own.long().cumsum(0) - 1 for own in (is_sharp, ~is_sharp))
         order = torch.where(is_sharp, among_sharp, sharp.shape[0] + among_blurred)
-        return torch.cat([self.sets.plates(facts[sharp]), enlarged])[order]
+        return torch.cat([deblock(self.sets.plates(facts[sharp])), enlarged])[order]
 
 
 def _rows_where(is_wanted: Tensor) -> Tensor:
