@@ -1,9 +1,9 @@
 """Whether generated frames keep to stories that were never trained on, and how like the true frames they look.
 
-python benchmarks/storygan.py JUDGE.pt [MODEL.onnx...]    (storygan_judge.py trains the judge)
+python benchmarks/storygan.py JUDGE.pt [MODEL.onnx...] [--stories N]    (storygan_judge.py trains the judge)
 """
 
-import sys
+from argparse import ArgumentParser
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +19,6 @@ from storyboarder.sources.storygan.training_run import MODEL
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
 from storyboarder.training.storygan.layered.facts import columns, counts
 from storyboarder.training.storygan.story_buffer import Batch, as_batch
-
-STORIES = 200
 
 
 def generated(model: StoryGan, batch: Batch) -> Tensor:
@@ -73,12 +71,16 @@ def texture(made: Tensor, true: Tensor) -> tuple[float, float]:
     return edge, grain
 
 
-def main(judge_file: str, *paths: str) -> None:
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("judge", type=Path)
+    parser.add_argument("models", type=Path, nargs="*", default=[TRAINED_MODELS / MODEL])
+    parser.add_argument("--stories", type=int, default=200)
+    arguments = parser.parse_args()
     judge, world = Judge().eval(), CartoonWorld(held_out=True)
-    judge.load_state_dict(torch.load(judge_file, weights_only=True))
-    batch = as_batch([world.story(number, SIZE) for number in range(STORIES)], torch.device("cpu"))
-    results = {"True frames": batch.frames}
-    results |= {path.name: generated(StoryGan(path), batch) for path in map(Path, paths or [TRAINED_MODELS / MODEL])}
+    judge.load_state_dict(torch.load(arguments.judge, weights_only=True))
+    batch = as_batch([world.story(number, SIZE) for number in range(arguments.stories)], torch.device("cpu"))
+    results = {"True frames": batch.frames} | {path.name: generated(StoryGan(path), batch) for path in arguments.models}
     for name, frames in results.items():
         figures = [
             f"{fact} {hits.mean():.1%} of {len(hits)}" for fact, hits in accuracies(judge, frames, batch).items()
@@ -91,4 +93,4 @@ def main(judge_file: str, *paths: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

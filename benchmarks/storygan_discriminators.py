@@ -1,6 +1,8 @@
 """What each discriminator adds: trains a finished run's finisher again with neither, with each, and with both.
 
-python benchmarks/storygan_discriminators.py RUN_FOLDER STEPS OUT_FOLDER    (storygan.py measures the models)
+python benchmarks/storygan_discriminators.py RUN_FOLDER STEPS OUT_FOLDER [neither|image|story|both...]
+
+storygan.py measures the models that it writes.
 """
 
 import sys
