@@ -32,7 +32,7 @@ from storyboarder.training.storygan.layered.bodies import all_bodies, body_of, h
 from storyboarder.training.storygan.layered.cartoon_world import CartoonWorld
 from storyboarder.training.storygan.layered.cells import LearnedMaps, PlateLayer
 from storyboarder.training.storygan.layered.crops import Crops
-from storyboarder.training.storygan.layered.deblocking import deblock
+from storyboarder.training.storygan.layered.deblocking import deblock, despeckle
 from storyboarder.training.storygan.layered.examples import Plate, cells_of
 from storyboarder.training.storygan.layered.fact_decoder import SIZES
 from storyboarder.training.storygan.layered.layers import BodyNumbers
@@ -202,6 +202,14 @@ def test_deblocking_smooths_a_faint_seam_and_leaves_an_edge():
     steps = deblock(row.expand(1, 3, 3 * CELL, -1))[0, 0, 12].diff()
     assert steps[: 2 * CELL - 1].abs().max() < 0.01
     assert steps[2 * CELL - 1].item() == pytest.approx(0.67, abs=0.001)
+
+
+def test_a_cell_that_stands_alone_is_cleared():
+    figure = torch.zeros(1, 4, 3 * CELL, 6 * CELL)
+    figure[..., : CELL + 2] = 1
+    speckled = figure.clone()
+    speckled[..., CELL : 2 * CELL, 4 * CELL : 5 * CELL] = 1
+    assert torch.equal(despeckle(speckled), figure)
 
 
 def test_the_contrast_loss_prefers_an_edge_one_pixel_out_to_a_blurred_one():

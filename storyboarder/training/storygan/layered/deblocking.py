@@ -1,4 +1,4 @@
-"""Spreads the small steps between a plate's cells into ramps, as a video decoder does. Nothing here is learned."""
+"""Hides the marks that painting a cell at a time leaves in a plate. Nothing here is learned."""
 
 import torch
 from torch import Tensor
@@ -7,11 +7,19 @@ from torch.nn import functional
 from storyboarder.training.storygan.stories import CELL
 
 _SEAM_STEP = 0.1  # A step much larger than this, of a range of 1, is taken for a true edge.
+_LEAST_NEIGHBOURS = 0.1  # In covered cells. Every true part of a figure has more than this around it.
 
 
 def deblock(plates: Tensor) -> Tensor:
-    """(n, channels, height, width) to the same."""
+    """Spreads the small steps between cells into ramps, as a video decoder does. (n, channels, height, width)."""
     return _deblock_rows(_deblock_rows(plates).transpose(2, 3)).transpose(2, 3)
+
+
+def despeckle(plates: Tensor) -> Tensor:
+    """Clears each cell of RGBA plates that stands alone. One whose mix saturated early in training never recovers."""
+    cover = functional.avg_pool2d(plates[:, 3:], CELL)
+    is_joined = 9 * functional.avg_pool2d(cover, 3, 1, 1) - cover > _LEAST_NEIGHBOURS
+    return plates * functional.interpolate(is_joined.float(), scale_factor=CELL)
 
 
 def _deblock_rows(plates: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from storyboarder.sources.storygan.facts import SIDES, vocabulary
 from storyboarder.sources.storygan.setups import Size
 from storyboarder.training.storygan.layered.bodies import BODY_FACTS, all_bodies
 from storyboarder.training.storygan.layered.cells import gated_step
-from storyboarder.training.storygan.layered.deblocking import deblock
+from storyboarder.training.storygan.layered.deblocking import deblock, despeckle
 from storyboarder.training.storygan.layered.facts import SummedEmbedding, columns, counts
 from storyboarder.training.storygan.layered.layers import (
     BodyNumbers,
@@ -112,7 +112,7 @@ class LayeredPainter(nn.Module):
                 plates = self.things.plates(facts[rows], props[actor][rows])
             else:
                 side, flipped = torch.full_like(rows, SIDES.index(actor)), (placement[rows, 4] < 0).long()
-                plates = deblock(self.figures.plates(facts[rows], side, flipped))
+                plates = deblock(despeckle(self.figures.plates(facts[rows], side, flipped)))
             placed = place_plates(plates * shown[rows, None, None, None], placement[rows], self.size)
             frames = frames.index_put((rows,), _over(placed, frames[rows]))
         return 2 * _over(self.foregrounds.plates(facts), frames) - 1
