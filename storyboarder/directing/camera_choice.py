@@ -20,10 +20,8 @@ FAILURE = 5.5  # A shot that costs more than this does not show what it was mean
 
 _PROBES = vector([(x, y, 1) for y in (-0.55, 0.1, 0.7) for x in (-0.8, -0.4, 0, 0.4, 0.8)])  # Places in the frame.
 _FOREGROUND = 0.6  # Of the way to the subject.
-_STRUCK, _AGAINST_A_WALL = (
-    0.3,
-    0.7,
-)  # Metres from a wall: of a camera that strikes it, and of a piece that goes with it.
+_STRUCK = 0.3  # A camera within this many metres of a wall strikes it.
+_AGAINST_A_WALL = 0.7  # A piece within this many metres of a struck wall goes with it.
 _FINALISTS = 10  # So many cameras at a time have their view checked, until no other could be better.
 
 

@@ -175,7 +175,7 @@ def test_the_pretraining_tasks_reach_every_weight_but_the_finisher_s_and_each_le
         pretrain(
             replace(task, batch=batch, fresh=batch // 3, rate=3 * task.rate, sheet=None),
             {},
-            Run(60, 30),
+            Run(60, 50),
             tmp_path,
             0,
             print,
