@@ -68,10 +68,12 @@ class FactPainter:
             noise[-1][:, step] = model.noise(len(sentences), _rng(seed, requests[index].beat.caption))[-1][:, 0]
         noise[-1][1::2] = -noise[-1][::2]
         wanted = [story * model.length + step for step, own in enumerate(takes.values()) for story in own]
-        painted, found = model.paint(sentences, noise, wanted, state), {}
-        results = zip(painted.frames, painted.scores, strict=True)
-        for index, own in takes.items():
-            found[index] = _in_order(dict(zip(own, results, strict=False)))
+        painted = model.paint(sentences, noise, wanted, state)
+        results = dict(zip(wanted, zip(painted.frames, painted.scores, strict=True), strict=True))
+        found = {
+            index: _in_order({story: results[story * model.length + step] for story in own})
+            for step, (index, own) in enumerate(takes.items())
+        }
         return found, painted.state
 
 
