@@ -120,5 +120,5 @@ def _origin_of(background: Background | None) -> str:
     if not isinstance(background, Picture):
         return "No frame"
     if source_named(background.source).uses_generator:
-        return "Generated thumbnail"
+        return "Generated frame"
     return PurePath(background.path).name if background.path else "Pasted picture"
